@@ -1,0 +1,133 @@
+import { assertScalarType, buildSchema, type GraphQLSchema } from "graphql";
+
+const notificationFields = `
+  id: ID!
+  type: String!
+  createdAt: DateTime!
+  updatedAt: DateTime!
+  readAt: DateTime
+  archivedAt: DateTime
+  user: User!
+  actor: User
+  botActor: ActorBot
+  externalUserActor: ExternalUser`;
+
+const commentIds =
+	"commentId: String parentCommentId: String reactionEmoji: String";
+const commentJoins = "comment: Comment parentComment: Comment";
+const pageArguments =
+	"first: Int, after: String, includeArchived: Boolean, orderBy: PaginationOrderBy";
+
+/** The part of Linear's schema that the simulator serves. A test holds it against the whole. */
+export const schema: GraphQLSchema = buildSchema(`
+  scalar DateTime
+  scalar DateTimeOrDuration
+  enum PaginationOrderBy { createdAt updatedAt }
+
+  type Query {
+    viewer: User!
+    notifications(filter: NotificationFilter, ${pageArguments}): NotificationConnection!
+    comments(filter: CommentFilter, ${pageArguments}): CommentConnection!
+    documents(filter: DocumentFilter, ${pageArguments}): DocumentConnection!
+  }
+
+  input IDComparator { eq: ID neq: ID in: [ID!] nin: [ID!] }
+  input StringComparator { eq: String neq: String in: [String!] nin: [String!] }
+  input DateComparator {
+    eq: DateTimeOrDuration
+    neq: DateTimeOrDuration
+    gt: DateTimeOrDuration
+    gte: DateTimeOrDuration
+    lt: DateTimeOrDuration
+    lte: DateTimeOrDuration
+  }
+  input NotificationFilter {
+    id: IDComparator
+    type: StringComparator
+    createdAt: DateComparator
+    updatedAt: DateComparator
+    archivedAt: DateComparator
+    and: [NotificationFilter!]
+    or: [NotificationFilter!]
+  }
+  input CommentFilter { id: IDComparator }
+  input DocumentFilter { id: IDComparator }
+
+  type PageInfo { hasNextPage: Boolean! endCursor: String }
+  type NotificationConnection { nodes: [Notification!]! pageInfo: PageInfo! }
+  type CommentConnection { nodes: [Comment!]! pageInfo: PageInfo! }
+  type DocumentConnection { nodes: [Document!]! pageInfo: PageInfo! }
+
+  interface Notification { ${notificationFields} }
+  type IssueNotification implements Notification {
+    ${notificationFields} ${commentIds} ${commentJoins}
+    issueId: String!
+    issue: Issue!
+    team: Team!
+  }
+  type ProjectNotification implements Notification {
+    ${notificationFields} ${commentIds} ${commentJoins}
+    projectId: String!
+    project: Project!
+    projectMilestoneId: String
+    projectUpdateId: String
+    projectUpdate: ProjectUpdate
+  }
+  type InitiativeNotification implements Notification {
+    ${notificationFields} ${commentIds} ${commentJoins}
+    initiativeId: String!
+    initiative: Initiative
+    initiativeUpdateId: String
+    initiativeUpdate: InitiativeUpdate
+  }
+  type DocumentNotification implements Notification {
+    ${notificationFields} ${commentIds}
+    documentId: String!
+  }
+  type PostNotification implements Notification {
+    ${notificationFields} ${commentIds}
+    postId: String!
+  }
+  type PullRequestNotification implements Notification {
+    ${notificationFields}
+    pullRequestId: String!
+    pullRequestCommentId: String
+  }
+
+  type User { id: ID! name: String! displayName: String! email: String! app: Boolean! }
+  type ActorBot { id: ID name: String type: String! }
+  type ExternalUser { id: ID! name: String! displayName: String! email: String }
+  type Team { id: ID! key: String! name: String! }
+  type WorkflowState { name: String! type: String! }
+  type Issue {
+    id: ID!
+    identifier: String!
+    title: String!
+    url: String!
+    description: String
+    priority: Float!
+    priorityLabel: String!
+    state: WorkflowState!
+    assignee: User
+    project: Project
+    team: Team!
+  }
+  type Project { id: ID! name: String! url: String! description: String! }
+  type ProjectUpdate { id: ID! url: String! body: String! }
+  type Initiative { id: ID! name: String! url: String! description: String }
+  type InitiativeUpdate { id: ID! url: String! body: String! }
+  type Document { id: ID! title: String! url: String! documentContentId: String }
+  type Comment {
+    id: ID!
+    body: String!
+    url: String!
+    createdAt: DateTime!
+    user: User
+    parentId: String
+    documentContentId: String
+  }
+`);
+
+// Entities keep their times in epoch milliseconds; the wire has ISO strings.
+assertScalarType(schema.getType("DateTime")).serialize = (ms) =>
+	new Date(Number(ms)).toISOString();
