@@ -5,6 +5,4 @@ const path = process.env.LINEAR_SCHEMA;
 
 /** Linear's published schema, if `LINEAR_SCHEMA` names a copy of it. It is not kept in this repository. */
 export const linearSchema: GraphQLSchema | undefined =
-	path && existsSync(path)
-		? buildSchema(readFileSync(path, "utf8"), { assumeValid: true })
-		: undefined;
+  path && existsSync(path) ? buildSchema(readFileSync(path, "utf8"), { assumeValid: true }) : undefined;

@@ -2,47 +2,41 @@ import type { Actors, User } from "./entities.js";
 import type { Workspace } from "./workspace.js";
 
 /** Who acts: a user, an integration, someone outside the workspace, or `null` for the system. */
-export type Actor =
-	| User
-	| { bot: string }
-	| { external: { name: string; email?: string } }
-	| null;
+export type Actor = User | { bot: string } | { external: { name: string; email?: string } } | null;
 
 const NOBODY: Actors = { actor: null, botActor: null, externalUserActor: null };
 
 /** Returns a function that fills a notification's actor fields. The same actor keeps the same id. */
-export function createActorResolver(
-	workspace: Workspace,
-): (actor: Actor | undefined) => Actors {
-	const colleague = workspace.directory.addUser({
-		name: "Ada Lovelace",
-		displayName: "ada",
-	});
-	const ids = new Map<string, string>();
+export function createActorResolver(workspace: Workspace): (actor: Actor | undefined) => Actors {
+  const colleague = workspace.directory.addUser({
+    name: "Ada Lovelace",
+    displayName: "ada",
+  });
+  const ids = new Map<string, string>();
 
-	function idOf(key: string): string {
-		const id = ids.get(key) ?? workspace.newId();
-		ids.set(key, id);
-		return id;
-	}
+  function idOf(key: string): string {
+    const id = ids.get(key) ?? workspace.newId();
+    ids.set(key, id);
+    return id;
+  }
 
-	return (actor = colleague) => {
-		if (actor === null) return NOBODY;
-		if ("bot" in actor) {
-			const name = actor.bot;
-			return {
-				...NOBODY,
-				botActor: { id: idOf(`bot:${name}`), name, type: name.toLowerCase() },
-			};
-		}
-		if ("external" in actor) {
-			const { name, email = null } = actor.external;
-			const id = idOf(`external:${email ?? name}`);
-			return {
-				...NOBODY,
-				externalUserActor: { id, name, displayName: name, email },
-			};
-		}
-		return { ...NOBODY, actor };
-	};
+  return (actor = colleague) => {
+    if (actor === null) return NOBODY;
+    if ("bot" in actor) {
+      const name = actor.bot;
+      return {
+        ...NOBODY,
+        botActor: { id: idOf(`bot:${name}`), name, type: name.toLowerCase() },
+      };
+    }
+    if ("external" in actor) {
+      const { name, email = null } = actor.external;
+      const id = idOf(`external:${email ?? name}`);
+      return {
+        ...NOBODY,
+        externalUserActor: { id, name, displayName: name, email },
+      };
+    }
+    return { ...NOBODY, actor };
+  };
 }

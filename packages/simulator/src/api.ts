@@ -8,139 +8,98 @@ import type { SimulatorOptions } from "./options.js";
 import { Pager } from "./pager.js";
 import { Quota } from "./quota.js";
 import type { Random } from "./random.js";
-import {
-	invalid,
-	json,
-	type Outcome,
-	type Reply,
-	refusals,
-} from "./replies.js";
+import { invalid, json, type Outcome, type Reply, refusals } from "./replies.js";
 import { queryRoot } from "./resolvers.js";
 import { schema } from "./schema.js";
 import { PERSONAL_KEY_PREFIX, type Workspace } from "./workspace.js";
 
 interface Account {
-	readonly user: User;
-	readonly quota: Quota;
-	/** How many of this user's queries have been executed. */
-	turn: number;
+  readonly user: User;
+  readonly quota: Quota;
+  /** How many of this user's queries have been executed. */
+  turn: number;
 }
 
 /** Decides the answer to each request, with no I/O. */
 export class Api {
-	readonly #workspace: Workspace;
-	readonly #options: SimulatorOptions;
-	readonly #pager: Pager;
-	readonly #accounts = new Map<string, Account>();
+  readonly #workspace: Workspace;
+  readonly #options: SimulatorOptions;
+  readonly #pager: Pager;
+  readonly #accounts = new Map<string, Account>();
 
-	constructor(workspace: Workspace, options: SimulatorOptions, random: Random) {
-		this.#workspace = workspace;
-		this.#options = options;
-		this.#pager = new Pager(options, random);
-	}
+  constructor(workspace: Workspace, options: SimulatorOptions, random: Random) {
+    this.#workspace = workspace;
+    this.#options = options;
+    this.#pager = new Pager(options, random);
+  }
 
-	answer(
-		operation: Operation,
-		authorization: string,
-		fault: Fault | undefined,
-		now: number,
-	): Outcome {
-		const kind = fault?.kind;
-		if (kind === "drop" || kind === "hang") return kind;
-		// The edge answers these two, so they know nothing of the user's quota.
-		const atEdge = kind === "throttled" || kind === "outage";
-		const reply = atEdge
-			? refusals[kind]()
-			: this.#serve(operation, authorization, kind, now);
-		reply.headers.date = new Date(now).toUTCString();
-		if (fault?.retryAfterSeconds !== undefined)
-			reply.headers["retry-after"] = String(fault.retryAfterSeconds);
-		return reply;
-	}
+  answer(operation: Operation, authorization: string, fault: Fault | undefined, now: number): Outcome {
+    const kind = fault?.kind;
+    if (kind === "drop" || kind === "hang") return kind;
+    // The edge answers these two, so they know nothing of the user's quota.
+    const atEdge = kind === "throttled" || kind === "outage";
+    const reply = atEdge ? refusals[kind]() : this.#serve(operation, authorization, kind, now);
+    reply.headers.date = new Date(now).toUTCString();
+    if (fault?.retryAfterSeconds !== undefined)
+      reply.headers["retry-after"] = String(fault.retryAfterSeconds);
+    return reply;
+  }
 
-	#serve(
-		operation: Operation,
-		authorization: string,
-		fault: FaultKind | undefined,
-		now: number,
-	): Reply {
-		if (fault === "wrong-key" || fault === "bearer-key")
-			return refusals[fault]();
-		const token = authorization.replace(/^Bearer +/i, "");
-		const [bearer, personal] = [
-			token !== authorization,
-			token.startsWith(PERSONAL_KEY_PREFIX),
-		];
-		if (bearer && personal) return refusals["bearer-key"]();
-		const user =
-			bearer || personal ? this.#workspace.keys.get(token) : undefined;
-		if (!user) return refusals["wrong-key"]();
+  #serve(operation: Operation, authorization: string, fault: FaultKind | undefined, now: number): Reply {
+    if (fault === "wrong-key" || fault === "bearer-key") return refusals[fault]();
+    const token = authorization.replace(/^Bearer +/i, "");
+    const [bearer, personal] = [token !== authorization, token.startsWith(PERSONAL_KEY_PREFIX)];
+    if (bearer && personal) return refusals["bearer-key"]();
+    const user = bearer || personal ? this.#workspace.keys.get(token) : undefined;
+    if (!user) return refusals["wrong-key"]();
 
-		const account = this.#accounts.get(user.id) ?? {
-			user,
-			quota: new Quota(this.#options.quota),
-			turn: 0,
-		};
-		this.#accounts.set(user.id, account);
-		const reply = this.#execute(operation, account, fault, now);
-		Object.assign(reply.headers, account.quota.headers(now));
-		if (fault === "quota-spent")
-			reply.headers["x-ratelimit-requests-remaining"] = "0";
+    const account = this.#accounts.get(user.id) ?? {
+      user,
+      quota: new Quota(this.#options.quota),
+      turn: 0,
+    };
+    this.#accounts.set(user.id, account);
+    const reply = this.#execute(operation, account, fault, now);
+    Object.assign(reply.headers, account.quota.headers(now));
+    if (fault === "quota-spent") reply.headers["x-ratelimit-requests-remaining"] = "0";
 
-		const { cutOffBytes = 160_000 } = this.#options;
-		if (cutOffBytes !== false) reply.body = reply.body.subarray(0, cutOffBytes);
-		if (fault === "cut-off")
-			reply.body = reply.body.subarray(0, reply.body.length >> 1);
-		return reply;
-	}
+    const { cutOffBytes = 160_000 } = this.#options;
+    if (cutOffBytes !== false) reply.body = reply.body.subarray(0, cutOffBytes);
+    if (fault === "cut-off") reply.body = reply.body.subarray(0, reply.body.length >> 1);
+    return reply;
+  }
 
-	#execute(
-		operation: Operation,
-		account: Account,
-		fault: FaultKind | undefined,
-		now: number,
-	): Reply {
-		const {
-			document,
-			operationName,
-			variables,
-			complexity,
-			problems = [],
-		} = operation;
-		const tooComplex = fault === "too-complex" || complexity > MAX_COMPLEXITY;
-		if (
-			fault === "quota-spent" ||
-			!account.quota.admit(tooComplex ? 0 : complexity, now)
-		) {
-			return refusals["quota-spent"]();
-		}
-		if (tooComplex) return refusals["too-complex"]();
-		if (fault === "entity-missing" || fault === "bad-argument")
-			return refusals[fault]();
-		if (!document) return invalid(problems);
+  #execute(operation: Operation, account: Account, fault: FaultKind | undefined, now: number): Reply {
+    const { document, operationName, variables, complexity, problems = [] } = operation;
+    const tooComplex = fault === "too-complex" || complexity > MAX_COMPLEXITY;
+    if (fault === "quota-spent" || !account.quota.admit(tooComplex ? 0 : complexity, now)) {
+      return refusals["quota-spent"]();
+    }
+    if (tooComplex) return refusals["too-complex"]();
+    if (fault === "entity-missing" || fault === "bad-argument") return refusals[fault]();
+    if (!document) return invalid(problems);
 
-		const partial = fault === "partial";
-		const visit = { user: account.user, now, turn: ++account.turn, partial };
-		const rootValue = queryRoot(this.#workspace, this.#pager, visit);
-		const result = executeSync({
-			schema,
-			document,
-			operationName,
-			rootValue,
-			variableValues: variables,
-		});
-		// With no `data` at all, the variables did not fit their types.
-		if (result.data === undefined)
-			return invalid(result.errors?.map(({ message }) => message) ?? []);
+    const partial = fault === "partial";
+    const visit = { user: account.user, now, turn: ++account.turn, partial };
+    const rootValue = queryRoot(this.#workspace, this.#pager, visit);
+    const result = executeSync({
+      schema,
+      document,
+      operationName,
+      rootValue,
+      variableValues: variables,
+    });
+    // With no `data` at all, the variables did not fit their types.
+    if (result.data === undefined) return invalid(result.errors?.map(({ message }) => message) ?? []);
 
-		const { errorPaths = true } = this.#options;
-		const errors = (
-			result.errors ?? (partial ? [internalError()] : undefined)
-		)?.map(({ message, path, extensions }) => ({
-			message,
-			path: errorPaths ? path : undefined,
-			extensions,
-		}));
-		return json(200, { data: result.data, errors });
-	}
+    const { errorPaths = true } = this.#options;
+    const errors = (result.errors ?? (partial ? [internalError()] : undefined))?.map(
+      ({ message, path, extensions }) => ({
+        message,
+        path: errorPaths ? path : undefined,
+        extensions,
+      }),
+    );
+    return json(200, { data: result.data, errors });
+  }
 }

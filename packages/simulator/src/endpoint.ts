@@ -6,51 +6,46 @@ import type { Outcome } from "./replies.js";
 
 /** One request as the simulator saw it. The key is not kept. */
 export interface LoggedRequest {
-	operationName: string | null;
-	query: string;
-	variables: Record<string, unknown>;
-	complexity: number;
-	/** The HTTP status, or 0 if no answer was sent. */
-	status: number;
-	/** Epoch milliseconds on Linear's clock. */
-	at: number;
+  operationName: string | null;
+  query: string;
+  variables: Record<string, unknown>;
+  complexity: number;
+  /** The HTTP status, or 0 if no answer was sent. */
+  status: number;
+  /** Epoch milliseconds on Linear's clock. */
+  at: number;
 }
 
 export type RequestListener = (request: LoggedRequest) => unknown;
 
 /** Where both transports hand in requests, and where tests watch and disturb them. */
 export class Endpoint {
-	readonly requests: LoggedRequest[] = [];
-	readonly listeners = new Set<RequestListener>();
-	readonly faults = new FaultQueue();
-	readonly #api: Api;
-	readonly #now: () => number;
-	readonly #latencyMs: number;
+  readonly requests: LoggedRequest[] = [];
+  readonly listeners = new Set<RequestListener>();
+  readonly faults = new FaultQueue();
+  readonly #api: Api;
+  readonly #now: () => number;
+  readonly #latencyMs: number;
 
-	constructor(api: Api, now: () => number, latencyMs = 0) {
-		this.#api = api;
-		this.#now = now;
-		this.#latencyMs = latencyMs;
-	}
+  constructor(api: Api, now: () => number, latencyMs = 0) {
+    this.#api = api;
+    this.#now = now;
+    this.#latencyMs = latencyMs;
+  }
 
-	async receive(authorization: string, body: string): Promise<Outcome> {
-		const at = this.#now();
-		const operation = readOperation(body);
-		const outcome = this.#api.answer(
-			operation,
-			authorization,
-			this.faults.next(),
-			at,
-		);
+  async receive(authorization: string, body: string): Promise<Outcome> {
+    const at = this.#now();
+    const operation = readOperation(body);
+    const outcome = this.#api.answer(operation, authorization, this.faults.next(), at);
 
-		const { operationName, query, variables, complexity } = operation;
-		const status = typeof outcome === "string" ? 0 : outcome.status;
-		const request = { operationName, query, variables, complexity, status, at };
-		this.requests.push(request);
-		// A copy, so that a listener added by a listener waits for the next request.
-		for (const listener of [...this.listeners]) await listener(request);
+    const { operationName, query, variables, complexity } = operation;
+    const status = typeof outcome === "string" ? 0 : outcome.status;
+    const request = { operationName, query, variables, complexity, status, at };
+    this.requests.push(request);
+    // A copy, so that a listener added by a listener waits for the next request.
+    for (const listener of [...this.listeners]) await listener(request);
 
-		if (this.#latencyMs > 0) await sleep(this.#latencyMs);
-		return outcome;
-	}
+    if (this.#latencyMs > 0) await sleep(this.#latencyMs);
+    return outcome;
+  }
 }

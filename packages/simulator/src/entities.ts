@@ -2,125 +2,125 @@
 
 /** A workspace member, or with `app` an installed application. */
 export interface User {
-	readonly id: string;
-	name: string;
-	displayName: string;
-	email: string;
-	app: boolean;
+  readonly id: string;
+  name: string;
+  displayName: string;
+  email: string;
+  app: boolean;
 }
 
 /** An integration that acts without a user. */
 export interface Bot {
-	readonly id: string;
-	name: string;
-	type: string;
+  readonly id: string;
+  name: string;
+  type: string;
 }
 
 /** Someone outside the workspace, such as a customer in a synced thread. */
 export interface ExternalUser {
-	readonly id: string;
-	name: string;
-	displayName: string;
-	email: string | null;
+  readonly id: string;
+  name: string;
+  displayName: string;
+  email: string | null;
 }
 
 export interface Team {
-	readonly id: string;
-	key: string;
-	name: string;
+  readonly id: string;
+  key: string;
+  name: string;
 }
 
 export interface Project {
-	readonly id: string;
-	name: string;
-	url: string;
-	description: string;
+  readonly id: string;
+  name: string;
+  url: string;
+  description: string;
 }
 
 export interface Issue {
-	readonly id: string;
-	identifier: string;
-	title: string;
-	url: string;
-	description: string | null;
-	/** 0 for none, then 1 (urgent) to 4 (low). */
-	priority: number;
-	readonly priorityLabel: string;
-	state: { name: string; type: string };
-	assignee: User | null;
-	project: Project | null;
-	team: Team;
+  readonly id: string;
+  identifier: string;
+  title: string;
+  url: string;
+  description: string | null;
+  /** 0 for none, then 1 (urgent) to 4 (low). */
+  priority: number;
+  readonly priorityLabel: string;
+  state: { name: string; type: string };
+  assignee: User | null;
+  project: Project | null;
+  team: Team;
 }
 
 export interface Initiative {
-	readonly id: string;
-	name: string;
-	url: string;
-	description: string | null;
+  readonly id: string;
+  name: string;
+  url: string;
+  description: string | null;
 }
 
 /** A status update on a project or an initiative. */
 export interface Update {
-	readonly id: string;
-	url: string;
-	body: string;
+  readonly id: string;
+  url: string;
+  body: string;
 }
 
 /** What every listed entity has. Times are epoch milliseconds on Linear's clock. */
 export interface Row {
-	readonly id: string;
-	readonly createdAt: number;
-	updatedAt: number;
-	archivedAt: number | null;
+  readonly id: string;
+  readonly createdAt: number;
+  updatedAt: number;
+  archivedAt: number | null;
 }
 
 export interface Document extends Row {
-	title: string;
-	url: string;
-	readonly documentContentId: string;
+  title: string;
+  url: string;
+  readonly documentContentId: string;
 }
 
 /** What a comment or notification is about. `kind` is the prefix of its notification types. */
 export type Subject = { readonly url: string } & (
-	| { kind: "issue"; issue: Issue }
-	| { kind: "project"; project: Project }
-	| { kind: "projectUpdate"; project: Project; update: Update }
-	| { kind: "projectMilestone"; project: Project; milestoneId: string }
-	| { kind: "initiative"; initiative: Initiative }
-	| { kind: "initiativeUpdate"; initiative: Initiative; update: Update }
-	| { kind: "document"; document: Document }
-	| { kind: "teamUpdate"; postId: string }
-	| { kind: "pullRequest"; pullRequestId: string }
+  | { kind: "issue"; issue: Issue }
+  | { kind: "project"; project: Project }
+  | { kind: "projectUpdate"; project: Project; update: Update }
+  | { kind: "projectMilestone"; project: Project; milestoneId: string }
+  | { kind: "initiative"; initiative: Initiative }
+  | { kind: "initiativeUpdate"; initiative: Initiative; update: Update }
+  | { kind: "document"; document: Document }
+  | { kind: "teamUpdate"; postId: string }
+  | { kind: "pullRequest"; pullRequestId: string }
 );
 
 export interface Comment extends Row {
-	body: string;
-	url: string;
-	user: User | null;
-	readonly subject: Subject;
-	readonly parent: Comment | null;
-	readonly parentId: string | null;
-	readonly documentContentId: string | null;
+  body: string;
+  url: string;
+  user: User | null;
+  readonly subject: Subject;
+  readonly parent: Comment | null;
+  readonly parentId: string | null;
+  readonly documentContentId: string | null;
 }
 
 /** At most one is set; none for the system. */
 export interface Actors {
-	actor: User | null;
-	botActor: Bot | null;
-	externalUserActor: ExternalUser | null;
+  actor: User | null;
+  botActor: Bot | null;
+  externalUserActor: ExternalUser | null;
 }
 
 export interface Notification extends Row, Actors {
-	type: string;
-	/** The recipient. */
-	readonly user: User;
-	readonly subject: Subject;
-	readonly issue: Issue | null;
-	readonly comment: Comment | null;
-	reactionEmoji: string | null;
-	readAt: number | null;
-	/** No request sees the row before this time. */
-	visibleAt: number;
-	/** Whether its non-null joins fail. */
-	broken: boolean;
+  type: string;
+  /** The recipient. */
+  readonly user: User;
+  readonly subject: Subject;
+  readonly issue: Issue | null;
+  readonly comment: Comment | null;
+  reactionEmoji: string | null;
+  readAt: number | null;
+  /** No request sees the row before this time. */
+  visibleAt: number;
+  /** Whether its non-null joins fail. */
+  broken: boolean;
 }

@@ -1,64 +1,41 @@
 import { GraphQLError } from "graphql";
 
-function linearError(
-	message: string,
-	code: string,
-	type: string,
-	presentable = message,
-): GraphQLError {
-	return new GraphQLError(message, {
-		extensions: { code, type, userPresentableMessage: presentable },
-	});
+function linearError(message: string, code: string, type: string, presentable = message): GraphQLError {
+  return new GraphQLError(message, {
+    extensions: { code, type, userPresentableMessage: presentable },
+  });
 }
 
 export const quotaSpent = (): GraphQLError =>
-	linearError(
-		"Rate limit exceeded",
-		"RATELIMITED",
-		"ratelimited",
-		"The hourly quota is spent.",
-	);
+  linearError("Rate limit exceeded", "RATELIMITED", "ratelimited", "The hourly quota is spent.");
 
 export const notAuthenticated = (): GraphQLError =>
-	linearError(
-		"Authentication required",
-		"AUTHENTICATION_ERROR",
-		"authentication error",
-		"You need to authenticate.",
-	);
+  linearError(
+    "Authentication required",
+    "AUTHENTICATION_ERROR",
+    "authentication error",
+    "You need to authenticate.",
+  );
 
 export const keySentAsBearer = (): GraphQLError =>
-	linearError(
-		"An API key must be sent without the Bearer prefix",
-		"INPUT_ERROR",
-		"invalid input",
-	);
+  linearError("An API key must be sent without the Bearer prefix", "INPUT_ERROR", "invalid input");
 
 export const entityNotFound = (entity: string): GraphQLError =>
-	linearError(
-		`Entity not found: ${entity}`,
-		"INPUT_ERROR",
-		"invalid input",
-		`Could not find referenced ${entity}.`,
-	);
+  linearError(
+    `Entity not found: ${entity}`,
+    "INPUT_ERROR",
+    "invalid input",
+    `Could not find referenced ${entity}.`,
+  );
 
 export const badArgument = (detail: string): GraphQLError =>
-	linearError(
-		"Argument Validation Error",
-		"INVALID_INPUT",
-		"invalid input",
-		detail,
-	);
+  linearError("Argument Validation Error", "INVALID_INPUT", "invalid input", detail);
 
 export const tooComplex = (): GraphQLError =>
-	linearError("Query too complex", "INPUT_ERROR", "invalid input");
+  linearError("Query too complex", "INPUT_ERROR", "invalid input");
 
 export const internalError = (): GraphQLError =>
-	linearError(
-		"Internal server error",
-		"INTERNAL_SERVER_ERROR",
-		"internal error",
-	);
+  linearError("Internal server error", "INTERNAL_SERVER_ERROR", "internal error");
 
 export const invalidRequest = (message: string): GraphQLError =>
-	linearError(message, "GRAPHQL_VALIDATION_FAILED", "graphql error");
+  linearError(message, "GRAPHQL_VALIDATION_FAILED", "graphql error");

@@ -3,66 +3,66 @@ import type { Comment, Issue, Notification, User } from "./entities.js";
 import type { Place } from "./subjects.js";
 
 export interface EventOptions {
-	/** Default: one issue that all such events share. */
-	issue?: Issue;
-	/** Default: a human colleague. */
-	actor?: Actor;
-	/** The recipient. Default: the viewer. */
-	to?: User;
-	/** Epoch milliseconds. Default: Linear's now. */
-	createdAt?: number;
-	/** Hides the row until Linear's clock has moved this far from now. */
-	visibleAfterMs?: number;
+  /** Default: one issue that all such events share. */
+  issue?: Issue;
+  /** Default: a human colleague. */
+  actor?: Actor;
+  /** The recipient. Default: the viewer. */
+  to?: User;
+  /** Epoch milliseconds. Default: Linear's now. */
+  createdAt?: number;
+  /** Hides the row until Linear's clock has moved this far from now. */
+  visibleAfterMs?: number;
 }
 
 export interface CommentOptions extends EventOptions {
-	body?: string;
-	/** Makes it a reply in this comment's thread. */
-	parent?: Comment | null;
-	on?: Place;
+  body?: string;
+  /** Makes it a reply in this comment's thread. */
+  parent?: Comment | null;
+  on?: Place;
 }
 
 export interface MentionOptions extends CommentOptions {
-	mentionVisibleAfterMs?: number;
-	commentVisibleAfterMs?: number;
+  mentionVisibleAfterMs?: number;
+  commentVisibleAfterMs?: number;
 }
 
 export interface ReactionOptions extends EventOptions {
-	/** Default: a new comment by the recipient. */
-	comment?: Comment | null;
-	emoji?: string;
+  /** Default: a new comment by the recipient. */
+  comment?: Comment | null;
+  emoji?: string;
 }
 
 export interface NotifyOptions extends EventOptions {
-	type: string;
-	/** Default: a new comment if the type is about one. */
-	comment?: Comment | null;
-	on?: Place;
+  type: string;
+  /** Default: a new comment if the type is about one. */
+  comment?: Comment | null;
+  on?: Place;
 }
 
 export type CommentNotification = Notification & { readonly comment: Comment };
 
 /** Things that happen in Linear. Unlike there, a user's own action notifies them if you ask for it. */
 export interface Events {
-	/** Assigns the issue to the recipient. */
-	assign(options?: EventOptions): Notification & { readonly issue: Issue };
-	comment(options?: CommentOptions): CommentNotification;
-	/** One comment that mentions the recipient, and the two notifications that it causes. */
-	mention(options?: MentionOptions): {
-		mention: CommentNotification;
-		comment: CommentNotification;
-	};
-	react(options?: ReactionOptions): CommentNotification;
-	/** A notification of any type, known or not. */
-	notify(options: NotifyOptions): Notification;
-	/** Sets `readAt` and moves `updatedAt`. */
-	markRead(notification: Notification): void;
-	/** Hides the row from queries without `includeArchived`. */
-	archive(notification: Notification): void;
-	remove(notification: Notification): void;
-	/** Its notifications then answer `comment: null` and keep `commentId`. */
-	deleteComment(comment: Comment): void;
-	/** Makes the row's non-null joins fail with `Entity not found`. Its scalars still resolve. */
-	breakRow(notification: Notification): void;
-	mendRow(notification: Notification): void;
+  /** Assigns the issue to the recipient. */
+  assign(options?: EventOptions): Notification & { readonly issue: Issue };
+  comment(options?: CommentOptions): CommentNotification;
+  /** One comment that mentions the recipient, and the two notifications that it causes. */
+  mention(options?: MentionOptions): {
+    mention: CommentNotification;
+    comment: CommentNotification;
+  };
+  react(options?: ReactionOptions): CommentNotification;
+  /** A notification of any type, known or not. */
+  notify(options: NotifyOptions): Notification;
+  /** Sets `readAt` and moves `updatedAt`. */
+  markRead(notification: Notification): void;
+  /** Hides the row from queries without `includeArchived`. */
+  archive(notification: Notification): void;
+  remove(notification: Notification): void;
+  /** Its notifications then answer `comment: null` and keep `commentId`. */
+  deleteComment(comment: Comment): void;
+  /** Makes the row's non-null joins fail with `Entity not found`. Its scalars still resolve. */
+  breakRow(notification: Notification): void;
+  mendRow(notification: Notification): void;
 }

@@ -1,49 +1,37 @@
 import { once } from "node:events";
-import {
-	createServer,
-	type IncomingMessage,
-	type ServerResponse,
-} from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import type { Endpoint } from "./endpoint.js";
 
 export interface HttpServer {
-	url: string;
-	close(): Promise<void>;
+  url: string;
+  close(): Promise<void>;
 }
 
 /** Serves the endpoint on a free loopback port. */
 export async function listen(endpoint: Endpoint): Promise<HttpServer> {
-	async function serve(
-		request: IncomingMessage,
-		response: ServerResponse,
-	): Promise<void> {
-		const outcome = await endpoint.receive(
-			request.headers.authorization ?? "",
-			await text(request),
-		);
-		if (outcome === "drop") response.destroy();
-		else if (outcome !== "hang")
-			response.writeHead(outcome.status, outcome.headers).end(outcome.body);
-	}
+  async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const outcome = await endpoint.receive(request.headers.authorization ?? "", await text(request));
+    if (outcome === "drop") response.destroy();
+    else if (outcome !== "hang") response.writeHead(outcome.status, outcome.headers).end(outcome.body);
+  }
 
-	const server = createServer((request, response) => {
-		serve(request, response).catch((error: unknown) => {
-			response.writeHead(500).end(`The simulator failed: ${String(error)}`);
-		});
-	});
-	await once(server.listen(0, "127.0.0.1"), "listening");
-	const address = server.address();
-	if (address === null || typeof address === "string")
-		throw new Error("The simulator has no TCP port.");
+  const server = createServer((request, response) => {
+    serve(request, response).catch((error: unknown) => {
+      response.writeHead(500).end(`The simulator failed: ${String(error)}`);
+    });
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const address = server.address();
+  if (address === null || typeof address === "string") throw new Error("The simulator has no TCP port.");
 
-	return {
-		url: `http://127.0.0.1:${address.port}/graphql`,
-		close: () =>
-			new Promise((resolve) => {
-				server.close(() => resolve());
-				// A hanging request would otherwise hold the server open.
-				server.closeAllConnections();
-			}),
-	};
+  return {
+    url: `http://127.0.0.1:${address.port}/graphql`,
+    close: () =>
+      new Promise((resolve) => {
+        server.close(() => resolve());
+        // A hanging request would otherwise hold the server open.
+        server.closeAllConnections();
+      }),
+  };
 }

@@ -1,16 +1,16 @@
 export type { LoggedRequest } from "./endpoint.js";
 export type {
-	Comment,
-	Issue,
-	Notification,
-	Project,
-	Team,
-	User,
+  Comment,
+  Issue,
+  Notification,
+  Project,
+  Team,
+  User,
 } from "./entities.js";
 export type { FaultKind } from "./faults.js";
 export type { SimulatorOptions } from "./options.js";
 export {
-	createSimulator,
-	type Simulator,
-	startSimulator,
+  createSimulator,
+  type Simulator,
+  startSimulator,
 } from "./simulator.js";

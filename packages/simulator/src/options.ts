@@ -1,28 +1,28 @@
 /** How the simulator behaves. Where Linear's behaviour is unknown, an option picks the answer. */
 export interface SimulatorOptions {
-	/** The base clock in epoch milliseconds. Default: `Date.now`. */
-	now?: () => number;
-	/** How far Linear's clock is ahead of the base clock. */
-	clockOffsetMs?: number;
-	/** The viewer's key. One that does not start with `lin_api_` is an OAuth token and needs `Bearer`. */
-	apiKey?: string;
-	/** Decides ids, keys, shuffles and short pages. Default: 1. */
-	seed?: number;
-	/**
-	 * The order of equal timestamps. With `insertion`, the default, the row added last counts as the
-	 * newest. `shuffled` differs per request, so paging over ties can skip or repeat rows.
-	 */
-	tieOrder?: "insertion" | "reverse" | "shuffled";
-	/** With `expiring`, only a cursor from that user's latest executed query is accepted. */
-	pageCursors?: "stable" | "expiring";
-	/** Pages come back short, now and then empty, with `hasNextPage` true. */
-	shortPages?: boolean;
-	/** Whether errors in a row carry `path`. Default: true. */
-	errorPaths?: boolean;
-	/** A longer body is cut off here. Default: 160,000. */
-	cutOffBytes?: number | false;
-	/** Each user's hourly allowance, refilled steadily. With `false` nothing is ever spent. */
-	quota?: { requests?: number; complexity?: number } | false;
-	/** Real time between computing an answer and sending it. */
-	latencyMs?: number;
+  /** The base clock in epoch milliseconds. Default: `Date.now`. */
+  now?: () => number;
+  /** How far Linear's clock is ahead of the base clock. */
+  clockOffsetMs?: number;
+  /** The viewer's key. One that does not start with `lin_api_` is an OAuth token and needs `Bearer`. */
+  apiKey?: string;
+  /** Decides ids, keys, shuffles and short pages. Default: 1. */
+  seed?: number;
+  /**
+   * The order of equal timestamps. With `insertion`, the default, the row added last counts as the
+   * newest. `shuffled` differs per request, so paging over ties can skip or repeat rows.
+   */
+  tieOrder?: "insertion" | "reverse" | "shuffled";
+  /** With `expiring`, only a cursor from that user's latest executed query is accepted. */
+  pageCursors?: "stable" | "expiring";
+  /** Pages come back short, now and then empty, with `hasNextPage` true. */
+  shortPages?: boolean;
+  /** Whether errors in a row carry `path`. Default: true. */
+  errorPaths?: boolean;
+  /** A longer body is cut off here. Default: 160,000. */
+  cutOffBytes?: number | false;
+  /** Each user's hourly allowance, refilled steadily. With `false` nothing is ever spent. */
+  quota?: { requests?: number; complexity?: number } | false;
+  /** Real time between computing an answer and sending it. */
+  latencyMs?: number;
 }

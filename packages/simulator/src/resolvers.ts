@@ -5,98 +5,83 @@ import type { Workspace } from "./workspace.js";
 
 /** One authenticated query. With `partial`, each row's `actor` and `comment` fail. */
 export interface Visit extends Moment {
-	user: User;
-	partial: boolean;
+  user: User;
+  partial: boolean;
 }
 
 /** The root value of a query. The executor calls the fields that are functions, and reports those that are errors. */
-export function queryRoot(
-	workspace: Workspace,
-	pager: Pager,
-	visit: Visit,
-): object {
-	const isVisible = (row: Notification): boolean =>
-		row.user.id === visit.user.id && row.visibleAt <= visit.now;
-	const unlessDeleted = (
-		comment: Comment | null | undefined,
-	): Comment | null =>
-		comment && workspace.comments.has(comment.id) ? comment : null;
+export function queryRoot(workspace: Workspace, pager: Pager, visit: Visit): object {
+  const isVisible = (row: Notification): boolean =>
+    row.user.id === visit.user.id && row.visibleAt <= visit.now;
+  const unlessDeleted = (comment: Comment | null | undefined): Comment | null =>
+    comment && workspace.comments.has(comment.id) ? comment : null;
 
-	function node(row: Notification): object {
-		return {
-			...row,
-			...subjectFields(row),
-			actor: visit.partial ? internalError : row.actor,
-			comment: visit.partial ? internalError : unlessDeleted(row.comment),
-			commentId: row.comment?.id,
-			parentComment: unlessDeleted(row.comment?.parent),
-			parentCommentId: row.comment?.parentId,
-		};
-	}
+  function node(row: Notification): object {
+    return {
+      ...row,
+      ...subjectFields(row),
+      actor: visit.partial ? internalError : row.actor,
+      comment: visit.partial ? internalError : unlessDeleted(row.comment),
+      commentId: row.comment?.id,
+      parentComment: unlessDeleted(row.comment?.parent),
+      parentCommentId: row.comment?.parentId,
+    };
+  }
 
-	return {
-		viewer: visit.user,
-		notifications(args: PageArguments) {
-			const { nodes, pageInfo } = pager.page(
-				workspace.notifications,
-				args,
-				visit,
-				isVisible,
-			);
-			return { nodes: nodes.map(node), pageInfo };
-		},
-		comments: (args: PageArguments) =>
-			pager.page(workspace.comments, args, visit),
-		documents: (args: PageArguments) =>
-			pager.page(workspace.documents, args, visit),
-	};
+  return {
+    viewer: visit.user,
+    notifications(args: PageArguments) {
+      const { nodes, pageInfo } = pager.page(workspace.notifications, args, visit, isVisible);
+      return { nodes: nodes.map(node), pageInfo };
+    },
+    comments: (args: PageArguments) => pager.page(workspace.comments, args, visit),
+    documents: (args: PageArguments) => pager.page(workspace.documents, args, visit),
+  };
 }
 
 function subjectFields({ subject, broken, comment }: Notification): object {
-	const join = (name: string, entity: object): object =>
-		broken ? () => entityNotFound(name) : entity;
-	const update = "update" in subject ? subject.update : undefined;
-	switch (subject.kind) {
-		case "issue":
-			return {
-				__typename: "IssueNotification",
-				issueId: subject.issue.id,
-				issue: join("Issue", subject.issue),
-				team: join("Team", subject.issue.team),
-			};
-		case "project":
-		case "projectUpdate":
-		case "projectMilestone":
-			return {
-				__typename: "ProjectNotification",
-				projectId: subject.project.id,
-				project: join("Project", subject.project),
-				projectMilestoneId:
-					"milestoneId" in subject ? subject.milestoneId : null,
-				projectUpdateId: update?.id,
-				projectUpdate: update,
-			};
-		case "initiative":
-		case "initiativeUpdate":
-			return {
-				__typename: "InitiativeNotification",
-				initiativeId: subject.initiative.id,
-				initiative: subject.initiative,
-				initiativeUpdateId: update?.id,
-				initiativeUpdate: update,
-			};
-		case "document":
-			return {
-				__typename: "DocumentNotification",
-				documentId: subject.document.id,
-			};
-		case "teamUpdate":
-			return { __typename: "PostNotification", postId: subject.postId };
-		case "pullRequest":
-			return {
-				__typename: "PullRequestNotification",
-				pullRequestId: subject.pullRequestId,
-				pullRequestCommentId: comment?.id,
-			};
-	}
+  const join = (name: string, entity: object): object => (broken ? () => entityNotFound(name) : entity);
+  const update = "update" in subject ? subject.update : undefined;
+  switch (subject.kind) {
+    case "issue":
+      return {
+        __typename: "IssueNotification",
+        issueId: subject.issue.id,
+        issue: join("Issue", subject.issue),
+        team: join("Team", subject.issue.team),
+      };
+    case "project":
+    case "projectUpdate":
+    case "projectMilestone":
+      return {
+        __typename: "ProjectNotification",
+        projectId: subject.project.id,
+        project: join("Project", subject.project),
+        projectMilestoneId: "milestoneId" in subject ? subject.milestoneId : null,
+        projectUpdateId: update?.id,
+        projectUpdate: update,
+      };
+    case "initiative":
+    case "initiativeUpdate":
+      return {
+        __typename: "InitiativeNotification",
+        initiativeId: subject.initiative.id,
+        initiative: subject.initiative,
+        initiativeUpdateId: update?.id,
+        initiativeUpdate: update,
+      };
+    case "document":
+      return {
+        __typename: "DocumentNotification",
+        documentId: subject.document.id,
+      };
+    case "teamUpdate":
+      return { __typename: "PostNotification", postId: subject.postId };
+    case "pullRequest":
+      return {
+        __typename: "PullRequestNotification",
+        pullRequestId: subject.pullRequestId,
+        pullRequestCommentId: comment?.id,
+      };
+  }
 }

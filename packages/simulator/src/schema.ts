@@ -12,11 +12,9 @@ const notificationFields = `
   botActor: ActorBot
   externalUserActor: ExternalUser`;
 
-const commentIds =
-	"commentId: String parentCommentId: String reactionEmoji: String";
+const commentIds = "commentId: String parentCommentId: String reactionEmoji: String";
 const commentJoins = "comment: Comment parentComment: Comment";
-const pageArguments =
-	"first: Int, after: String, includeArchived: Boolean, orderBy: PaginationOrderBy";
+const pageArguments = "first: Int, after: String, includeArchived: Boolean, orderBy: PaginationOrderBy";
 
 /** The part of Linear's schema that the simulator serves. A test holds it against the whole. */
 export const schema: GraphQLSchema = buildSchema(`
@@ -129,5 +127,4 @@ export const schema: GraphQLSchema = buildSchema(`
 `);
 
 // Entities keep their times in epoch milliseconds; the wire has ISO strings.
-assertScalarType(schema.getType("DateTime")).serialize = (ms) =>
-	new Date(Number(ms)).toISOString();
+assertScalarType(schema.getType("DateTime")).serialize = (ms) => new Date(Number(ms)).toISOString();

@@ -1,9 +1,5 @@
 import { Api } from "./api.js";
-import {
-	Endpoint,
-	type LoggedRequest,
-	type RequestListener,
-} from "./endpoint.js";
+import { Endpoint, type LoggedRequest, type RequestListener } from "./endpoint.js";
 import type { Notification, User } from "./entities.js";
 import type { Events } from "./event-types.js";
 import { createEvents } from "./events.js";
@@ -16,33 +12,33 @@ import { createWorkspace, type Directory } from "./workspace.js";
 
 /** A local Linear. */
 export interface Simulator extends Directory, Events {
-	/** The GraphQL endpoint. */
-	readonly url: string;
-	/** The viewer's key. */
-	readonly apiKey: string;
-	/** The owner of `apiKey`, and the default recipient. */
-	readonly viewer: User;
-	/** Answers in this process, whatever the URL, with the same faults as the server. */
-	readonly fetch: typeof fetch;
-	/** Every user's notifications, in the order they were added. */
-	readonly notifications: readonly Notification[];
-	/** Every request so far, oldest first. */
-	readonly requests: LoggedRequest[];
-	/** Linear's own clock, which rules `Date` headers, relative filters, new rows and the quota. */
-	now(): number;
-	/** Moves Linear's clock, and no other. */
-	advance(ms: number): void;
-	/** Makes coming requests fail. Several calls queue up. */
-	fail(kind: FaultKind, options?: FaultOptions): void;
-	/** Cancels every planned fault. */
-	recover(): void;
-	/**
-	 * Calls `listener`, and awaits it, after each answer is computed and before it is sent.
-	 * Returns a function that unsubscribes.
-	 */
-	onRequest(listener: RequestListener): () => void;
-	/** Drops open requests and refuses new ones. */
-	close(): Promise<void>;
+  /** The GraphQL endpoint. */
+  readonly url: string;
+  /** The viewer's key. */
+  readonly apiKey: string;
+  /** The owner of `apiKey`, and the default recipient. */
+  readonly viewer: User;
+  /** Answers in this process, whatever the URL, with the same faults as the server. */
+  readonly fetch: typeof fetch;
+  /** Every user's notifications, in the order they were added. */
+  readonly notifications: readonly Notification[];
+  /** Every request so far, oldest first. */
+  readonly requests: LoggedRequest[];
+  /** Linear's own clock, which rules `Date` headers, relative filters, new rows and the quota. */
+  now(): number;
+  /** Moves Linear's clock, and no other. */
+  advance(ms: number): void;
+  /** Makes coming requests fail. Several calls queue up. */
+  fail(kind: FaultKind, options?: FaultOptions): void;
+  /** Cancels every planned fault. */
+  recover(): void;
+  /**
+   * Calls `listener`, and awaits it, after each answer is computed and before it is sent.
+   * Returns a function that unsubscribes.
+   */
+  onRequest(listener: RequestListener): () => void;
+  /** Drops open requests and refuses new ones. */
+  close(): Promise<void>;
 }
 
 /**
@@ -54,62 +50,60 @@ export interface Simulator extends Directory, Events {
  * // Point a client at linear.url with linear.apiKey, then:
  * await linear.close();
  */
-export async function startSimulator(
-	options: SimulatorOptions = {},
-): Promise<Simulator> {
-	const { simulator, endpoint } = assemble(options);
-	const server = await listen(endpoint);
-	return {
-		...simulator,
-		url: server.url,
-		async close() {
-			await Promise.all([simulator.close(), server.close()]);
-		},
-	};
+export async function startSimulator(options: SimulatorOptions = {}): Promise<Simulator> {
+  const { simulator, endpoint } = assemble(options);
+  const server = await listen(endpoint);
+  return {
+    ...simulator,
+    url: server.url,
+    async close() {
+      await Promise.all([simulator.close(), server.close()]);
+    },
+  };
 }
 
 /** The same without a socket: nothing listens at `url`, so give the client `fetch`. */
 export function createSimulator(options: SimulatorOptions = {}): Simulator {
-	return assemble(options).simulator;
+  return assemble(options).simulator;
 }
 
 function assemble(options: SimulatorOptions): {
-	simulator: Simulator;
-	endpoint: Endpoint;
+  simulator: Simulator;
+  endpoint: Endpoint;
 } {
-	const { now: baseClock = () => Date.now(), seed = 1 } = options;
-	let offsetMs = options.clockOffsetMs ?? 0;
-	const now = (): number => Math.floor(baseClock() + offsetMs);
+  const { now: baseClock = () => Date.now(), seed = 1 } = options;
+  let offsetMs = options.clockOffsetMs ?? 0;
+  const now = (): number => Math.floor(baseClock() + offsetMs);
 
-	const workspace = createWorkspace(now, createRandom(seed, "ids"));
-	const { directory, viewer } = workspace;
-	const apiKey = options.apiKey ?? directory.addKey(viewer);
-	workspace.keys.set(apiKey, viewer);
-	const api = new Api(workspace, options, createRandom(seed, "pages"));
-	const endpoint = new Endpoint(api, now, options.latencyMs);
-	const inProcess = createInProcessFetch(endpoint);
+  const workspace = createWorkspace(now, createRandom(seed, "ids"));
+  const { directory, viewer } = workspace;
+  const apiKey = options.apiKey ?? directory.addKey(viewer);
+  workspace.keys.set(apiKey, viewer);
+  const api = new Api(workspace, options, createRandom(seed, "pages"));
+  const endpoint = new Endpoint(api, now, options.latencyMs);
+  const inProcess = createInProcessFetch(endpoint);
 
-	const simulator: Simulator = {
-		...directory,
-		...createEvents(workspace),
-		// Node's fetch refuses port 9, so a client that was not given `fetch` reaches nothing.
-		url: "http://127.0.0.1:9/graphql",
-		apiKey,
-		viewer,
-		fetch: inProcess.fetch,
-		notifications: workspace.notifications.rows,
-		requests: endpoint.requests,
-		now,
-		advance(ms) {
-			offsetMs += ms;
-		},
-		fail: (kind, faultOptions) => endpoint.faults.add(kind, faultOptions),
-		recover: () => endpoint.faults.clear(),
-		onRequest(listener) {
-			endpoint.listeners.add(listener);
-			return () => void endpoint.listeners.delete(listener);
-		},
-		close: async () => inProcess.close(),
-	};
-	return { simulator, endpoint };
+  const simulator: Simulator = {
+    ...directory,
+    ...createEvents(workspace),
+    // Node's fetch refuses port 9, so a client that was not given `fetch` reaches nothing.
+    url: "http://127.0.0.1:9/graphql",
+    apiKey,
+    viewer,
+    fetch: inProcess.fetch,
+    notifications: workspace.notifications.rows,
+    requests: endpoint.requests,
+    now,
+    advance(ms) {
+      offsetMs += ms;
+    },
+    fail: (kind, faultOptions) => endpoint.faults.add(kind, faultOptions),
+    recover: () => endpoint.faults.clear(),
+    onRequest(listener) {
+      endpoint.listeners.add(listener);
+      return () => void endpoint.listeners.delete(listener);
+    },
+    close: async () => inProcess.close(),
+  };
+  return { simulator, endpoint };
 }

@@ -1,12 +1,4 @@
-import type {
-	Comment,
-	Document,
-	Issue,
-	Notification,
-	Project,
-	Team,
-	User,
-} from "./entities.js";
+import type { Comment, Document, Issue, Notification, Project, Team, User } from "./entities.js";
 import type { Random } from "./random.js";
 import { Table } from "./table.js";
 
@@ -16,118 +8,101 @@ const PRIORITY_LABELS = ["No priority", "Urgent", "High", "Medium", "Low"];
 
 export type UserOptions = Partial<Omit<User, "id">>;
 export type IssueOptions = Partial<
-	Pick<
-		Issue,
-		| "title"
-		| "description"
-		| "team"
-		| "project"
-		| "state"
-		| "priority"
-		| "assignee"
-	>
+  Pick<Issue, "title" | "description" | "team" | "project" | "state" | "priority" | "assignee">
 >;
 
 /** Fills the workspace. Nothing here notifies anyone. */
 export interface Directory {
-	addUser(options?: UserOptions): User;
-	/** Adds a team, or returns the one that has this key. */
-	addTeam(options: { key: string; name?: string }): Team;
-	addProject(options: { name: string; description?: string }): Project;
-	/** Adds an issue, by default to the team `ENG`. */
-	addIssue(options?: IssueOptions): Issue;
-	/** Returns a new personal key for `user`, by default a new user. */
-	addKey(user?: User): string;
-	revokeKey(key: string): void;
+  addUser(options?: UserOptions): User;
+  /** Adds a team, or returns the one that has this key. */
+  addTeam(options: { key: string; name?: string }): Team;
+  addProject(options: { name: string; description?: string }): Project;
+  /** Adds an issue, by default to the team `ENG`. */
+  addIssue(options?: IssueOptions): Issue;
+  /** Returns a new personal key for `user`, by default a new user. */
+  addKey(user?: User): string;
+  revokeKey(key: string): void;
 }
 
 /** Everything that the simulated Linear holds. */
 export interface Workspace {
-	readonly directory: Directory;
-	readonly viewer: User;
-	readonly keys: Map<string, User>;
-	readonly notifications: Table<Notification>;
-	readonly comments: Table<Comment>;
-	readonly documents: Table<Document>;
-	now(): number;
-	newId(): string;
+  readonly directory: Directory;
+  readonly viewer: User;
+  readonly keys: Map<string, User>;
+  readonly notifications: Table<Notification>;
+  readonly comments: Table<Comment>;
+  readonly documents: Table<Document>;
+  now(): number;
+  newId(): string;
 }
 
 export function createWorkspace(now: () => number, random: Random): Workspace {
-	const keys = new Map<string, User>();
-	const teams = new Map<string, Team>();
-	const issueCounts = new Map<string, number>();
-	let userCount = 0;
+  const keys = new Map<string, User>();
+  const teams = new Map<string, Team>();
+  const issueCounts = new Map<string, number>();
+  let userCount = 0;
 
-	const directory: Directory = {
-		addUser({
-			name = `User ${++userCount}`,
-			displayName,
-			email,
-			app = false,
-		} = {}) {
-			const handle = displayName ?? name.toLowerCase().replaceAll(/\s+/g, ".");
-			const address = email ?? `${handle}@example.com`;
-			return {
-				id: random.uuid(),
-				name,
-				displayName: handle,
-				email: address,
-				app,
-			};
-		},
-		addTeam({ key, name }) {
-			const team = teams.get(key) ?? { id: random.uuid(), key, name: key };
-			team.name = name ?? team.name;
-			teams.set(key, team);
-			return team;
-		},
-		addProject({ name, description = "" }) {
-			const id = random.uuid();
-			return { id, name, description, url: `${WORKSPACE_URL}/project/${id}` };
-		},
-		addIssue(options = {}) {
-			const team =
-				options.team ??
-				teams.get("ENG") ??
-				directory.addTeam({ key: "ENG", name: "Engineering" });
-			const number = (issueCounts.get(team.id) ?? 0) + 1;
-			issueCounts.set(team.id, number);
-			const identifier = `${team.key}-${number}`;
-			return {
-				id: random.uuid(),
-				identifier,
-				url: `${WORKSPACE_URL}/issue/${identifier}`,
-				title: options.title ?? `Issue ${number}`,
-				description: options.description ?? null,
-				priority: options.priority ?? 0,
-				get priorityLabel() {
-					return PRIORITY_LABELS[this.priority] ?? "No priority";
-				},
-				state: options.state ?? { name: "Todo", type: "unstarted" },
-				assignee: options.assignee ?? null,
-				project: options.project ?? null,
-				team,
-			};
-		},
-		addKey(user = directory.addUser()) {
-			const key = PERSONAL_KEY_PREFIX + random.hex(40);
-			keys.set(key, user);
-			return key;
-		},
-		revokeKey(key) {
-			keys.delete(key);
-		},
-	};
+  const directory: Directory = {
+    addUser({ name = `User ${++userCount}`, displayName, email, app = false } = {}) {
+      const handle = displayName ?? name.toLowerCase().replaceAll(/\s+/g, ".");
+      const address = email ?? `${handle}@example.com`;
+      return {
+        id: random.uuid(),
+        name,
+        displayName: handle,
+        email: address,
+        app,
+      };
+    },
+    addTeam({ key, name }) {
+      const team = teams.get(key) ?? { id: random.uuid(), key, name: key };
+      team.name = name ?? team.name;
+      teams.set(key, team);
+      return team;
+    },
+    addProject({ name, description = "" }) {
+      const id = random.uuid();
+      return { id, name, description, url: `${WORKSPACE_URL}/project/${id}` };
+    },
+    addIssue(options = {}) {
+      const team = options.team ?? teams.get("ENG") ?? directory.addTeam({ key: "ENG", name: "Engineering" });
+      const number = (issueCounts.get(team.id) ?? 0) + 1;
+      issueCounts.set(team.id, number);
+      const identifier = `${team.key}-${number}`;
+      return {
+        id: random.uuid(),
+        identifier,
+        url: `${WORKSPACE_URL}/issue/${identifier}`,
+        title: options.title ?? `Issue ${number}`,
+        description: options.description ?? null,
+        priority: options.priority ?? 0,
+        get priorityLabel() {
+          return PRIORITY_LABELS[this.priority] ?? "No priority";
+        },
+        state: options.state ?? { name: "Todo", type: "unstarted" },
+        assignee: options.assignee ?? null,
+        project: options.project ?? null,
+        team,
+      };
+    },
+    addKey(user = directory.addUser()) {
+      const key = PERSONAL_KEY_PREFIX + random.hex(40);
+      keys.set(key, user);
+      return key;
+    },
+    revokeKey(key) {
+      keys.delete(key);
+    },
+  };
 
-	return {
-		directory,
-		viewer: directory.addUser({ name: "Agent" }),
-		keys,
-		notifications: new Table(),
-		comments: new Table(),
-		documents: new Table(),
-		now,
-		newId: random.uuid,
-	};
+  return {
+    directory,
+    viewer: directory.addUser({ name: "Agent" }),
+    keys,
+    notifications: new Table(),
+    comments: new Table(),
+    documents: new Table(),
+    now,
+    newId: random.uuid,
+  };
 }

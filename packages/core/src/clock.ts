@@ -1,0 +1,48 @@
+/** Time, passed in so that a test can run a day in a moment. */
+export interface Clock {
+  /** Epoch milliseconds. */
+  now(): number;
+  /** Calls `callback` once after `ms`, and returns a function that cancels it. */
+  setTimer(callback: () => void, ms: number): () => void;
+}
+
+// Node fires a longer timer at once.
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+export const systemClock: Clock = {
+  now: () => Date.now(),
+  setTimer(callback, ms) {
+    const timer = setTimeout(callback, Math.min(ms, MAX_TIMER_MS));
+    return () => clearTimeout(timer);
+  },
+};
+
+/** Resolves after `ms`, or as soon as `signal` aborts. Never rejects. */
+export function sleep(clock: Clock, ms: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    if (signal?.aborted) return resolve();
+    const finish = (): void => {
+      cancel();
+      signal?.removeEventListener("abort", finish);
+      resolve();
+    };
+    const cancel = clock.setTimer(finish, ms);
+    signal?.addEventListener("abort", finish);
+  });
+}
+
+/** Runs `task` every `ms`, one call at a time, until the returned function is called. `task` must not reject. */
+export function repeat(clock: Clock, ms: number, task: () => Promise<void>): () => Promise<void> {
+  const stopping = new AbortController();
+  const done = (async (): Promise<void> => {
+    for (;;) {
+      await sleep(clock, ms, stopping.signal);
+      if (stopping.signal.aborted) return;
+      await task();
+    }
+  })();
+  return () => {
+    stopping.abort();
+    return done;
+  };
+}

@@ -1,0 +1,53 @@
+export { type LinkedAbort, linkAbort, untilAborted, withDeadline } from "./abort.js";
+export { Bell } from "./bell.js";
+export { type Clock, repeat, sleep, systemClock } from "./clock.js";
+export {
+  DAY,
+  type Duration,
+  formatDuration,
+  HOUR,
+  isoTime,
+  MINUTE,
+  parseDuration,
+  SECOND,
+  tryDuration,
+} from "./duration.js";
+export { type ErrorCode, type Fault, InboxError, messageOf, toFault } from "./errors.js";
+export { compileGlobs } from "./glob.js";
+export { nearMiss, parseName } from "./names.js";
+export {
+  ACTOR_KINDS,
+  type Actor,
+  type Draft,
+  EVENTS,
+  type EventDraft,
+  type InboxRecord,
+  type NoticeData,
+  type NoticeDraft,
+  notice,
+  type RecordEvent,
+  type Scope,
+} from "./record.js";
+export type {
+  ConsumerStatus,
+  Health,
+  ReadResult,
+  RunEntry,
+  RunOutcome,
+  RunProgress,
+  RunResult,
+  SourceHealth,
+} from "./reports.js";
+export { type Drop, dropOf, type FilterRules, provenNames, screen, teamNames } from "./rules.js";
+export { type Logger, type Runtime, withDefaults } from "./runtime.js";
+export {
+  type Batch,
+  type Condense,
+  DEFAULT_SCHEDULE,
+  type Finding,
+  type Merge,
+  type PollContext,
+  type Quota,
+  type Source,
+  type SourceContext,
+} from "./source.js";

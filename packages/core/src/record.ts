@@ -1,0 +1,93 @@
+export const EVENTS = [
+  "assigned",
+  "mentioned",
+  "commented",
+  "replied",
+  "reacted",
+  "other",
+  "notice",
+] as const;
+export type RecordEvent = (typeof EVENTS)[number];
+
+export const ACTOR_KINDS = ["user", "app", "bot", "external", "system"] as const;
+
+export interface Actor {
+  id: string;
+  name: string;
+  handle?: string;
+  email?: string;
+  kind: (typeof ACTOR_KINDS)[number];
+}
+
+/** Where an event took place. Filters, match rules and routes read this, whatever the source. */
+export interface Scope {
+  team?: { id: string; key: string; name: string };
+  project?: { id: string; name: string };
+  issue?: { id: string; identifier: string };
+}
+
+/** The `data` of a notice: the product speaking of something that it skipped. */
+export interface NoticeData {
+  /** What kind of notice, such as `gap`, `baseline` or `unreadable`. */
+  notice: string;
+  [detail: string]: unknown;
+}
+
+interface DraftFields {
+  /** Unique in its source, and the same each time the event is seen. At most 500 characters. */
+  key: string;
+  summary: string;
+  /** Ready for a prompt. */
+  content: string;
+  url?: string;
+  /** An ISO time. */
+  createdAt: string;
+  actor: Actor;
+  scope?: Scope;
+  /** The whole `content`, if it was condensed. */
+  uncondensed?: string;
+}
+
+export interface EventDraft<Data = unknown> extends DraftFields {
+  event: Exclude<RecordEvent, "notice">;
+  data: Data;
+}
+
+export interface NoticeDraft extends DraftFields {
+  event: "notice";
+  data: NoticeData;
+}
+
+/** A record before it is stored. */
+export type Draft<Data = unknown> = EventDraft<Data> | NoticeDraft;
+
+export interface StoredFields {
+  /** Rises in commit order across all sources, and is never reused. */
+  seq: number;
+  source: string;
+  /** The `seq` of the record that this one replaced. */
+  supersedes?: number;
+}
+
+/** A stored record. On a notice, the fields of `Data` are absent. */
+export type InboxRecord<Data = unknown> = StoredFields &
+  (EventDraft<Data> | (NoticeDraft & { data: Partial<Data> }));
+
+export interface NoticeFields {
+  /** Unique for the occasion, so that a repeat is stored once. `notice:` is put before it. */
+  key: string;
+  summary: string;
+  content: string;
+  createdAt: string;
+  data: NoticeData;
+  scope?: Scope;
+}
+
+export function notice(fields: NoticeFields): NoticeDraft {
+  return {
+    ...fields,
+    key: `notice:${fields.key}`,
+    event: "notice",
+    actor: { id: "linear-inbox", name: "linear-inbox", kind: "system" },
+  };
+}

@@ -1,0 +1,29 @@
+import { type Clock, systemClock } from "./clock.js";
+
+/** `console` fits, and so do most logging libraries. */
+export interface Logger {
+  debug(message: string): void;
+  info(message: string): void;
+  warn(message: string): void;
+  error(message: string): void;
+}
+
+/** Everything that comes from outside, so that a seed can replay a whole history. */
+export interface Runtime {
+  clock: Clock;
+  /** A number from 0 up to 1. */
+  random: () => number;
+  fetch: typeof fetch;
+  logger: Logger;
+}
+
+const silent: Logger = { debug() {}, info() {}, warn() {}, error() {} };
+
+export function withDefaults(runtime: Partial<Runtime> = {}): Runtime {
+  return {
+    clock: runtime.clock ?? systemClock,
+    random: runtime.random ?? Math.random,
+    fetch: runtime.fetch ?? ((input, init) => fetch(input, init)),
+    logger: runtime.logger ?? silent,
+  };
+}

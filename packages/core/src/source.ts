@@ -1,0 +1,89 @@
+import type { Duration } from "./duration.js";
+import type { Draft, EventDraft } from "./record.js";
+import type { Drop, FilterRules } from "./rules.js";
+import type { Runtime } from "./runtime.js";
+
+export interface QuotaWindow {
+  limit: number;
+  remaining: number;
+}
+
+/** The hourly quota, as one response reported it. */
+export interface Quota {
+  requests?: QuotaWindow;
+  complexity?: QuotaWindow;
+  /** The complexity points that this request cost. */
+  cost?: number;
+}
+
+/** What every call into a source is given. */
+export interface SourceContext extends Runtime {
+  signal: AbortSignal;
+  /** Call it once for each request made, with whatever the response said of the quota. */
+  onQuota(quota: Quota): void;
+}
+
+export interface PollContext extends SourceContext {
+  /** The cursor of the last stored batch; undefined on the first run. */
+  cursor: string | undefined;
+  /** Set by `sync --since`: also report what is up to this old, without rewinding the cursor. */
+  sinceMs?: number | undefined;
+}
+
+/** Records, oldest first, with the cursor that follows them. They are stored together or not at all. */
+export interface Batch<Data = unknown> {
+  records: readonly Draft<Data>[];
+  cursor: string;
+  /** What the source left out on purpose. */
+  dropped?: readonly Drop[];
+  /** This batch only marks a starting point. */
+  baseline?: boolean;
+  /** How many events the whole poll expects, to show progress. */
+  total?: number;
+}
+
+/**
+ * What to do with an event whose key is already stored. `amend` rewrites the record in place and
+ * tells no one; `replace` stores it anew at the end of the log.
+ */
+export interface Merge<Data = unknown> {
+  action: "amend" | "replace";
+  record: EventDraft<Data>;
+}
+
+/** Shortens long content before it is stored. */
+export interface Condense<Data = unknown> {
+  run(content: string, context: { record: EventDraft<Data>; signal: AbortSignal }): string | Promise<string>;
+  /** Shorter content is left alone. Default 2,000 characters. */
+  minLength?: number | undefined;
+  /** For each record. Default 30s. */
+  timeout?: Duration | undefined;
+}
+
+/** One line of `doctor`. */
+export interface Finding {
+  level: "ok" | "warn" | "error";
+  message: string;
+  fix?: string;
+}
+
+/** Turns a cursor into batches of records. Only `name` and `poll` are needed. */
+export interface Source<Data = unknown> {
+  /** Lower-case letters, digits and `_ . : -`, at most 100. */
+  readonly name: string;
+  /** A cron expression or an interval such as `10s`. Default: every five minutes. */
+  readonly schedule?: string | undefined;
+  /** The runner enforces these on every record. Without them nothing is filtered. */
+  readonly rules?: FilterRules | undefined;
+  readonly condense?: Condense<Data> | undefined;
+  /** The next batch is asked for only once the last is stored. Throw an `InboxError` to give a failure its code. */
+  poll(context: PollContext): AsyncIterable<Batch<Data>>;
+  /** Without it, or when it returns undefined, an event whose key is stored is ignored. */
+  merge?(stored: EventDraft<Data>, incoming: EventDraft<Data>): Merge<Data> | undefined;
+  /** A one-way hash of the credential. When it changes, an `auth` backoff ends at once. */
+  credentialId?(): Promise<string>;
+  /** Lines for `doctor`. */
+  check?(context: SourceContext): Promise<Finding[]>;
+}
+
+export const DEFAULT_SCHEDULE = "*/5 * * * *";
