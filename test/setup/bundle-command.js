@@ -1,0 +1,3 @@
+import { bundleCommand } from "../../scripts/bundle.js";
+
+export const setup = () => bundleCommand();

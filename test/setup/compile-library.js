@@ -1,0 +1,3 @@
+import { compileLibrary } from "../../scripts/compile.js";
+
+export const setup = () => compileLibrary();
