@@ -1,0 +1,68 @@
+import type { Actor, EventDraft, Scope } from "@linear-inbox/core";
+import { contentOf } from "./content.js";
+import type { LinearData } from "./data.js";
+import type { Lookups } from "./look-up.js";
+import type { Row } from "./row.js";
+import { actorOf, dataOf } from "./row-data.js";
+import { type Subject, subjectOf } from "./subject.js";
+import { oneLine } from "./text.js";
+import { eventOfType } from "./types.js";
+
+type Event = EventDraft["event"];
+
+function eventOf(data: LinearData): Event {
+  const event = eventOfType(data.type);
+  return event === "commented" && data.parentComment ? "replied" : event;
+}
+
+/** The key that other notifications of the same event have too, if there can be any. */
+function sharedKey(event: Event, { comment, emoji }: LinearData, actor: Actor): string | undefined {
+  if (!comment || event === "assigned" || event === "other") return undefined;
+  if (event !== "reacted") return `comment:${comment.id}`;
+  return emoji ? `reaction:${comment.id}:${actor.id}:${oneLine(emoji)}` : undefined;
+}
+
+function summaryOf(event: Event, data: LinearData, actor: Actor, subject: Subject): string {
+  const name = oneLine(actor.name);
+  const action = {
+    assigned: `Assigned to you by ${name}`,
+    mentioned: `${name} mentioned you`,
+    commented: `${name} commented`,
+    replied: `${name} replied`,
+    reacted: `${name} reacted ${oneLine(data.emoji ?? "")}`.trimEnd(),
+    other: `${oneLine(data.type)} by ${name}`,
+  }[event];
+  const title = oneLine(subject.title);
+  return `[${oneLine(subject.tag)}] ${action}${title && `: ${title}`}`;
+}
+
+function scopeOf({ team, project, issue }: LinearData): Scope {
+  return {
+    team,
+    project: project && { id: project.id, name: project.name },
+    issue: issue && { id: issue.id, identifier: issue.identifier },
+  };
+}
+
+/** `textsOmitted` says that the row was fetched without its long texts. */
+export function toDraft(
+  row: Row,
+  lookups: Lookups,
+  { textsOmitted = false }: { textsOmitted?: boolean } = {},
+): EventDraft<LinearData> {
+  const data = dataOf(row, lookups, textsOmitted);
+  const actor = actorOf(row);
+  const event = eventOf(data);
+  const subject = subjectOf(data);
+  return {
+    key: sharedKey(event, data, actor) ?? `notification:${row.id}`,
+    event,
+    summary: summaryOf(event, data, actor, subject),
+    content: contentOf(data),
+    url: data.comment?.url ?? subject.url,
+    createdAt: row.createdAt,
+    actor,
+    scope: scopeOf(data),
+    data,
+  };
+}

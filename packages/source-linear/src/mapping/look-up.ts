@@ -1,0 +1,78 @@
+import { InboxError } from "@linear-inbox/core";
+import { z } from "zod";
+import { COMMENT_AUTHOR, COMMENT_FIELDS, type CommentRow, commentSchema, type Row } from "./row.js";
+
+type Request = (query: string, variables: Record<string, unknown>) => Promise<unknown>;
+
+const documentSchema = z.object({
+  id: z.string(),
+  title: z.string().nullish(),
+  url: z.string().nullish(),
+  documentContentId: z.string().nullish(),
+});
+
+/** What document and post notifications only name, by id. An entity that is gone is absent. */
+export interface Lookups {
+  comments: ReadonlyMap<string, CommentRow>;
+  documents: ReadonlyMap<string, z.infer<typeof documentSchema>>;
+}
+
+const MAX_PAGE_SIZE = 250;
+
+function byIds(field: string, selection: string, variables = ""): string {
+  return `query LookUp($ids: [ID!]!, $first: Int!${variables}) {
+    found: ${field}(filter: { id: { in: $ids } }, first: $first, includeArchived: true) {
+      nodes { ${selection} }
+      pageInfo { hasNextPage }
+    }
+  }`;
+}
+
+const COMMENTS = byIds("comments", `${COMMENT_FIELDS} ${COMMENT_AUTHOR}`, ", $texts: Boolean!");
+const DOCUMENTS = byIds("documents", "id title url documentContentId");
+const MAX_EMPTY_PAGES = 20;
+
+async function fetchAll<Entity extends { id: string }>(
+  ids: readonly (string | null | undefined)[],
+  entity: z.ZodType<Entity>,
+  ask: (variables: Record<string, unknown>) => Promise<unknown>,
+): Promise<Map<string, Entity>> {
+  const found = new Map<string, Entity>();
+  const wanted = new Set(ids.filter((id) => typeof id === "string"));
+  let emptyPages = 0;
+  while (wanted.size > 0) {
+    const asked = [...wanted].slice(0, MAX_PAGE_SIZE);
+    const page = z
+      .object({
+        found: z.object({ nodes: z.array(entity), pageInfo: z.object({ hasNextPage: z.boolean() }) }),
+      })
+      .safeParse(await ask({ ids: asked, first: asked.length })).data?.found;
+    if (!page || emptyPages > MAX_EMPTY_PAGES) {
+      throw new InboxError("api", "Linear gave no usable answer when asked for comments or documents");
+    }
+    // After a short page, ask for the rest by id: that depends on no page cursor.
+    const before = wanted.size;
+    for (const node of page.nodes) found.set(node.id, node);
+    const settled = page.pageInfo.hasNextPage ? page.nodes.map(({ id }) => id) : asked;
+    for (const id of settled) wanted.delete(id);
+    emptyPages = wanted.size < before ? 0 : emptyPages + 1;
+  }
+  return found;
+}
+
+/** Fetches the comments and documents of rows that carry only their ids. Most polls need no request. */
+export async function lookUp(
+  rows: readonly Row[],
+  request: Request,
+  { textsOmitted = false }: { textsOmitted?: boolean } = {},
+): Promise<Lookups> {
+  const bare = rows.filter((row) => row.documentId ?? row.postId);
+  const commentIds = bare.flatMap((row) => [row.commentId, row.parentCommentId]);
+  const documentIds = bare.map((row) => row.documentId);
+  return {
+    comments: await fetchAll(commentIds, commentSchema, (variables) =>
+      request(COMMENTS, { ...variables, texts: !textsOmitted }),
+    ),
+    documents: await fetchAll(documentIds, documentSchema, (variables) => request(DOCUMENTS, variables)),
+  };
+}

@@ -1,0 +1,24 @@
+import type { EventDraft, Merge } from "@linear-inbox/core";
+import type { LinearData } from "./data.js";
+
+type LinearDraft = EventDraft<LinearData>;
+
+/** Folds a second notification of one comment or reaction into its record. Only a mention is news. */
+export function mergeRecords(stored: LinearDraft, incoming: LinearDraft): Merge<LinearData> | undefined {
+  const known = stored.data.notificationIds;
+  const added = incoming.data.notificationIds.filter((id) => !known.includes(id));
+  if (added.length === 0) return undefined;
+  const withAllIds = (record: LinearDraft): LinearDraft => ({
+    ...record,
+    data: { ...record.data, notificationIds: [...known, ...added] },
+  });
+  if (incoming.event !== "mentioned" || stored.event === "mentioned") {
+    return { action: "amend", record: withAllIds(stored) };
+  }
+  // If the comment was deleted between the polls, the stored record holds the only copy of its text.
+  const textIsGone = incoming.data.comment?.body === undefined && stored.data.comment?.body !== undefined;
+  if (!textIsGone) return { action: "replace", record: withAllIds(incoming) };
+  const { content, uncondensed, url } = stored;
+  const data = { ...stored.data, type: incoming.data.type };
+  return { action: "replace", record: withAllIds({ ...incoming, content, uncondensed, url, data }) };
+}

@@ -1,0 +1,92 @@
+import { z } from "zod";
+
+const COMMENT_IDS = "commentId parentCommentId reactionEmoji";
+const TEXT = "@include(if: $texts)";
+export const COMMENT_FIELDS = `id url body ${TEXT}`;
+export const COMMENT_AUTHOR = "user { id name }";
+const THREAD = `${COMMENT_IDS} comment { ${COMMENT_FIELDS} } parentComment { ${COMMENT_FIELDS} ${COMMENT_AUTHOR} }`;
+
+/** Spread `...Row` on a notification, and declare `$texts: Boolean!`. Without texts, any row fits a response. */
+export const ROW_FRAGMENTS = `fragment Row on Notification {
+  id type createdAt
+  actor { id name displayName email app }
+  botActor { id name type }
+  externalUserActor { id name displayName email }
+  ... on IssueNotification {
+    ${THREAD}
+    team { id key name }
+    issue {
+      id identifier title url priority priorityLabel description ${TEXT}
+      state { name type }
+      assignee { id name }
+      project { id name url }
+    }
+  }
+  ... on ProjectNotification {
+    ${THREAD} projectMilestoneId projectUpdateId
+    project { id name url description ${TEXT} }
+    projectUpdate { url body ${TEXT} }
+  }
+  ... on InitiativeNotification {
+    ${THREAD} initiativeId initiativeUpdateId
+    initiative { name url description ${TEXT} }
+    initiativeUpdate { url body ${TEXT} }
+  }
+  ... on DocumentNotification { ${COMMENT_IDS} documentId }
+  ... on PostNotification { ${COMMENT_IDS} postId }
+}`;
+
+// Which fields a row has depends on its concrete type, and Linear adds types: only identities are required.
+const id = z.string();
+const text = z.string().nullish();
+const person = z.object({ id, name: text }).nullish();
+const account = z
+  .object({ id, name: text, displayName: text, email: text, app: z.boolean().nullish() })
+  .nullish();
+const project = z.object({ id, name: text, url: text, description: text }).nullish();
+const update = z.object({ url: text, body: text }).nullish();
+
+export const commentSchema = z.object({ id, url: text, body: text, user: person });
+
+export const rowSchema = z.object({
+  id,
+  type: z.string(),
+  createdAt: z.string().refine((time) => !Number.isNaN(Date.parse(time)), "not a time"),
+  actor: account,
+  botActor: z.object({ id: text, name: text, type: text }).nullish(),
+  externalUserActor: account,
+  commentId: text,
+  parentCommentId: text,
+  reactionEmoji: text,
+  comment: commentSchema.nullish(),
+  parentComment: commentSchema.nullish(),
+  team: z.object({ id, key: text, name: text }).nullish(),
+  issue: z
+    .object({
+      id,
+      identifier: text,
+      title: text,
+      url: text,
+      priority: z.number().nullish(),
+      priorityLabel: text,
+      description: text,
+      state: z.object({ name: text, type: text }).nullish(),
+      assignee: person,
+      project,
+    })
+    .nullish(),
+  project,
+  projectMilestoneId: text,
+  projectUpdateId: text,
+  projectUpdate: update,
+  initiativeId: text,
+  initiative: z.object({ name: text, url: text, description: text }).nullish(),
+  initiativeUpdateId: text,
+  initiativeUpdate: update,
+  documentId: text,
+  postId: text,
+});
+
+/** A notification as Linear serves it. */
+export type Row = z.infer<typeof rowSchema>;
+export type CommentRow = z.infer<typeof commentSchema>;
