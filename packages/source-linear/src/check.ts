@@ -1,0 +1,58 @@
+import { type Finding, type Quota, type SourceContext, toFault } from "@linear-inbox/core";
+import { z } from "zod";
+import { createClient } from "./client/index.js";
+import { oneLine } from "./mapping/index.js";
+import type { Settings } from "./options.js";
+import { linearTime, readAnswer } from "./polling/queries.js";
+
+const KEY_OWNER = "query KeyOwner { viewer { id name email } }";
+const ownerSchema = z.object({ viewer: z.object({ name: z.string(), email: z.string() }) });
+const LOW_QUOTA_SHARE = 0.1;
+
+function quotaFindings({ requests, complexity }: Quota): Finding[] {
+  const windows = Object.entries({ requests, points: complexity }).flatMap(([unit, window]) =>
+    window ? { unit, ...window } : [],
+  );
+  if (windows.length === 0) return [];
+  const left = windows.map(({ unit, remaining, limit }) => `${remaining} of ${limit} ${unit}`);
+  const message = `Linear quota left this hour: ${left.join(", ")}`;
+  const isLow = windows.some(({ remaining, limit }) => remaining < limit * LOW_QUOTA_SHARE);
+  const fix = "Poll less often, or use another account: all of a user's keys share one quota.";
+  return [isLow ? { level: "warn", message, fix } : { level: "ok", message }];
+}
+
+async function tryKey(settings: Settings, context: SourceContext): Promise<Finding[]> {
+  let quota: Quota = {};
+  const onQuota = (reported: Quota): void => {
+    quota = reported;
+    context.onQuota(reported);
+  };
+  const answer = await createClient(settings, { ...context, onQuota }).request(KEY_OWNER);
+  // A proxy that strips the date would fail every poll.
+  linearTime(answer);
+  const { viewer } = readAnswer(ownerSchema, answer);
+  const name = oneLine(viewer.name);
+  return [
+    { level: "ok", message: `Linear key belongs to ${name} <${oneLine(viewer.email)}>` },
+    {
+      level: "ok",
+      message: `What ${name} does in Linear never arrives here; if that is you, use a service account's key`,
+    },
+    ...quotaFindings(quota),
+  ];
+}
+
+/** The lines of `doctor`. It makes one request, and reads no notification. */
+export async function check(settings: Settings, context: SourceContext): Promise<Finding[]> {
+  const { name, typeNames, schedule } = settings;
+  const label = name === "linear" ? "Linear source" : `Linear source ${name}`;
+  const findings = await tryKey(settings, context).catch((error: unknown): Finding[] => {
+    context.signal.throwIfAborted();
+    const { code, message, fix = "Try again in a few minutes." } = toFault(error, "api");
+    return [{ level: code === "rate-limited" ? "warn" : "error", message, fix }];
+  });
+  return [
+    { level: "ok", message: `${label}: types ${typeNames.join(", ")}; schedule ${schedule}` },
+    ...findings,
+  ];
+}

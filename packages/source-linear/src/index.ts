@@ -1,0 +1,3 @@
+export { linear } from "./linear.js";
+export type { LinearData } from "./mapping/index.js";
+export type { LinearOptions } from "./options.js";

@@ -1,0 +1,26 @@
+import type { Source } from "@linear-inbox/core";
+import { check } from "./check.js";
+import { credentialId } from "./client/index.js";
+import { type LinearData, mergeRecords } from "./mapping/index.js";
+import { type LinearOptions, readOptions } from "./options.js";
+import { poll } from "./polling/poll.js";
+
+/**
+ * One user's Linear notifications as a source. Bad options throw at once; the key is first tried by a poll.
+ *
+ * @example
+ * const source = linear({ apiKey: process.env.LINEAR_API_KEY, schedule: "10s" });
+ */
+export function linear(options: LinearOptions): Source<LinearData> {
+  const settings = readOptions(options);
+  return {
+    name: settings.name,
+    schedule: settings.schedule,
+    rules: settings.rules,
+    condense: settings.condense,
+    poll: (context) => poll(settings, context),
+    merge: mergeRecords,
+    credentialId: () => credentialId(settings.credential),
+    check: (context) => check(settings, context),
+  };
+}

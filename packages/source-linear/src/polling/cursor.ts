@@ -1,0 +1,77 @@
+import { InboxError } from "@linear-inbox/core";
+import { z } from "zod";
+
+/** A notification's id and creation time. Every time here is Linear's, in epoch milliseconds. */
+export interface Entry {
+  id: string;
+  createdAt: number;
+}
+
+/** A row that Linear would not serve. It is asked for by id, so `since` may move past it. */
+export interface Stuck extends Entry {
+  /** The runs in which it alone was at fault. */
+  strikes: number;
+}
+
+export interface Cursor {
+  /** The user whose notifications these are. */
+  viewer: string;
+  /** Rows created before this are settled. */
+  since: number;
+  /** The rows already handled at or after `since`, with their times. */
+  at: Readonly<Record<string, number>>;
+  /** When Linear last gave a listing. */
+  listedAt: number;
+  stuck: readonly Stuck[];
+}
+
+const VERSION = 1;
+const LAST_TIME = Date.UTC(9999, 0);
+const time = z.int().min(0).max(LAST_TIME);
+
+const versionSchema = z.object({ v: z.int() });
+const cursorSchema = z.object({
+  v: z.literal(VERSION),
+  viewer: z.string().min(1),
+  since: time,
+  at: z.record(z.string(), time),
+  listedAt: time,
+  stuck: z.array(z.object({ id: z.string(), createdAt: time, strikes: z.int().min(0) })).default([]),
+});
+
+/** An ISO time from Linear. Only one that a cursor can hold passes. */
+export const linearTimeSchema = z.string().transform(Date.parse).pipe(time);
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Undefined if it is unreadable. A newer one is refused, since a new baseline would lose its place. */
+export function readCursor(text: string): Cursor | undefined {
+  const json = parseJson(text);
+  const version = versionSchema.safeParse(json).data?.v ?? VERSION;
+  if (version > VERSION) {
+    const message = `The Linear cursor has version ${version}, and this release reads version ${VERSION}`;
+    throw new InboxError("storage", message, { fix: "Upgrade linear-inbox. The cursor was left as it is." });
+  }
+  return cursorSchema.safeParse(json).data;
+}
+
+export function writeCursor({ viewer, since, at, listedAt, stuck }: Cursor): string {
+  return JSON.stringify({ v: VERSION, viewer, since, at, listedAt, ...(stuck.length > 0 && { stuck }) });
+}
+
+/** Notes `handled`, and moves `since` unless that would be backward. `at` keeps only what can be listed again. */
+export function advance(cursor: Cursor, to: number, handled: readonly Entry[] = []): Cursor {
+  const since = Math.max(cursor.since, to);
+  const rows = [...entriesOf(cursor), ...handled].filter(({ createdAt }) => createdAt >= since);
+  return { ...cursor, since, at: Object.fromEntries(rows.map(({ id, createdAt }) => [id, createdAt])) };
+}
+
+export function entriesOf({ at }: Cursor): Entry[] {
+  return Object.entries(at).map(([id, createdAt]) => ({ id, createdAt }));
+}

@@ -1,0 +1,82 @@
+import { type Batch, InboxError } from "@linear-inbox/core";
+import type { LinearData } from "../mapping/index.js";
+import type { Settings } from "../options.js";
+import { advance, type Cursor, writeCursor } from "./cursor.js";
+import type { Outcome } from "./details.js";
+import { unreadableNotice } from "./notices.js";
+import { sift } from "./sift.js";
+import { type Failed, holdFailures, MAX_STRIKES, strike } from "./stuck.js";
+
+export interface Delivery {
+  cursor: Cursor;
+  /** Linear's clock at the poll's first response. */
+  now: number;
+  total: number;
+  /** Oldest first. */
+  outcomes: AsyncIterable<Outcome[]>;
+}
+
+/** Cuts at `size` records. Rows that share a key count once, so a mention stays with its comment. */
+async function* inBatches(groups: AsyncIterable<Outcome[]>, size: number): AsyncGenerator<Outcome[]> {
+  for await (const group of groups) {
+    let batch: Outcome[] = [];
+    const keys = new Set<string>();
+    for (const outcome of group) {
+      const key = outcome.draft?.key ?? outcome.entry.id;
+      if (keys.size === size && !keys.has(key)) {
+        yield batch;
+        batch = [];
+        keys.clear();
+      }
+      keys.add(key);
+      batch.push(outcome);
+    }
+    if (batch.length > 0) yield batch;
+  }
+}
+
+/** Turns outcomes into batches, each with the cursor that is true once it is stored. */
+export async function* deliver(settings: Settings, delivery: Delivery): AsyncGenerator<Batch<LinearData>> {
+  const { now, total } = delivery;
+  const { overlapMs, batchSize } = settings;
+  const failed: Failed[] = [];
+  let { cursor } = delivery;
+  let handled = 0;
+
+  for await (const batch of inBatches(delivery.outcomes, batchSize)) {
+    const { stuck, taken } = holdFailures(cursor.stuck, batch);
+    const outcomes = batch.slice(0, taken);
+    const entries = outcomes.map(({ entry }) => entry);
+    handled += taken;
+    for (const { entry, failure } of outcomes) if (failure) failed.push({ ...entry, ...failure });
+
+    const reached = handled === total ? now : Math.min(now, entries.at(-1)?.createdAt ?? 0);
+    cursor = advance({ ...cursor, stuck }, reached - overlapMs, entries);
+    const drafts = outcomes.flatMap(({ draft }) => draft ?? []);
+    yield {
+      ...sift(drafts, settings.rules, cursor.viewer),
+      cursor: writeCursor(cursor),
+      ...(total > batchSize && { total }),
+    };
+    if (taken < batch.length) break;
+  }
+
+  if (total === 0) yield { records: [], cursor: writeCursor(advance(cursor, now - overlapMs)) };
+  if (failed.length === 0 && handled === total) return;
+
+  cursor = { ...cursor, stuck: strike(cursor.stuck, failed, handled - failed.length) };
+  yield { records: [], cursor: writeCursor(cursor) };
+  for (const row of failed) {
+    if (!cursor.stuck.some(({ id, strikes }) => id === row.id && strikes >= MAX_STRIKES)) continue;
+    cursor = { ...cursor, stuck: cursor.stuck.filter(({ id }) => id !== row.id) };
+    const records = [unreadableNotice({ source: settings.name, now }, row, row.why)];
+    yield { records, cursor: writeCursor(cursor) };
+  }
+
+  const open = cursor.stuck.length + total - handled;
+  if (open === 0) return;
+  const rows = open === 1 ? "1 notification is" : `${open} notifications are`;
+  throw new InboxError("api", `${rows} still to be fetched. ${failed.at(-1)?.why ?? ""}`.trim(), {
+    fix: "Nothing is lost. A row that Linear will not serve is set aside with a notice by its third run.",
+  });
+}

@@ -1,0 +1,134 @@
+import type { EventDraft } from "@linear-inbox/core";
+import { type Client, failedFor, type RequestError } from "../client/index.js";
+import { type LinearData, lookUp, rowSchema, toDraft, withinSizeLimit } from "../mapping/index.js";
+import type { Entry } from "./cursor.js";
+import { FULL_PAGE, grown, halved } from "./page-size.js";
+import { endlessListing, entrySchema, MAX_EMPTY_PAGES, pageSchema, ROWS, readAnswer } from "./queries.js";
+
+export interface RowFailure {
+  why: string;
+  /** Linear said that the row, or something it needs, does not exist. An outage does not look like that. */
+  isGone: boolean;
+}
+
+/** What became of one listed row. */
+export type Outcome =
+  | { entry: Entry; draft: EventDraft<LinearData>; failure?: undefined }
+  | { entry: Entry; draft?: undefined; failure: RowFailure };
+
+const NO_SUCH_ID = "00000000-0000-4000-8000-000000000000";
+
+/** Whether a single row in the request could be the cause. */
+function mayBeOneRow(error: unknown): error is RequestError {
+  return failedFor(error, "too-large", "not-found", "unresolved");
+}
+
+/** Fetches listed rows in full, and finds out which of them Linear cannot serve. */
+export class Details {
+  readonly #client: Client;
+  #pageSize = FULL_PAGE;
+
+  constructor(client: Client) {
+    this.#client = client;
+  }
+
+  /** An outcome for each entry, in their order, a request's worth at a time. `nodes` spares the request. */
+  async *of(entries: readonly Entry[], nodes?: readonly unknown[]): AsyncGenerator<Outcome[]> {
+    const atHand = nodes && (await this.#attempt(this.#read(entries, nodes, true)));
+    if (Array.isArray(atHand)) {
+      yield atHand;
+      return;
+    }
+    for (let start = 0; start < entries.length; ) {
+      const group = entries.slice(start, start + this.#pageSize.rows);
+      start += group.length;
+      yield* this.#bisect(group);
+    }
+  }
+
+  async *#bisect(group: readonly Entry[], isHalf = false): AsyncGenerator<Outcome[]> {
+    if (group.length <= this.#pageSize.rows) {
+      const result = await this.#attempt(this.#load(group, true));
+      if (Array.isArray(result)) {
+        this.#pageSize = grown(this.#pageSize);
+        yield result;
+        return;
+      }
+      if (group.length === 1) {
+        yield await this.#rescue(group, result);
+        return;
+      }
+      if (result.reason === "too-large") this.#pageSize = halved(this.#pageSize, group.length, isHalf);
+    }
+    const half = Math.ceil(group.length / 2);
+    yield* this.#bisect(group.slice(0, half), true);
+    yield* this.#bisect(group.slice(half), true);
+  }
+
+  /** For a row that failed when asked for alone. */
+  async #rescue(alone: readonly Entry[], error: RequestError): Promise<Outcome[]> {
+    if (error.reason === "too-large") {
+      const bare = await this.#attempt(this.#load(alone, false));
+      if (Array.isArray(bare)) {
+        // Linear works now, so only a second cut-off shows that the texts were the cause.
+        const whole = await this.#attempt(this.#load(alone, true));
+        return Array.isArray(whole) ? whole : bare;
+      }
+    }
+    // The same query for no row at all. If that throws too, the fault is Linear's and not this row's.
+    await this.#fetch([NO_SUCH_ID], true);
+    const failure = { why: error.message, isGone: error.reason === "not-found" };
+    return alone.map((entry) => ({ entry, failure }));
+  }
+
+  #attempt(work: Promise<Outcome[]>): Promise<Outcome[] | RequestError> {
+    return work.catch((error: unknown) => (mayBeOneRow(error) ? error : Promise.reject(error)));
+  }
+
+  async #load(group: readonly Entry[], texts: boolean): Promise<Outcome[]> {
+    const ids = group.map(({ id }) => id);
+    return this.#read(group, await this.#fetch(ids, texts), texts);
+  }
+
+  async #fetch(ids: readonly string[], texts: boolean): Promise<unknown[]> {
+    const wanted = new Set(ids);
+    const found: unknown[] = [];
+    let after: string | null | undefined;
+    for (let emptyPages = 0; emptyPages <= MAX_EMPTY_PAGES; ) {
+      const variables = { filter: { id: { in: [...wanted] } }, first: wanted.size, after, texts };
+      const answer = await this.#client.request(ROWS, variables);
+      const { nodes, pageInfo } = readAnswer(pageSchema, answer).notifications;
+      const fresh = nodes.filter((node) => wanted.delete(idOf(node)));
+      found.push(...fresh);
+      if (!pageInfo.hasNextPage || wanted.size === 0) return found;
+      // After a short page the rest is asked for by id, which needs no page cursor.
+      after = fresh.length === 0 ? pageInfo.endCursor : undefined;
+      emptyPages = fresh.length === 0 ? emptyPages + 1 : 0;
+    }
+    throw endlessListing();
+  }
+
+  async #read(group: readonly Entry[], nodes: readonly unknown[], texts: boolean): Promise<Outcome[]> {
+    const parsed = new Map(nodes.map((node) => [idOf(node), rowSchema.safeParse(node).data]));
+    const options = { textsOmitted: !texts };
+    const lookups = await lookUp(
+      group.flatMap(({ id }) => parsed.get(id) ?? []),
+      async (query, variables) => (await this.#client.request(query, variables)).data,
+      options,
+    );
+    return group.map((entry): Outcome => {
+      const failed = (why: string, isGone = false): Outcome => ({ entry, failure: { why, isGone } });
+      if (!parsed.has(entry.id)) return failed("Linear listed it, and then did not return it", true);
+      const row = parsed.get(entry.id);
+      if (!row) return failed("It has an unexpected shape");
+      const draft = withinSizeLimit(toDraft(row, lookups, options));
+      return draft ? { entry, draft } : failed("It is over 8 MB, even without its texts");
+    });
+  }
+}
+
+const idSchema = entrySchema.pick({ id: true });
+
+function idOf(node: unknown): string {
+  return idSchema.safeParse(node).data?.id ?? "";
+}

@@ -1,0 +1,51 @@
+import { isoTime } from "@linear-inbox/core";
+import { type Client, failedFor } from "../client/index.js";
+import { type Cursor, type Entry, entriesOf } from "./cursor.js";
+import {
+  entrySchema,
+  linearTime,
+  listingFilter,
+  pageSchema,
+  ROWS,
+  readAnswer,
+  VIEWER,
+  viewerSchema,
+} from "./queries.js";
+
+/** Linear charges for the page size, rows or none, so the request that every idle poll makes is small. */
+const FIRST_PAGE_SIZE = 20;
+
+export interface FirstLook {
+  viewer: string;
+  /** Linear's clock. Whatever was visible then is found by this poll. */
+  now: number;
+  /** Every new row, newest first, if the first page held them all. */
+  all?: { entries: Entry[]; nodes: unknown[] };
+}
+
+export async function askWhoAndWhen(client: Client): Promise<FirstLook> {
+  const answer = await client.request(VIEWER);
+  return { viewer: readAnswer(viewerSchema, answer).viewer.id, now: linearTime(answer) };
+}
+
+/** The first request of a poll, and for most polls the only one. */
+export async function firstLook(
+  client: Client,
+  types: readonly string[],
+  cursor: Cursor,
+): Promise<FirstLook> {
+  const filter = listingFilter(types, { gte: isoTime(cursor.since) }, entriesOf(cursor));
+  try {
+    const answer = await client.request(ROWS, { filter, first: FIRST_PAGE_SIZE, texts: true });
+    const { viewer, notifications } = readAnswer(pageSchema, answer);
+    const { nodes, pageInfo } = notifications;
+    const look = { viewer: viewer.id, now: linearTime(answer) };
+    const listed = nodes.flatMap((node) => entrySchema.safeParse(node).data ?? []);
+    if (pageInfo.hasNextPage || listed.length < nodes.length) return look;
+    return { ...look, all: { entries: listed.filter(({ id }) => !Object.hasOwn(cursor.at, id)), nodes } };
+  } catch (error) {
+    // One row can spoil the page. The listing of ids joins nothing, so it will still work.
+    if (failedFor(error, "too-large", "not-found", "unresolved")) return askWhoAndWhen(client);
+    throw error;
+  }
+}

@@ -1,0 +1,72 @@
+import { type Batch, DAY, InboxError, isoTime, type PollContext } from "@linear-inbox/core";
+import { type Client, createClient } from "../client/index.js";
+import type { LinearData } from "../mapping/index.js";
+import type { Settings } from "../options.js";
+import { takeBaseline } from "./baseline.js";
+import { advance, type Cursor, entriesOf, readCursor, writeCursor } from "./cursor.js";
+import { deliver } from "./deliver.js";
+import { Details } from "./details.js";
+import { askWhoAndWhen, type FirstLook, firstLook } from "./first-look.js";
+import { hasAny, listAll, oldestFirst } from "./listing.js";
+import { baselineNotice, clockNotice, gapNotice, MAX_IMPORT_DAYS } from "./notices.js";
+import { clockFellBehind, reportFrom } from "./reach.js";
+
+type Batches = AsyncGenerator<Batch<LinearData>>;
+
+/** One run: a baseline if there is no usable cursor, otherwise whatever is new. */
+export async function* poll(settings: Settings, context: PollContext): Batches {
+  const { sinceMs } = context;
+  const isImport = sinceMs !== undefined;
+  if (isImport && !(sinceMs >= 0 && sinceMs <= MAX_IMPORT_DAYS * DAY)) {
+    throw new InboxError("usage", `--since reaches back ${MAX_IMPORT_DAYS} days at most`, {
+      fix: `Give a duration of up to ${MAX_IMPORT_DAYS}d.`,
+    });
+  }
+  const client = createClient(settings, context);
+  const stored = context.cursor === undefined ? undefined : readCursor(context.cursor);
+  if (stored) {
+    const look = await (isImport ? askWhoAndWhen(client) : firstLook(client, settings.types, stored));
+    if (look.viewer === stored.viewer) return yield* catchUp(client, settings, stored, look, sinceMs);
+  }
+
+  const cursor = await takeBaseline(client, settings);
+  const { viewer, listedAt: now } = cursor;
+  const cause = stored ? "another-viewer" : "unreadable-cursor";
+  const records =
+    context.cursor === undefined ? [] : [baselineNotice({ source: settings.name, now }, cause, viewer)];
+  yield { records, cursor: writeCursor(cursor), ...(!isImport && { baseline: true }) };
+  if (isImport) yield* catchUp(client, settings, cursor, { viewer, now }, sinceMs);
+}
+
+async function* catchUp(
+  client: Client,
+  settings: Settings,
+  stored: Cursor,
+  { now, all }: FirstLook,
+  sinceMs: number | undefined,
+): Batches {
+  const { types } = settings;
+  const occasion = { source: settings.name, now };
+  const importFrom = sinceMs === undefined ? Infinity : Math.floor(now - sinceMs);
+  const from = Math.min(reportFrom(stored, now, settings.maxGapMs), importFrom);
+  const known = [...entriesOf(stored).filter(({ createdAt }) => createdAt < importFrom), ...stored.stuck];
+  const cursor = advance({ ...stored, listedAt: now }, from);
+
+  const listed = all?.entries ?? (await listAll(client, { types, from: isoTime(from), known }));
+  const fresh = listed.filter(({ createdAt }) => createdAt >= from);
+
+  // A notice is stored with the cursor that makes it true, so a crash can neither lose nor repeat it.
+  if (from > stored.since) {
+    const skipped = all
+      ? fresh.length < listed.length
+      : await hasAny(client, { types, from: isoTime(stored.since), before: from, known });
+    if (skipped) yield { records: [gapNotice(occasion, stored.since, from)], cursor: writeCursor(cursor) };
+  }
+  if (clockFellBehind(stored, now)) {
+    yield { records: [clockNotice(occasion, stored.since)], cursor: writeCursor(cursor) };
+  }
+
+  const entries = oldestFirst([...fresh, ...stored.stuck.toReversed()]);
+  const outcomes = new Details(client).of(entries, stored.stuck.length === 0 ? all?.nodes : undefined);
+  yield* deliver(settings, { cursor, now, total: entries.length, outcomes });
+}

@@ -1,0 +1,65 @@
+import { InboxError } from "@linear-inbox/core";
+import { z } from "zod";
+import type { Answer } from "../client/index.js";
+import { ROW_FRAGMENTS } from "../mapping/index.js";
+import { type Entry, linearTimeSchema } from "./cursor.js";
+
+export const MAX_PAGE_SIZE = 250;
+/** Linear may send a page with nothing in it, but not for ever. */
+export const MAX_EMPTY_PAGES = 20;
+/** Keeps a request near 100 KB. Known rows beyond it are listed, and left out here. */
+const MAX_EXCLUDED_IDS = 2500;
+
+const VARIABLES = "$filter: NotificationFilter!, $first: Int!, $after: String";
+
+function page(selection: string): string {
+  return `viewer { id }
+  notifications(filter: $filter, first: $first, after: $after, includeArchived: true, orderBy: createdAt) {
+    nodes { ${selection} }
+    pageInfo { hasNextPage endCursor }
+  }`;
+}
+
+export const VIEWER = "query Viewer { viewer { id } }";
+export const IDS = `query NotificationIds(${VARIABLES}) { ${page("id createdAt")} }`;
+export const ROWS = `query Notifications(${VARIABLES}, $texts: Boolean!) { ${page("...Row")} }\n${ROW_FRAGMENTS}`;
+
+export const viewerSchema = z.object({ viewer: z.object({ id: z.string().min(1) }) });
+export const entrySchema = z.object({ id: z.string().min(1), createdAt: linearTimeSchema });
+
+/** Nodes are read apart, so that one bad row does not spoil its page. */
+export const pageSchema = viewerSchema.extend({
+  notifications: z.object({
+    nodes: z.array(z.unknown()),
+    pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullish() }),
+  }),
+});
+
+export function readAnswer<T>(schema: z.ZodType<T>, { data }: Pick<Answer, "data">): T {
+  const parsed = schema.safeParse(data);
+  if (parsed.success) return parsed.data;
+  const path = parsed.error.issues[0]?.path.join(".") || "data";
+  throw new InboxError("api", `Linear's answer has an unexpected shape at ${path}`);
+}
+
+export function linearTime({ date }: Answer): number {
+  if (date !== undefined) return date;
+  throw new InboxError("api", "Linear's answer has no Date header, so its clock is unknown", {
+    fix: "If a proxy stands in between, let it pass the Date header on.",
+  });
+}
+
+export function endlessListing(): InboxError {
+  return new InboxError("api", "Linear keeps announcing more notifications without sending any");
+}
+
+/** All of `seen` is left out, and as much of `known` as fits. */
+export function listingFilter(
+  types: readonly string[],
+  createdAt: { gte: string; lt?: string | undefined },
+  known: readonly Entry[],
+  seen: readonly string[] = [],
+): object {
+  const nin = [...seen, ...known.slice(-MAX_EXCLUDED_IDS).map(({ id }) => id)];
+  return { type: { in: types }, createdAt, ...(nin.length > 0 && { id: { nin } }) };
+}
