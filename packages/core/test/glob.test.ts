@@ -1,0 +1,13 @@
+import { expect, test } from "vitest";
+import { compileGlobs } from "../src/index.js";
+
+test.each([
+  ["Billing*", " billing v2/eu ", true],
+  ["e?g", "ENG", true],
+  ["*bot*", "a\nbot", true],
+  ["eng", "engineering", false],
+  ["*@a.com", "me@axcom", false],
+  ["*", undefined, false],
+])("%j against %j is %s", (glob, value, matches) => {
+  expect(compileGlobs(["other", glob])([value])).toBe(matches ? glob : undefined);
+});

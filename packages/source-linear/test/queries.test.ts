@@ -1,0 +1,45 @@
+import { DAY } from "@linear-inbox/core";
+import { expect, test } from "vitest";
+import { linearSchema } from "../../../test/support/linear-schema.js";
+import { burst, started } from "./harness.js";
+import { auditRequests } from "./query-audit.js";
+
+async function everyKindOfRequest() {
+  const inbox = await started({ types: ["assigned", "documents"] }, { cutOffBytes: false });
+  burst(inbox.sim, 300);
+  inbox.sim.comment({ on: { document: "Plan" } });
+  await inbox.poll();
+  await inbox.poll({ sinceMs: DAY });
+  await inbox.source.check?.(inbox.context());
+  return inbox.sim.requests;
+}
+
+test("every request stays under 10,000 points", async () => {
+  const requests = await everyKindOfRequest();
+  const names = new Set(requests.map(({ operationName }) => operationName));
+  expect(names).toEqual(new Set(["NotificationIds", "Notifications", "LookUp", "Viewer", "KeyOwner"]));
+  expect(Math.max(...requests.map(({ complexity }) => complexity))).toBeLessThan(10_000);
+});
+
+if (linearSchema) {
+  const schema = linearSchema;
+
+  test("every request is valid in Linear's schema, and selects nothing internal or deprecated", async () => {
+    expect(auditRequests(schema, await everyKindOfRequest())).toEqual([]);
+  });
+
+  test.each([
+    ["{ notifications { nodes { groupingKey } } }", {}, /groupingKey is internal/],
+    ["{ viewer { inviteHash } }", {}, /inviteHash is deprecated/],
+    ["{ viewer { nothing } }", {}, /Cannot query/],
+    [
+      "query ($f: NotificationFilter) { notifications(filter: $f) { nodes { id } } }",
+      { f: { team: 1 } },
+      /team/,
+    ],
+  ])("the audit finds the fault in %s", (query, variables, problem) => {
+    expect(auditRequests(schema, [{ query, variables, complexity: 1 }]).join()).toMatch(problem);
+  });
+} else {
+  test.skip("the check against Linear's schema is skipped: LINEAR_SCHEMA names no file", () => {});
+}
