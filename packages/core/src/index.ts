@@ -51,3 +51,4 @@ export {
   type Source,
   type SourceContext,
 } from "./source.js";
+export { VERSION } from "./version.js";

@@ -67,6 +67,10 @@ export interface StoredFields {
   source: string;
   /** The `seq` of the record that this one replaced. */
   supersedes?: number;
+  /** The consumer that `routes` gave it to. */
+  route?: string;
+  /** The project's lead, if it stayed away and the record moved to the default. */
+  routedFrom?: string;
 }
 
 /** A stored record. On a notice, the fields of `Data` are absent. */

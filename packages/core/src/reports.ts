@@ -62,7 +62,7 @@ export interface SourceHealth {
 
 export interface ConsumerStatus {
   name: string;
-  /** Named in the config, or `inbox`. Such a consumer always holds records back from retention. */
+  /** Named in the config. Such a consumer always holds records back from retention. */
   configured: boolean;
   unread: number;
   /** There are more than `unread`, which stops at 10,000. */
@@ -71,7 +71,10 @@ export interface ConsumerStatus {
   oldestUnreadAt?: string;
   /** Records removed before it acknowledged them. Reset by its next acknowledgement. */
   missed: number;
+  /** Whether some process is waiting to take its records now. */
+  attached: boolean;
   lastSeenAt: string;
+  lastConsumedAt?: string;
   /** The last acknowledged `seq` of each source. */
   cursors: Record<string, number>;
 }

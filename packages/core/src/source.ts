@@ -82,6 +82,8 @@ export interface Source<Data = unknown> {
   merge?(stored: EventDraft<Data>, incoming: EventDraft<Data>): Merge<Data> | undefined;
   /** A one-way hash of the credential. When it changes, an `auth` backoff ends at once. */
   credentialId?(): Promise<string>;
+  /** Whether the text holds one of its secrets. Such environment variables are kept from commands. */
+  holdsSecret?(text: string): boolean;
   /** Lines for `doctor`. */
   check?(context: SourceContext): Promise<Finding[]>;
 }

@@ -1,6 +1,6 @@
 import type { Source } from "@linear-inbox/core";
 import { check } from "./check.js";
-import { credentialId } from "./client/index.js";
+import { credentialId, holdsKey } from "./client/index.js";
 import { type LinearData, mergeRecords } from "./mapping/index.js";
 import { type LinearOptions, readOptions } from "./options.js";
 import { poll } from "./polling/poll.js";
@@ -21,6 +21,7 @@ export function linear(options: LinearOptions): Source<LinearData> {
     poll: (context) => poll(settings, context),
     merge: mergeRecords,
     credentialId: () => credentialId(settings.credential),
+    holdsSecret: (text) => holdsKey(settings.credential, text),
     check: (context) => check(settings, context),
   };
 }

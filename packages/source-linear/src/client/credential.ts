@@ -54,6 +54,12 @@ export function redact(text: string, authorization: string): string {
   return text.replaceAll(tokenOf(authorization), "[key]");
 }
 
+/** Any Linear key counts, since one from a file or a function is not known here. */
+export function holdsKey(credential: Credential, text: string): boolean {
+  const key = "apiKey" in credential && typeof credential.apiKey === "string" && tokenOf(credential.apiKey);
+  return /lin_(api|oauth)_\w/.test(text) || (!!key && text.includes(key));
+}
+
 /** All unusable keys share one id. The poll says what is wrong, and mending it changes the id. */
 export async function credentialId(credential: Credential): Promise<string> {
   const authorization = await readAuthorization(credential).catch(() => "");

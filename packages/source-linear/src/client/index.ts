@@ -1,3 +1,3 @@
 export { type Answer, type Client, type ClientSettings, createClient } from "./client.js";
-export { type ApiKey, type Credential, credentialId, readAuthorization } from "./credential.js";
+export { type ApiKey, type Credential, credentialId, holdsKey, readAuthorization } from "./credential.js";
 export { failedFor, RequestError } from "./request-error.js";

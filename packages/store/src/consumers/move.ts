@@ -1,0 +1,68 @@
+import { InboxError } from "@linear-inbox/core";
+import { sql } from "kysely";
+import type { Tx } from "../store.js";
+import type { Reader } from "./position.js";
+import { unknownConsumer } from "./register.js";
+
+function refuseFuture(tx: Tx, seq: number): void {
+  if (seq <= tx.lastSeq) return;
+  throw new InboxError("usage", `there is no record ${seq} yet: the newest is ${tx.lastSeq}`, {
+    fix: "Give the seq of a record that `read` showed.",
+  });
+}
+
+/** Moves cursors forward to `seq`, and leaves those that are past it. */
+export async function advance(tx: Tx, { consumer, source }: Reader, seq: number): Promise<void> {
+  const passed = sql<number>`(select count(*) from records
+    where records.source = cursors.source and records.seq > cursors.seq and records.seq <= ${seq})`;
+  await tx.db
+    .updateTable("cursors")
+    .set((eb) => ({ seq, unread: eb("unread", "-", passed) }))
+    .where((eb) => eb.and({ consumer, source }))
+    .where("seq", "<", seq)
+    .execute();
+}
+
+/** Acknowledges up to `seq`. Records in a wake are left to that wake's receipt. */
+export async function acknowledge(tx: Tx, reader: Reader, seq: number): Promise<void> {
+  const { consumer, source } = reader;
+  const { numUpdatedRows } = await tx.db
+    .updateTable("consumers")
+    .set({ seen_at: tx.now, consumed_at: tx.now, missed: 0 })
+    .where("name", "=", consumer)
+    .executeTakeFirstOrThrow();
+  if (numUpdatedRows === 0n) throw unknownConsumer(consumer);
+  refuseFuture(tx, seq);
+  await advance(tx, reader, seq);
+  await tx.db
+    .updateTable("deliveries")
+    .set({ state: "done", done_at: tx.now })
+    .where((eb) => eb.and({ consumer, source, unseen: 0 }))
+    .where("state", "in", ["pending", "held"])
+    .where("seq", "<=", seq)
+    .execute();
+}
+
+/** Makes exactly what follows `seq` unread. What it passes over does not count as consumed. */
+export async function seek(tx: Tx, { consumer, source }: Reader, seq: number): Promise<void> {
+  refuseFuture(tx, seq);
+  const following = sql<number>`(select count(*) from records
+    where records.source = cursors.source and records.seq > ${seq})`;
+  await tx.db
+    .updateTable("cursors")
+    .set({ seq, unread: following })
+    .where((eb) => eb.and({ consumer, source }))
+    .execute();
+  await tx.db
+    .deleteFrom("deliveries")
+    .where((eb) => eb.and({ consumer, source }))
+    .where((eb) => eb("state", "in", ["pending", "held"]).or(eb("state", "=", "done").and("seq", ">", seq)))
+    .execute();
+  // A running loop loses its lease, so that its next acknowledgement cannot undo this.
+  await tx.db
+    .updateTable("consumers")
+    .set({ seen_at: tx.now, lease_owner: null })
+    .where("name", "=", consumer)
+    .execute();
+  tx.news = true;
+}

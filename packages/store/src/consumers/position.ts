@@ -1,0 +1,74 @@
+import { sql } from "kysely";
+import { requireSource } from "../sources/register.js";
+import type { Tx } from "../store.js";
+import { unknownConsumer } from "./register.js";
+
+/** Whose records, and from where. */
+export interface Reader {
+  consumer: string;
+  source?: string | undefined;
+}
+
+/**
+ * What a consumer has left to read: the records after its cursors, and, if it has a policy, the
+ * deliveries that wait behind them.
+ */
+export interface Position {
+  cursors: { source: string; seq: number; unread: number }[];
+  /** Counted only so far that the cap can be told. */
+  waiting: number;
+  missed: number;
+  seenAt: number;
+}
+
+const MAX_UNREAD = 10_000;
+export const MAX_READ = 1000;
+
+/** The deliveries that the scan has passed and nobody has taken. */
+export function waitingDeliveries(tx: Tx, { consumer, source }: Reader) {
+  const query = tx.db
+    .selectFrom("deliveries")
+    .where("deliveries.consumer", "=", consumer)
+    .where("deliveries.state", "in", ["pending", "held"])
+    .where("deliveries.seq", "<=", (eb) =>
+      eb
+        .selectFrom("cursors")
+        .select("cursors.seq")
+        .where("cursors.consumer", "=", consumer)
+        .whereRef("cursors.source", "=", "deliveries.source"),
+    );
+  return source === undefined ? query : query.where("deliveries.source", "=", source);
+}
+
+export async function positionOf(tx: Tx, reader: Reader): Promise<Position> {
+  const waiting = waitingDeliveries(tx, reader)
+    .select("deliveries.seq")
+    .limit(MAX_UNREAD + MAX_READ + 1);
+  const rows = await tx.db
+    .selectFrom("consumers")
+    .leftJoin("cursors", "cursors.consumer", "consumers.name")
+    .select(["missed", "seen_at", "cursors.source", "cursors.seq", "cursors.unread"])
+    .select(sql<number>`(select count(*) from ${waiting} as waiting)`.as("waiting"))
+    .where("name", "=", reader.consumer)
+    .execute();
+  const [first] = rows;
+  if (!first) throw unknownConsumer(reader.consumer);
+  const cursors = rows.flatMap(({ source, seq, unread }) =>
+    source !== null && source === (reader.source ?? source)
+      ? { source, seq: seq ?? 0, unread: unread ?? 0 }
+      : [],
+  );
+  if (cursors.length === 0) await requireSource(tx, reader.source);
+  return { cursors, waiting: first.waiting, missed: first.missed, seenAt: first.seen_at };
+}
+
+export interface UnreadCount {
+  unread: number;
+  unreadCapped: boolean;
+}
+
+/** `taken` is how many have been acknowledged since `position` was read. */
+export function countUnread({ cursors, waiting }: Position, taken = 0): UnreadCount {
+  const total = cursors.reduce((sum, { unread }) => sum + unread, waiting - taken);
+  return { unread: Math.min(total, MAX_UNREAD), unreadCapped: total > MAX_UNREAD };
+}

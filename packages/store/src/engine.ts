@@ -1,0 +1,29 @@
+import type { Kysely } from "kysely";
+import type { Tables } from "./tables.js";
+
+export type Db = Kysely<Tables>;
+
+/** What a database must offer. Both engines define the SQL function `now_ms()`. */
+export interface Engine {
+  /** Where the data is, with no password. */
+  readonly label: string;
+  /** Column types for migrations: a 64-bit integer, and a primary key that counts up and is never reused. */
+  readonly types: { int: string; serial: string };
+  /** Runs `work`, which sees only committed data. */
+  read<T>(work: (db: Db) => Promise<T>): Promise<T>;
+  /** Runs `work` in a transaction. Only one is open across all processes, so `seq` follows commit order. */
+  write<T>(work: (db: Db) => Promise<T>): Promise<T>;
+  /** Whether the inbox's tables exist. Throws if the place holds something else. */
+  isSetUp(db: Db): Promise<boolean>;
+  /** Called in the transaction that makes the tables. */
+  claim(db: Db): Promise<void>;
+  /** Called once the database is known to be ours, before the first write. */
+  prepare(): Promise<void>;
+  /** Called in a transaction, to prompt other processes' watchers when it commits. */
+  announce(db: Db): Promise<void>;
+  /** Calls `listener` soon after another process has announced something. It may call more often. */
+  watch(listener: () => void): () => void;
+  /** Reads everything, and throws if some of it is damaged. */
+  verify(): Promise<void>;
+  close(): Promise<void>;
+}

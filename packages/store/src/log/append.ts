@@ -1,0 +1,140 @@
+import { type Draft, dropOf, type EventDraft, type Merge, type Source } from "@linear-inbox/core";
+import { chunks, textColumn } from "../columns.js";
+import type { Tx } from "../store.js";
+import type { RecordRow } from "../tables.js";
+import { type Decision, logDecisions } from "./decisions.js";
+import { draftColumns } from "./row.js";
+
+export interface Append {
+  source: Pick<Source, "name" | "merge">;
+  drafts: readonly Draft[];
+  /** What brought them, such as `run 12`. */
+  origin: string;
+  route?: ((draft: Draft) => string | undefined) | undefined;
+}
+
+/** Which of the keys are stored, or were and must not be again. */
+async function knownKeys(tx: Tx, source: string, keys: readonly string[]): Promise<Set<string>> {
+  const known = new Set<string>();
+  for (const chunk of chunks(keys)) {
+    const columns = chunk.map(textColumn);
+    const among = (table: "records" | "retired_keys") =>
+      tx.db.selectFrom(table).select("key").where("source", "=", source).where("key", "in", columns);
+    const rows = await among("records").unionAll(among("retired_keys")).execute();
+    for (const { key } of rows) known.add(JSON.parse(`"${key}"`));
+  }
+  return known;
+}
+
+function storedRow(tx: Tx, source: string, key: string): Promise<RecordRow | undefined> {
+  return tx.db
+    .selectFrom("records")
+    .selectAll()
+    .where("source", "=", source)
+    .where("key", "=", textColumn(key))
+    .executeTakeFirst();
+}
+
+function mergeWith(source: Append["source"], held: RecordRow, draft: EventDraft): Merge | undefined {
+  return held.event === "notice" ? undefined : source.merge?.(JSON.parse(held.body), draft);
+}
+
+/** Whether appending the draft would give it a `seq`. */
+export async function isNews(tx: Tx, source: Append["source"], draft: EventDraft): Promise<boolean> {
+  if ((await knownKeys(tx, source.name, [draft.key])).size === 0) return true;
+  const held = await storedRow(tx, source.name, draft.key);
+  return held !== undefined && mergeWith(source, held, draft)?.action === "replace";
+}
+
+/** A notification that joins a consumed record is behind it too. */
+async function markAgain(tx: Tx, seq: number): Promise<void> {
+  await tx.db
+    .updateTable("deliveries")
+    .set({ mark: "wanted" })
+    .where("seq", "=", seq)
+    .where("mark", "=", "done")
+    .execute();
+}
+
+/** Takes a record out of the log, to stand at `seq`. Deliveries follow it, so whoever took it is not woken again. */
+async function supersede(tx: Tx, old: RecordRow, seq: number): Promise<void> {
+  const { source, key, stored_at, origin } = old;
+  await tx.db.deleteFrom("records").where("seq", "=", old.seq).execute();
+  await tx.db.insertInto("superseded").values({ seq: old.seq, source, key, stored_at, origin }).execute();
+  await tx.db.updateTable("deliveries").set({ seq }).where("seq", "=", old.seq).execute();
+  await tx.db
+    .updateTable("cursors")
+    .set((eb) => ({ unread: eb("unread", "-", 1) }))
+    .where("source", "=", source)
+    .where("seq", "<", old.seq)
+    .execute();
+}
+
+async function insert(tx: Tx, source: string, rows: readonly RecordRow[]): Promise<void> {
+  if (rows.length === 0) return;
+  for (const chunk of chunks(rows)) await tx.db.insertInto("records").values(chunk).execute();
+  await tx.db.updateTable("meta").set({ last_seq: tx.lastSeq }).execute();
+  await tx.db
+    .updateTable("cursors")
+    .set((eb) => ({ unread: eb("unread", "+", rows.length) }))
+    .where("source", "=", source)
+    .execute();
+  tx.news = true;
+}
+
+/** Stores each key once, and returns the drafts that got a new `seq`. The source must be registered. */
+export async function append(tx: Tx, { source, drafts, origin, route }: Append): Promise<Draft[]> {
+  const keys = drafts.map(({ key }) => key);
+  const known = await knownKeys(tx, source.name, keys);
+  const fresh = new Map<string, { draft: Draft; row: RecordRow }>();
+  const decisions: Decision[] = [];
+
+  const add = (draft: Draft, old?: RecordRow): void => {
+    const row = {
+      seq: ++tx.lastSeq,
+      source: source.name,
+      ...draftColumns(draft),
+      stored_at: tx.now,
+      origin,
+      route: old ? old.route : (route?.(draft) ?? null),
+      routed_from: old?.routed_from ?? null,
+      supersedes: old?.seq ?? null,
+    };
+    fresh.set(draft.key, { draft, row });
+  };
+
+  for (const draft of drafts) {
+    const unsaved = fresh.get(draft.key);
+    if (!unsaved && !known.has(draft.key)) {
+      add(draft);
+      continue;
+    }
+    if (draft.event === "notice") continue;
+    const held = unsaved?.row ?? (await storedRow(tx, source.name, draft.key));
+    if (!held) {
+      decisions.push({ ...dropOf(draft, "stored_before"), action: "dropped", origin });
+      continue;
+    }
+    const merge = mergeWith(source, held, draft);
+    if (!merge) continue;
+    const merged = { ...merge.record, key: draft.key };
+    decisions.push({ ...dropOf(draft, merge.action, draft.event), action: "merged", origin });
+    if (unsaved) {
+      fresh.set(draft.key, { draft: merged, row: { ...held, ...draftColumns(merged) } });
+      continue;
+    }
+    await markAgain(tx, held.seq);
+    if (merge.action === "amend") {
+      await tx.db.updateTable("records").set(draftColumns(merged)).where("seq", "=", held.seq).execute();
+    } else {
+      add(merged, held);
+      await supersede(tx, held, tx.lastSeq);
+    }
+  }
+
+  const added = [...fresh.values()];
+  const rows = added.map(({ row }) => row);
+  await insert(tx, source.name, rows);
+  await logDecisions(tx, source.name, decisions);
+  return added.map(({ draft }) => draft);
+}

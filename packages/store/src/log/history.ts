@@ -1,0 +1,29 @@
+import type { InboxRecord, RecordEvent } from "@linear-inbox/core";
+import type { Tx } from "../store.js";
+import { RECORD_COLUMNS, toRecord } from "./row.js";
+
+export interface HistoryQuery {
+  source?: string | undefined;
+  event?: RecordEvent | undefined;
+  before?: number | undefined;
+  limit: number;
+}
+
+/** Newest first. */
+export async function history(
+  tx: Tx,
+  { source, event, before, limit }: HistoryQuery,
+): Promise<InboxRecord[]> {
+  let query = tx.db.selectFrom("records").select(RECORD_COLUMNS).orderBy("seq", "desc").limit(limit);
+  if (source !== undefined) query = query.where("source", "=", source);
+  if (event !== undefined) query = query.where("event", "=", event);
+  if (before !== undefined) query = query.where("seq", "<", before);
+  return (await query.execute()).map(toRecord);
+}
+
+/** Oldest first. One that was removed is absent. */
+export async function recordsAt(tx: Tx, seqs: readonly number[]): Promise<InboxRecord[]> {
+  if (seqs.length === 0) return [];
+  const query = tx.db.selectFrom("records").select(RECORD_COLUMNS).where("seq", "in", seqs).orderBy("seq");
+  return (await query.execute()).map(toRecord);
+}

@@ -1,0 +1,70 @@
+import { sql } from "kysely";
+import type { Store, Tx } from "../store.js";
+
+/** Rows removed in one transaction, so that a large removal never holds up a poll for long. */
+export const REMOVAL_STEP = 1000;
+
+/** Removes records, keeps their keys, and tells each consumer how many of them it had not acknowledged. */
+export async function removeRecords(tx: Tx, seqs: readonly number[]): Promise<void> {
+  if (seqs.length === 0) return;
+  const { db } = tx;
+  const doomed = db.selectFrom("records").where("records.seq", "in", seqs);
+  const count = sql<number>`count(*)`.as("count");
+
+  const unread = await doomed
+    .innerJoin("cursors", "cursors.source", "records.source")
+    .whereRef("cursors.seq", "<", "records.seq")
+    .select(["cursors.consumer", "cursors.source", count])
+    .groupBy(["cursors.consumer", "cursors.source"])
+    .execute();
+  const waiting = await db
+    .selectFrom("deliveries")
+    .select(["consumer", count])
+    .where("seq", "in", seqs)
+    .where("state", "in", ["pending", "held"])
+    .groupBy("consumer")
+    .execute();
+  for (const lost of unread) {
+    await db
+      .updateTable("cursors")
+      .set((eb) => ({ unread: eb("unread", "-", lost.count) }))
+      .where("consumer", "=", lost.consumer)
+      .where("source", "=", lost.source)
+      .execute();
+  }
+  for (const lost of [...unread, ...waiting]) {
+    await db
+      .updateTable("consumers")
+      .set((eb) => ({ missed: eb("missed", "+", lost.count) }))
+      .where("name", "=", lost.consumer)
+      .execute();
+  }
+
+  await db
+    .insertInto("retired_keys")
+    .columns(["source", "key", "retired_at"])
+    .expression(doomed.select(["source", "key", sql.lit(tx.now).as("retired_at")]))
+    .execute();
+  await db
+    .deleteFrom("superseded")
+    .where(sql<boolean>`(key, source) in ${doomed.select(["key", "source"])}`)
+    .execute();
+  await db.deleteFrom("deliveries").where("seq", "in", seqs).execute();
+  await db.deleteFrom("records").where("seq", "in", seqs).execute();
+}
+
+/** Removes what is stored now, read or not, and returns how many. Later records are untouched. */
+export async function purge(store: Store, source: string | undefined): Promise<number> {
+  const upTo = await store.read(async (tx) => tx.lastSeq);
+  for (let total = 0; ; ) {
+    const removed = await store.write(async (tx) => {
+      let query = tx.db.selectFrom("records").select("seq").where("seq", "<=", upTo).limit(REMOVAL_STEP);
+      if (source !== undefined) query = query.where("source", "=", source);
+      const seqs = (await query.execute()).map(({ seq }) => seq);
+      await removeRecords(tx, seqs);
+      return seqs.length;
+    });
+    total += removed;
+    if (removed < REMOVAL_STEP) return total;
+  }
+}

@@ -1,0 +1,101 @@
+import { InboxError } from "@linear-inbox/core";
+import { sql } from "kysely";
+import type { Db, Engine } from "./engine.js";
+
+type Migration = (types: Engine["types"]) => string;
+
+/** Forward only. A released migration never changes: add the next one. */
+const MIGRATIONS: readonly Migration[] = [
+  ({ int, serial }) => `
+    create table meta (version ${int} not null, last_seq ${int} not null);
+    insert into meta values (0, 0);
+
+    create table sources (
+      name text primary key, cursor text, failures ${int} not null default 0,
+      last_run_at ${int}, last_success_at ${int}, last_error text, retry_at ${int},
+      credential text, quota text, lease_run ${int}, lease_until ${int});
+
+    create table records (
+      seq ${int} primary key, source text not null, key text not null, event text not null,
+      team text, issue text, issue_id text, stored_at ${int} not null, origin text not null,
+      route text, routed_from text, supersedes ${int}, body text not null);
+    create unique index records_by_key on records (key, source);
+    create index records_by_source on records (source, seq);
+    create index records_by_event on records (event, seq);
+    create index records_by_team on records (team, seq);
+    create index records_by_issue on records (issue, seq);
+    create index records_by_issue_id on records (issue_id, seq);
+    create index records_by_age on records (stored_at, seq);
+
+    create table superseded (
+      seq ${int} primary key, source text not null, key text not null,
+      stored_at ${int} not null, origin text not null);
+    create index superseded_by_key on superseded (key, source);
+
+    create table retired_keys (
+      source text not null, key text not null, retired_at ${int} not null, primary key (key, source));
+    create index retired_keys_by_age on retired_keys (retired_at);
+
+    create table consumers (
+      name text primary key, seen_at ${int} not null, configured_at ${int} not null default 0,
+      missed ${int} not null default 0, lease_owner text, lease_until ${int}, attached_until ${int},
+      consumed_at ${int}, unavailable_since ${int}, refusals ${int} not null default 0, retry_at ${int});
+
+    create table cursors (
+      consumer text not null, source text not null, seq ${int} not null, unread ${int} not null,
+      primary key (consumer, source));
+
+    create table deliveries (
+      consumer text not null, seq ${int} not null, source text not null, state text not null,
+      issue_id text, since ${int} not null, wake text, counted_at ${int}, held_at ${int}, done_at ${int},
+      unseen ${int} not null default 0, mark text, marked_at ${int}, primary key (seq, consumer));
+    create index deliveries_by_state on deliveries (consumer, state, seq);
+    create index deliveries_by_wake on deliveries (wake) where wake is not null;
+    create index deliveries_counted on deliveries (consumer, counted_at) where counted_at is not null;
+    create index deliveries_by_mark on deliveries (mark, state, seq) where mark is not null;
+
+    create table runs (
+      id ${serial}, source text not null, outcome text not null, started_at ${int} not null,
+      finished_at ${int}, fetched ${int} not null default 0, stored ${int} not null default 0,
+      dropped ${int} not null default 0, idle ${int} not null default 0, error text);
+    create index runs_by_source on runs (source, idle, id);
+
+    create table decisions (
+      id ${serial}, source text not null, key text not null, issue text, issue_id text,
+      decided_at ${int} not null, body text not null);
+    create index decisions_by_key on decisions (key);
+    create index decisions_by_issue on decisions (issue)`,
+];
+
+export const SCHEMA_VERSION = MIGRATIONS.length;
+
+export function refuseNewer(engine: Engine, version: number): void {
+  if (version <= SCHEMA_VERSION) return;
+  throw new InboxError(
+    "storage",
+    `${engine.label} has schema version ${version}, which is newer than version ${SCHEMA_VERSION} of this linear-inbox`,
+    { fix: "Upgrade linear-inbox here too. The database was left as it is." },
+  );
+}
+
+async function versionOf(engine: Engine, db: Db): Promise<number> {
+  if (!(await engine.isSetUp(db))) return 0;
+  const { version } = await db.selectFrom("meta").select("version").executeTakeFirstOrThrow();
+  refuseNewer(engine, version);
+  return version;
+}
+
+/** Brings the schema up to date in one transaction. Any number of processes may race here. */
+export async function migrate(engine: Engine): Promise<void> {
+  const found = await engine.read((db) => versionOf(engine, db));
+  await engine.prepare();
+  if (found === SCHEMA_VERSION) return;
+  await engine.write(async (db) => {
+    const version = await versionOf(engine, db);
+    if (version === 0) await engine.claim(db);
+    for (const migration of MIGRATIONS.slice(version)) {
+      for (const statement of migration(engine.types).split(";")) await sql.raw(statement).execute(db);
+    }
+    await db.updateTable("meta").set({ version: SCHEMA_VERSION }).execute();
+  });
+}

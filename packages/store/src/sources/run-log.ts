@@ -1,0 +1,47 @@
+import { isoTime, type RunEntry } from "@linear-inbox/core";
+import { fromJson, fromTime } from "../columns.js";
+import type { Tx } from "../store.js";
+import { sourceNames } from "./register.js";
+
+// Counted apart for each source, so that frequent idle polls push out no run that found or failed something.
+const KEPT_RUNS = [
+  { idle: 0, count: 10_000 },
+  { idle: 1, count: 1000 },
+];
+
+/** Newest first. */
+export async function listRuns(tx: Tx, source: string | undefined, limit: number): Promise<RunEntry[]> {
+  let query = tx.db.selectFrom("runs").selectAll().orderBy("id", "desc").limit(limit);
+  if (source !== undefined) query = query.where("source", "=", source);
+  return (await query.execute()).map((row) => ({
+    id: row.id,
+    source: row.source,
+    outcome: row.outcome,
+    startedAt: isoTime(row.started_at),
+    finishedAt: fromTime(row.finished_at),
+    fetched: row.fetched,
+    stored: row.stored,
+    dropped: row.dropped,
+    error: fromJson(row.error),
+  }));
+}
+
+export async function pruneRuns(tx: Tx): Promise<void> {
+  for (const source of await sourceNames(tx)) {
+    for (const { idle, count } of KEPT_RUNS) {
+      const kind = { source, idle };
+      const firstTooOld = tx.db
+        .selectFrom("runs")
+        .select("id")
+        .where((eb) => eb.and(kind))
+        .orderBy("id", "desc")
+        .limit(1)
+        .offset(count);
+      await tx.db
+        .deleteFrom("runs")
+        .where((eb) => eb.and(kind))
+        .where("id", "<=", firstTooOld)
+        .execute();
+    }
+  }
+}

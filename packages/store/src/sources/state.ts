@@ -1,0 +1,89 @@
+import type { Fault, Quota } from "@linear-inbox/core";
+import type { Selectable } from "kysely";
+import { fromJson } from "../columns.js";
+import { isLive } from "../lease.js";
+import type { Tx } from "../store.js";
+import type { SourceRow } from "../tables.js";
+
+/** What the database knows of a source. Times are epoch milliseconds. */
+export interface SourceState {
+  name: string;
+  failures: number;
+  running: boolean;
+  lastRunAt: number | undefined;
+  lastSuccessAt: number | undefined;
+  lastError: Fault | undefined;
+  retryAt: number | undefined;
+  /** A one-way hash of the credential that the last run used. */
+  credential: string | undefined;
+  quota: Quota | undefined;
+}
+
+const COLUMNS = [
+  "name",
+  "failures",
+  "lease_until",
+  "last_run_at",
+  "last_success_at",
+  "last_error",
+  "retry_at",
+  "credential",
+  "quota",
+] as const;
+
+function toState(row: Pick<Selectable<SourceRow>, (typeof COLUMNS)[number]>, now: number): SourceState {
+  // A backoff that began in the future was set before the clock jumped back.
+  const backingOff = row.retry_at !== null && row.retry_at > now && (row.last_run_at ?? 0) <= now;
+  return {
+    name: row.name,
+    failures: row.failures,
+    running: isLive(row.lease_until, now),
+    lastRunAt: row.last_run_at ?? undefined,
+    lastSuccessAt: row.last_success_at ?? undefined,
+    lastError: fromJson(row.last_error),
+    retryAt: (backingOff && row.retry_at) || undefined,
+    credential: fromJson(row.credential),
+    quota: fromJson(row.quota),
+  };
+}
+
+export async function sourceState(tx: Tx, name: string): Promise<SourceState> {
+  const query = tx.db.selectFrom("sources").select(COLUMNS).where("name", "=", name);
+  return toState(await query.executeTakeFirstOrThrow(), tx.now);
+}
+
+export async function sourceStates(tx: Tx): Promise<SourceState[]> {
+  const rows = await tx.db.selectFrom("sources").select(COLUMNS).orderBy("name").execute();
+  return rows.map((row) => toState(row, tx.now));
+}
+
+export async function sourceCursor(tx: Tx, name: string): Promise<string | undefined> {
+  const row = await tx.db.selectFrom("sources").select("cursor").where("name", "=", name).executeTakeFirst();
+  return fromJson(row?.cursor ?? null);
+}
+
+export interface Verdict {
+  /** Failed runs in a row, this one included. */
+  failures: number;
+  error?: Fault | undefined;
+  retryAt?: number | undefined;
+  credential: string | undefined;
+  quota: Quota | undefined;
+}
+
+export async function saveVerdict(tx: Tx, name: string, verdict: Verdict): Promise<void> {
+  const { failures, error, retryAt, credential, quota } = verdict;
+  await tx.db
+    .updateTable("sources")
+    .set({
+      failures,
+      last_run_at: tx.now,
+      last_success_at: error ? undefined : tx.now,
+      last_error: error ? JSON.stringify(error) : null,
+      retry_at: retryAt ?? null,
+      credential: credential === undefined ? null : JSON.stringify(credential),
+      quota: quota && JSON.stringify(quota),
+    })
+    .where("name", "=", name)
+    .execute();
+}

@@ -1,0 +1,31 @@
+import { InboxError, messageOf } from "@linear-inbox/core";
+import Sqlite from "better-sqlite3";
+
+export const DAMAGED_FIX =
+  "It was left as it is. Restore a backup, or move it away to start an empty inbox; `sync --since` imports what Linear still has.";
+const PATH_FIX = "Set `database` to a file in a folder that this user can write to.";
+
+const CAUSES: [code: RegExp, problem: string, fix: string][] = [
+  [/CORRUPT|NOTADB/, "is damaged, or is not a database", DAMAGED_FIX],
+  [/BUSY|LOCKED/, "is locked by another process", "End or resume the process that holds it, and try again."],
+  [/FULL/, "cannot grow: the disk is full", "Free some space. Nothing that was stored is lost."],
+  [/READONLY|PERM/, "is read-only", "Let this user write to the file and its folder."],
+  [/CANTOPEN/, "cannot be opened", PATH_FIX],
+  [/IOERR/, "cannot be read or written", "Check that the disk works and has free space."],
+];
+
+export function isBusy(error: unknown): boolean {
+  return error instanceof Sqlite.SqliteError && error.code.startsWith("SQLITE_BUSY");
+}
+
+/** SQLite's errors in the user's terms. Any other error is returned as it is. */
+export function explain(error: unknown, path: string): unknown {
+  if (!(error instanceof Sqlite.SqliteError)) return error;
+  const [, problem = "failed", fix = DAMAGED_FIX] = CAUSES.find(([code]) => code.test(error.code)) ?? [];
+  return new InboxError("storage", `${path} ${problem} (${error.message})`, { fix, cause: error });
+}
+
+export function cannotOpen(error: unknown, path: string): InboxError {
+  const message = `${path} cannot be opened (${messageOf(error)})`;
+  return new InboxError("storage", message, { fix: PATH_FIX, cause: error });
+}

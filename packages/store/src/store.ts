@@ -1,0 +1,85 @@
+import { CompiledQuery } from "kysely";
+import type { Db, Engine } from "./engine.js";
+import { migrate, refuseNewer } from "./migrations.js";
+
+/** One visit to the database. Every storage operation takes one. */
+export interface Tx {
+  readonly db: Db;
+  /** The database's clock. */
+  readonly now: number;
+  /** The newest `seq` ever given out. */
+  lastSeq: number;
+  /** Set it when there is something new for consumers: watchers are called after the commit. */
+  news: boolean;
+}
+
+export interface Store {
+  /** Where the data is, with no password. */
+  readonly label: string;
+  read<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
+  /** All of `work` commits, or none of it. It must not wait for anything but the database. */
+  write<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
+  /** A prompt to look again, from this process or another. Returns a function that unsubscribes. */
+  watch(listener: () => void): () => void;
+  /** Reads everything, and throws if some of it is damaged. */
+  verify(): Promise<void>;
+  close(): Promise<void>;
+}
+
+const META = CompiledQuery.raw("select version, last_seq, now_ms() as now from meta");
+
+async function begin(engine: Engine, db: Db): Promise<Tx> {
+  const { rows } = await db.executeQuery<{ version: number; last_seq: number; now: number }>(META);
+  const [meta] = rows;
+  if (!meta) throw new Error("the meta table is empty");
+  // A newer release may have migrated the database since this process opened it.
+  refuseNewer(engine, meta.version);
+  return { db, now: meta.now, lastSeq: meta.last_seq, news: false };
+}
+
+export async function createStore(engine: Engine): Promise<Store> {
+  try {
+    await migrate(engine);
+  } catch (error) {
+    await engine.close();
+    throw error;
+  }
+
+  const listeners = new Set<() => void>();
+  const ring = (): void => {
+    for (const listener of listeners) listener();
+  };
+  let unwatch: (() => void) | undefined;
+  const stopWatching = (): void => {
+    unwatch?.();
+    unwatch = undefined;
+  };
+
+  return {
+    label: engine.label,
+    read: (work) => engine.read(async (db) => work(await begin(engine, db))),
+    async write(work) {
+      const { result, news } = await engine.write(async (db) => {
+        const tx = await begin(engine, db);
+        const result = await work(tx);
+        if (tx.news) await engine.announce(db);
+        return { result, news: tx.news };
+      });
+      if (news) ring();
+      return result;
+    },
+    watch(listener) {
+      listeners.add(listener);
+      unwatch ??= engine.watch(ring);
+      return () => {
+        listeners.delete(listener);
+        if (listeners.size === 0) stopWatching();
+      };
+    },
+    verify: () => engine.verify(),
+    close() {
+      stopWatching();
+      return engine.close();
+    },
+  };
+}

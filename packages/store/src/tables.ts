@@ -1,0 +1,119 @@
+import type { RecordEvent, RunEntry } from "@linear-inbox/core";
+import type { Generated } from "kysely";
+
+// Times are epoch milliseconds by the database's clock. Structured values are JSON text, which
+// escapes what Postgres refuses: NUL and half a surrogate pair.
+
+export interface SourceRow {
+  name: string;
+  cursor: string | null;
+  failures: Generated<number>;
+  last_run_at: number | null;
+  last_success_at: number | null;
+  last_error: string | null;
+  retry_at: number | null;
+  credential: string | null;
+  quota: string | null;
+  lease_run: number | null;
+  lease_until: number | null;
+}
+
+export interface RecordRow {
+  seq: number;
+  source: string;
+  key: string;
+  event: RecordEvent;
+  team: string | null;
+  issue: string | null;
+  issue_id: string | null;
+  stored_at: number;
+  /** What brought it, such as `run 12`. */
+  origin: string;
+  route: string | null;
+  routed_from: string | null;
+  supersedes: number | null;
+  body: string;
+}
+
+export interface ConsumerRow {
+  name: string;
+  seen_at: number;
+  /** When a process last had it in its config. */
+  configured_at: Generated<number>;
+  missed: Generated<number>;
+  lease_owner: string | null;
+  lease_until: number | null;
+  attached_until: number | null;
+  consumed_at: number | null;
+  unavailable_since: number | null;
+  /** `unavailable` receipts in a row. */
+  refusals: Generated<number>;
+  retry_at: number | null;
+}
+
+export interface CursorRow {
+  consumer: string;
+  source: string;
+  seq: number;
+  /** How many records follow `seq`. Kept as a count, so that asking costs the same at any size. */
+  unread: number;
+}
+
+export type DeliveryState = "pending" | "held" | "in-wake" | "done";
+
+export interface DeliveryRow {
+  consumer: string;
+  seq: number;
+  source: string;
+  state: DeliveryState;
+  issue_id: string | null;
+  since: number;
+  wake: string | null;
+  /** When it was offered, for as long as that counts towards the loop guard. */
+  counted_at: number | null;
+  held_at: number | null;
+  done_at: number | null;
+  /** 1 if it came by fallback and no read has shown it: its `seq` is below what the reader has seen. */
+  unseen: Generated<number>;
+  mark: "wanted" | "done" | null;
+  marked_at: number | null;
+}
+
+export interface RunRow {
+  id: Generated<number>;
+  source: string;
+  outcome: RunEntry["outcome"];
+  started_at: number;
+  finished_at: number | null;
+  fetched: Generated<number>;
+  stored: Generated<number>;
+  dropped: Generated<number>;
+  /** 1 if it succeeded and found nothing. */
+  idle: Generated<number>;
+  error: string | null;
+}
+
+export interface DecisionRow {
+  id: Generated<number>;
+  source: string;
+  key: string;
+  issue: string | null;
+  issue_id: string | null;
+  decided_at: number;
+  body: string;
+}
+
+export interface Tables {
+  meta: { version: number; last_seq: number };
+  sources: SourceRow;
+  records: RecordRow;
+  /** The earlier `seq` of each replaced record. */
+  superseded: { seq: number; source: string; key: string; stored_at: number; origin: string };
+  /** Keys that must not be stored again, though no record has them. */
+  retired_keys: { source: string; key: string; retired_at: number };
+  consumers: ConsumerRow;
+  cursors: CursorRow;
+  deliveries: DeliveryRow;
+  runs: RunRow;
+  decisions: DecisionRow;
+}
