@@ -1,0 +1,55 @@
+import { type Draft, type Drop, type Runtime, type Source, screen } from "@linear-inbox/core";
+import { type Append, append, logDecisions, type Store, type Tx } from "@linear-inbox/store";
+import { checkDraft, withinLimit } from "./check-draft.js";
+import { condenseAll } from "./condense.js";
+
+/** What every run needs. */
+export interface Runner {
+  store: Store;
+  runtime: Runtime;
+  route?: Append["route"];
+}
+
+export interface Admitted {
+  records: Draft[];
+  dropped: Drop[];
+}
+
+/** The guardrail: whatever the source and the way in, records are checked, filtered and condensed here. */
+export async function admit(
+  runner: Runner,
+  source: Source,
+  given: { records: readonly Draft[]; dropped?: readonly Drop[] | undefined },
+  signal: AbortSignal,
+): Promise<Admitted> {
+  const checked = given.records.map((draft) => checkDraft(source.name, draft));
+  const { records, dropped } = source.rules
+    ? screen(source.rules, checked)
+    : { records: checked, dropped: [] };
+  return {
+    records: await condenseAll(runner, source, records.map(withinLimit), signal),
+    dropped: [...(given.dropped ?? []), ...dropped],
+  };
+}
+
+/** Stores the records and logs the drops. Returns the records that are new. */
+export async function keep(
+  tx: Tx,
+  { route }: Runner,
+  source: Source,
+  { records, dropped }: Admitted,
+  origin: string,
+): Promise<Draft[]> {
+  const decisions = dropped.map(({ key, rule, detail, createdAt, issue }) => ({
+    ...{ key, rule, detail, createdAt, issue, origin },
+    action: "dropped" as const,
+  }));
+  await logDecisions(tx, source.name, decisions);
+  return append(tx, { source, drafts: records, origin, route });
+}
+
+export function logDrops({ runtime }: Runner, source: Source, { dropped }: Admitted): void {
+  for (const { key, rule, detail } of dropped) {
+    runtime.logger.info(`${source.name}: dropped ${key} by ${rule}${detail ? `: ${detail}` : ""}`);
+  }
+}

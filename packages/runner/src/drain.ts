@@ -1,0 +1,70 @@
+import {
+  InboxError,
+  type PollContext,
+  type RunProgress,
+  type Source,
+  untilAborted,
+} from "@linear-inbox/core";
+import { moveCursor, type Run, type RunCounts, saveCounts } from "@linear-inbox/store";
+import { admit, keep, logDrops, type Runner } from "./admit.js";
+
+/** What a run has committed so far. It stands even if the run then fails. */
+export interface Tally extends RunCounts {
+  notices: string[];
+}
+
+export interface Drain {
+  source: Source;
+  run: Run;
+  context: PollContext;
+  tally: Tally;
+  onProgress?: ((progress: RunProgress) => void) | undefined;
+}
+
+/** Stores a poll's batches, each with its cursor in one transaction. */
+export async function drain(runner: Runner, job: Drain): Promise<"ok" | "baseline" | "busy"> {
+  const { source, run, context, tally } = job;
+  const batches = source.poll(context)[Symbol.asyncIterator]();
+  let outcome: "ok" | "baseline" = "ok";
+  let { cursor } = context;
+  try {
+    for (;;) {
+      const { done, value: batch } = await untilAborted(batches.next(), context.signal);
+      if (done) return outcome;
+      if (typeof batch?.cursor !== "string" || !Array.isArray(batch.records)) {
+        throw new InboxError("api", `source ${source.name} gave a bad batch`, {
+          fix: "Yield { records: [...], cursor: <a string> }.",
+        });
+      }
+      const admitted = await admit(runner, source, batch, context.signal);
+      const committed = await runner.store.write(async (tx): Promise<Tally | undefined> => {
+        if (!(await moveCursor(tx, run, cursor, batch.cursor))) return undefined;
+        const stored = await keep(tx, runner, source, admitted, `run ${run.id}`);
+        const events = admitted.records.filter(({ event }) => event !== "notice").length;
+        const notices = stored.filter(({ event }) => event === "notice").map(({ summary }) => summary);
+        const next = {
+          fetched: tally.fetched + events + admitted.dropped.length,
+          stored: tally.stored + stored.length,
+          dropped: tally.dropped + admitted.dropped.length,
+          notices: [...tally.notices, ...notices],
+        };
+        if (next.fetched + next.stored > 0) await saveCounts(tx, run, next);
+        return next;
+      });
+      if (!committed) return "busy";
+      Object.assign(tally, committed);
+      cursor = batch.cursor;
+      if (batch.baseline) outcome = "baseline";
+      logDrops(runner, source, admitted);
+      job.onProgress?.({
+        source: source.name,
+        fetched: tally.fetched,
+        stored: tally.stored,
+        total: batch.total,
+      });
+    }
+  } finally {
+    // Not awaited: a source that ignores its signal must not hold up a shutdown.
+    batches.return?.().catch(() => {});
+  }
+}

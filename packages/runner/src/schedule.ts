@@ -1,0 +1,30 @@
+import { InboxError, messageOf, tryDuration } from "@linear-inbox/core";
+import { Cron } from "croner";
+
+/** When the run after one that started at `lastStart` is due. If that has passed, it is due now, once. */
+export type Schedule = (lastStart: number) => number;
+
+const MIN_INTERVAL_MS = 100;
+
+export function parseSchedule(text: string): Schedule {
+  const refuse = (why: string): InboxError =>
+    new InboxError("config", `schedule: ${JSON.stringify(text)} ${why}`, {
+      fix: 'Write a cron expression such as "*/5 * * * *", or an interval such as 10s.',
+    });
+
+  const interval = tryDuration(text);
+  if (interval !== undefined) {
+    if (interval < MIN_INTERVAL_MS) throw refuse(`is shorter than ${MIN_INTERVAL_MS}ms`);
+    return (lastStart) => lastStart + interval;
+  }
+  // croner takes text with a colon for a single date.
+  if (text.includes(":")) throw refuse("is a time, not a schedule");
+  let cron: Cron;
+  try {
+    cron = new Cron(text.trim());
+  } catch (error) {
+    throw refuse(`is neither an interval nor a cron expression (${messageOf(error)})`);
+  }
+  if (!cron.nextRun()) throw refuse("never comes");
+  return (lastStart) => cron.nextRun(new Date(lastStart))?.getTime() ?? Number.POSITIVE_INFINITY;
+}

@@ -1,0 +1,129 @@
+import {
+  type Fault,
+  InboxError,
+  linkAbort,
+  messageOf,
+  type Quota,
+  type RunProgress,
+  type RunResult,
+  repeat,
+  type Source,
+  toFault,
+} from "@linear-inbox/core";
+import {
+  beginRun,
+  endRun,
+  RENEW_MS,
+  type Run,
+  renewRun,
+  type SourceState,
+  saveVerdict,
+  sourceCursor,
+  sourceState,
+  type Tx,
+} from "@linear-inbox/store";
+import type { Runner } from "./admit.js";
+import { drain, type Tally } from "./drain.js";
+import { backoffMs, describeHealth, mustWait } from "./health.js";
+
+export interface RunOptions {
+  force?: boolean | undefined;
+  sinceMs?: number | undefined;
+  signal?: AbortSignal | undefined;
+  onProgress?: ((progress: RunProgress) => void) | undefined;
+  onQuota?: ((quota: Quota) => void) | undefined;
+}
+
+interface Ending {
+  outcome: "ok" | "baseline" | "busy" | "failed";
+  error?: Fault;
+  retryAfterMs?: number | undefined;
+  quota?: Quota | undefined;
+}
+
+const STOPPED: Fault = { code: "interrupted", message: "the run was stopped; what it had stored is kept" };
+
+async function poll(
+  runner: Runner,
+  source: Source,
+  { run, cursor, tally }: { run: Run; cursor: string | undefined; tally: Tally },
+  options: RunOptions,
+): Promise<Ending> {
+  const { store, runtime } = runner;
+  const link = linkAbort(options.signal);
+  // A lost renewal costs at most a rival's wasted requests.
+  const stopRenewing = repeat(runtime.clock, RENEW_MS, () =>
+    store.write((tx) => renewRun(tx, run)).catch((error) => runtime.logger.debug(messageOf(error))),
+  );
+  let quota: Quota | undefined;
+  const onQuota = (seen: Quota): void => {
+    if (seen.requests ?? seen.complexity) quota = seen;
+    options.onQuota?.(seen);
+  };
+  const context = { ...runtime, cursor, sinceMs: options.sinceMs, signal: link.signal, onQuota };
+  try {
+    const outcome = await drain(runner, { source, run, context, tally, onProgress: options.onProgress });
+    return { outcome, quota };
+  } catch (error) {
+    if (link.signal.aborted) return { outcome: "failed", error: STOPPED };
+    const retryAfterMs = error instanceof InboxError ? error.retryAfterMs : undefined;
+    return { outcome: "failed", error: toFault(error, "api"), retryAfterMs, quota };
+  } finally {
+    link.abort();
+    link.release();
+    await stopRenewing();
+  }
+}
+
+async function judge(
+  tx: Tx,
+  name: string,
+  { outcome, error, retryAfterMs, quota }: Ending,
+  { credential, random }: { credential: string | undefined; random: number },
+): Promise<void> {
+  // Losing to a rival, being stopped and a wrong argument say nothing of the source.
+  if (outcome === "busy" || error?.code === "interrupted" || error?.code === "usage") return;
+  const failures = error ? (await sourceState(tx, name)).failures + 1 : 0;
+  const retryAt = error && tx.now + backoffMs({ failures, code: error.code, retryAfterMs }, random);
+  await saveVerdict(tx, name, { failures, error, retryAt, credential, quota });
+}
+
+/** One run of one registered source. It never throws: a failure is a result. */
+export async function syncSource(
+  runner: Runner,
+  source: Source,
+  options: RunOptions = {},
+): Promise<RunResult> {
+  const { store, runtime } = runner;
+  const { name } = source;
+  const tally: Tally = { fetched: 0, stored: 0, dropped: 0, notices: [] };
+  const result = (outcome: RunResult["outcome"], state?: SourceState, error?: Fault): RunResult => {
+    const { health = "healthy", retryAt = undefined } = state ? describeHealth(state) : {};
+    return { source: name, outcome, ...tally, health, ...(error && { error }), ...(retryAt && { retryAt }) };
+  };
+
+  let before: SourceState | undefined;
+  try {
+    // If the key cannot be had, the poll says why.
+    const credential = await source.credentialId?.().catch(() => undefined);
+    const start = await store.write(async (tx) => {
+      before = await sourceState(tx, name);
+      if (!options.force && mustWait(before, credential)) return "backing-off";
+      if (!options.force && before.running) return "busy";
+      return { run: await beginRun(tx, name), cursor: await sourceCursor(tx, name) };
+    });
+    if (start === "busy") return result(start, before);
+    if (start === "backing-off") return result(start, before, before?.lastError);
+
+    const ending = await poll(runner, source, { ...start, tally }, options);
+    const random = runtime.random();
+    const after = await store.write(async (tx) => {
+      await endRun(tx, start.run, { ...ending, fetched: tally.fetched + tally.stored });
+      await judge(tx, name, ending, { credential, random });
+      return sourceState(tx, name);
+    });
+    return result(ending.outcome, after, ending.error);
+  } catch (error) {
+    return result("failed", before, toFault(error, "storage"));
+  }
+}
