@@ -2,6 +2,7 @@ import type {
   ConsumerStatus,
   Duration,
   Fault,
+  Finding,
   InboxRecord,
   ReadResult,
   RecordEvent,
@@ -31,19 +32,22 @@ export interface StartOptions {
   onProgress?: ((progress: RunProgress) => void) | undefined;
 }
 
-export interface ReadOptions {
+export interface ReadOptions<Data = unknown> {
   source?: string | undefined;
   /** Default 50, at most 1,000. */
   limit?: number | undefined;
-  /** Acknowledge exactly what is returned, in the same transaction. */
-  ack?: boolean | undefined;
+  /**
+   * Acknowledge exactly what is returned: with `true` in the same transaction, and with a function
+   * once that has finished with the result. If it throws, nothing is acknowledged.
+   */
+  ack?: boolean | ((result: ReadResult<Data>) => unknown) | undefined;
 }
 
 /** A named reader with its own cursor on each source. */
 export interface Consumer<Data = unknown> {
   readonly name: string;
   /** Unread records, oldest first. Reading does not consume. */
-  read(options?: ReadOptions): Promise<ReadResult<Data>>;
+  read(options?: ReadOptions<Data>): Promise<ReadResult<Data>>;
   /** Acknowledges up to `seq`, on every source or the one named. Never moves backward. */
   ack(
     seq: number,
@@ -119,5 +123,8 @@ export interface Inbox<Data = unknown> {
   status(): Promise<Status>;
   /** Removes records, read or not. Their keys are kept for 90 days, so they are not stored again. */
   purge(options?: { source?: string | undefined }): Promise<{ removed: number }>;
+  /** Checks the sources, really trying each key, and the database and the consumers. */
+  doctor(): Promise<Finding[]>;
+  /** Stops everything, gives work in progress `shutdownGrace` to finish, and closes the database. */
   close(): Promise<void>;
 }

@@ -1,13 +1,15 @@
+import { join } from "node:path";
 import type { InboxError, Source } from "@linear-inbox/core";
+import envPaths from "env-paths";
 
 /** A source that the config names but that does not run. */
 export interface IdleSource {
   name: string;
   /** Set if it is enabled but lacks something, such as its key. Only what needs the source fails with it. */
-  problem?: InboxError;
+  problem?: InboxError | undefined;
 }
 
-/** What an inbox runs with, from a config file or from `openInbox`'s options. */
+/** What an inbox runs with, from a config file and `openInbox`'s options. */
 export interface Settings {
   /** The config file, absolute; undefined if there is none. */
   file: string | undefined;
@@ -17,8 +19,44 @@ export interface Settings {
   database: string;
   sources: Source[];
   idleSources: IdleSource[];
-  /** The configured consumers, by name. */
-  consumers: Record<string, object>;
+  /** By source: its settings in the file, as text. */
+  fingerprints: Map<string, string>;
+  /** By source: the environment variable that holds its key. */
+  keyVariables: Map<string, string>;
+  consumers: Map<string, object>;
+  shutdownGraceMs: number;
   messageTtlDays: number;
   consumerCursorTtlDays: number;
+}
+
+function stateFolder(): string {
+  const paths = envPaths("linear-inbox", { suffix: "" });
+  // On Linux `log` is the XDG state folder. Other systems have none, and may clear their logs.
+  return process.platform === "linux" ? paths.log : paths.data;
+}
+
+export function defaultSettings(): Settings {
+  return {
+    file: undefined,
+    watch: [],
+    database: join(stateFolder(), "inbox.db"),
+    sources: [],
+    idleSources: [],
+    fingerprints: new Map(),
+    keyVariables: new Map(),
+    consumers: new Map(),
+    shutdownGraceMs: 10_000,
+    messageTtlDays: 7,
+    consumerCursorTtlDays: 30,
+  };
+}
+
+/** This process's environment, without the variables that hold a source's secrets. */
+export function commandEnv({ sources, keyVariables }: Settings): NodeJS.ProcessEnv {
+  const named = ["LINEAR_API_KEY", ...keyVariables.values()];
+  const isSecret = (name: string, value: string): boolean =>
+    named.includes(name) || sources.some((source) => source.holdsSecret?.(value));
+  return Object.fromEntries(
+    Object.entries(process.env).filter(([name, value = ""]) => !isSecret(name, value)),
+  );
 }

@@ -1,0 +1,24 @@
+import type { Command } from "commander";
+import { unreadOf } from "../format.js";
+import { examples, wholeNumber } from "../help.js";
+import { withInbox } from "../session.js";
+
+export function addAck(program: Command): void {
+  program
+    .command("ack")
+    .description("acknowledge every record up to a seq")
+    .argument("<seq>", "the last record that was dealt with", wholeNumber)
+    .option("--consumer <name>", "for whom (default: inbox)")
+    .option("--source <name>", "only on this source")
+    .addHelpText("after", examples("ack 42", "ack 42 --consumer coder --source linear"))
+    .action(
+      (seq: number, { consumer: name, source }: { consumer?: string; source?: string }, command: Command) =>
+        withInbox(command, async ({ inbox, output }) => {
+          const consumer = await inbox.consumer(name, { create: false });
+          const left = await consumer.ack(seq, { source });
+          await output.result({ consumer: consumer.name, seq, ...left }, () => [
+            `Acknowledged up to #${seq} for ${consumer.name}; ${unreadOf(left)}.`,
+          ]);
+        }),
+    );
+}

@@ -1,0 +1,95 @@
+import type { ConsumerStatus } from "@linear-inbox/core";
+import type { Command } from "commander";
+import { count, relative, unreadOf } from "../format.js";
+import { examples, wholeNumber } from "../help.js";
+import { withInbox } from "../session.js";
+
+export function consumerLines(consumers: ConsumerStatus[]): string[] {
+  return consumers.flatMap((consumer) => {
+    const { name, configured, attached, missed, oldestUnreadAt, lastConsumedAt } = consumer;
+    const facts = [
+      `${unreadOf(consumer)}${oldestUnreadAt ? ` (the oldest stored ${relative(oldestUnreadAt)})` : ""}`,
+      configured && "configured",
+      attached && "attached",
+      `last consumed ${relative(lastConsumedAt)}`,
+      missed > 0 && `missed ${count(missed, "removed record")}`,
+    ];
+    return [`Consumer ${name}: ${facts.filter(Boolean).join("; ")}`];
+  });
+}
+
+function addAdd(consumers: Command): void {
+  consumers
+    .command("add")
+    .description("make a consumer; one that exists is left as it is")
+    .argument("<name>")
+    .option("--from <place>", "earliest, or latest", "latest")
+    .addHelpText("after", examples("consumers add audit --from earliest"))
+    .action((given: string, { from }: { from: "earliest" | "latest" }, command: Command) =>
+      withInbox(command, async ({ inbox, output }) => {
+        const before = await inbox.consumers();
+        const { name } = await inbox.consumer(given, { from });
+        const created = !before.some((consumer) => consumer.name === name);
+        const consumer = (await inbox.consumers()).find((consumer) => consumer.name === name);
+        await output.result({ consumer, created }, () => [
+          created ? `Added ${name}.` : `${name} exists already. Move it with \`consumers seek\`.`,
+          ...consumerLines(consumer ? [consumer] : []),
+        ]);
+      }),
+    );
+}
+
+function addRemove(consumers: Command): void {
+  consumers
+    .command("remove")
+    .description("remove a consumer and its cursors")
+    .argument("<name>")
+    .addHelpText("after", examples("consumers remove audit"))
+    .action((name: string, _flags: object, command: Command) =>
+      withInbox(command, async ({ inbox, output }) => {
+        await inbox.removeConsumer(name);
+        await output.result({ removed: name }, () => [`Removed ${name}.`]);
+      }),
+    );
+}
+
+function addSeek(consumers: Command): void {
+  const place = (text: string): string | number => (/^\s*#?\d/.test(text) ? wholeNumber(text) : text);
+  consumers
+    .command("seek")
+    .description("move a consumer either way; what follows the place is unread")
+    .argument("<name>")
+    .argument("<place>", "a seq, earliest or latest", place)
+    .option("--source <name>", "only on this source")
+    .addHelpText("after", examples("consumers seek inbox earliest", "consumers seek coder 40"))
+    .action(
+      (name: string, to: number | "earliest" | "latest", flags: { source?: string }, command: Command) =>
+        withInbox(command, async ({ inbox, output }) => {
+          const consumer = await inbox.consumer(name, { create: false });
+          const left = await consumer.seek(to, flags);
+          await output.result({ consumer: consumer.name, ...left }, () => [
+            `${consumer.name} has ${unreadOf(left)}.`,
+          ]);
+        }),
+    );
+}
+
+export function addConsumers(program: Command): void {
+  const consumers = program
+    .command("consumers")
+    .description("list, add, remove and move consumers")
+    .addHelpText(
+      "after",
+      examples("consumers", "consumers add audit --from earliest", "consumers seek audit 40"),
+    );
+  consumers
+    .command("list", { isDefault: true })
+    .description("list the consumers")
+    .action((_flags: object, command: Command) =>
+      withInbox(command, async ({ inbox, output }) => {
+        const all = await inbox.consumers();
+        await output.result({ consumers: all }, () => consumerLines(all));
+      }),
+    );
+  for (const add of [addAdd, addRemove, addSeek]) add(consumers);
+}

@@ -1,0 +1,41 @@
+import type { RecordEvent } from "@linear-inbox/core";
+import type { Command } from "commander";
+import { recordLines, relative, table } from "../format.js";
+import { examples, wholeNumber } from "../help.js";
+import { withInbox } from "../session.js";
+
+interface Flags {
+  source?: string;
+  event?: RecordEvent;
+  before?: number;
+  limit?: number;
+  full?: boolean;
+}
+
+export function addHistory(program: Command): void {
+  program
+    .command("history")
+    .description("browse stored records, newest first; moves no cursor")
+    .option("--source <name>", "only from this source")
+    .option("--event <event>", "only this event, such as mentioned or notice")
+    .option("--before <seq>", "only below this seq, to page back", wholeNumber)
+    .option("--limit <n>", "how many (default: 50, at most 1000)", wholeNumber)
+    .option("--full", "show each record's content")
+    .addHelpText("after", examples("history", "history --event notice --full", "history --before 100 --json"))
+    .action(({ full, ...query }: Flags, command: Command) =>
+      withInbox(command, async ({ inbox, output }) => {
+        const records = await inbox.history(query);
+        await output.result({ records }, () => {
+          if (records.length === 0) return ["No records."];
+          if (full) return records.flatMap(recordLines);
+          const rows = records.map(({ seq, source, createdAt, summary }) => [
+            seq,
+            source,
+            relative(createdAt),
+            summary,
+          ]);
+          return table(["SEQ", "SOURCE", "WHEN", "SUMMARY"], rows);
+        });
+      }),
+    );
+}

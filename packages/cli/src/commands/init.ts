@@ -1,0 +1,70 @@
+import { existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { InboxError, messageOf } from "@linear-inbox/core";
+import type { Command } from "commander";
+import { examples } from "../help.js";
+import { globalsOf } from "../session.js";
+import { shellWords } from "../shell-words.js";
+
+const STARTER = `# linear-inbox. Every key is described in docs/config.md; \`linear-inbox doctor\` checks this file.
+database: ./inbox.db
+
+sync:
+  linear:
+    enabled: true
+    # Use a service account's key: what the key's owner does in Linear never notifies them.
+    # Cron does not read your shell's profile. There, put \`api_key_file: ./linear.key\` in place of this line.
+    api_key: \${LINEAR_API_KEY}
+    schedule: "*/5 * * * *"
+    types: [assigned, mentioned, comments]
+`;
+
+/** How another program starts this same command, whatever its PATH and working directory. */
+export function ownCommand(): [string, string] {
+  return [process.execPath, realpathSync(process.argv[1] ?? "")];
+}
+
+function writeConfig(path: string, force: boolean): void {
+  if (!force && existsSync(path)) {
+    throw new InboxError("usage", `${path} exists already`, {
+      fix: "Edit it, or add --force to replace it.",
+    });
+  }
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, STARTER, { mode: 0o600 });
+  } catch (error) {
+    throw new InboxError("storage", `cannot write ${path}: ${messageOf(error)}`, {
+      fix: "Choose another place with --config.",
+    });
+  }
+}
+
+export function addInit(program: Command): void {
+  program
+    .command("init")
+    .description("write a starter config with the Linear source on, and print a cron line")
+    .option("--force", "replace a config that exists")
+    .addHelpText("after", examples("init", "init --config ~/.config/linear-inbox/config.yaml"))
+    .action(async ({ force = false }: { force?: boolean }, command: Command) => {
+      const { output, options } = globalsOf(command);
+      const named = typeof options.config === "string" ? options.config : process.env.LINEAR_INBOX_CONFIG;
+      const config = resolve(named || "config.yaml");
+      writeConfig(config, force);
+      // In a crontab, a bare % ends the command.
+      const sync = shellWords(...ownCommand(), "sync", "--quiet", "--config", config).replaceAll(
+        "%",
+        "'\\%'",
+      );
+      const cron = `*/5 * * * * ${sync}`;
+      await output.result({ config, cron }, () => [
+        `Wrote ${config}`,
+        "",
+        "1. Make an API key in Linear, best for a service account, and: export LINEAR_API_KEY=…",
+        "2. Check it: linear-inbox doctor",
+        "3. Poll with `linear-inbox run`, or add this to `crontab -e`, with api_key_file in the config:",
+        "",
+        cron,
+      ]);
+    });
+}

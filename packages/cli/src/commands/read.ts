@@ -1,0 +1,59 @@
+import type { ReadResult } from "@linear-inbox/core";
+import type { Command } from "commander";
+import { count, recordLines, unreadOf } from "../format.js";
+import { examples, wholeNumber } from "../help.js";
+import { withInbox } from "../session.js";
+import { shellWords } from "../shell-words.js";
+
+interface Flags {
+  consumer?: string;
+  source?: string;
+  limit?: number;
+  ack?: boolean;
+}
+
+function ackCommand({ ack }: ReadResult, config: string | undefined): string | undefined {
+  if (!ack) return undefined;
+  return [
+    `linear-inbox ack ${ack.seq}`,
+    ack.consumer !== "inbox" && `--consumer ${ack.consumer}`,
+    ack.source && `--source ${ack.source}`,
+    config && `--config ${shellWords(config)}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function lines(result: ReadResult, command: string | undefined): string[] {
+  const { records, missed } = result;
+  const lost =
+    missed > 0 ? [`${count(missed, "record")} had been removed before this consumer read them.`] : [];
+  if (records.length === 0) return [...lost, "Nothing unread."];
+  const footer = command
+    ? `Showing ${records.length} of ${unreadOf(result)}. Acknowledge them with: ${command}`
+    : `Acknowledged ${count(records.length, "record")}; ${unreadOf(result)}.`;
+  return [...records.flatMap(recordLines), ...lost, footer];
+}
+
+export function addRead(program: Command): void {
+  program
+    .command("read")
+    .description("show unread records, oldest first; reading does not consume")
+    .option("--consumer <name>", "whose records (default: inbox)")
+    .option("--source <name>", "only from this source")
+    .option("--limit <n>", "how many (default: 50, at most 1000)", wholeNumber)
+    .option("--ack", "acknowledge exactly what is shown, once it has been printed")
+    .addHelpText("after", examples("read", "read --consumer coder --limit 10 --json", "read --ack"))
+    .action(({ consumer: name, source, limit, ack }: Flags, command: Command) =>
+      withInbox(command, async ({ inbox, output }) => {
+        const print = (result: ReadResult): Promise<void> => {
+          const how = ackCommand(result, command.optsWithGlobals<{ config?: string }>().config);
+          const document = { ...result, ack: result.ack && { ...result.ack, command: how } };
+          return output.result(document, () => lines(result, how));
+        };
+        const consumer = await inbox.consumer(name, { create: false });
+        if (ack) await consumer.read({ source, limit, ack: print });
+        else await print(await consumer.read({ source, limit }));
+      }),
+    );
+}

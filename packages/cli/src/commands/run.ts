@@ -1,0 +1,62 @@
+import { InboxError, type RunResult, toFault } from "@linear-inbox/core";
+import type { Command } from "commander";
+import { faultLines, progressLine, runLines } from "../format.js";
+import { examples } from "../help.js";
+import { aborted, type Session, stopSignal, withInbox } from "../session.js";
+
+async function announce({ inbox, output }: Session): Promise<void> {
+  const { database, sources } = await inbox.status();
+  const enabled = sources.filter((source) => source.enabled);
+  const problem = enabled[0]?.problem;
+  if (problem && enabled.every((source) => source.problem)) {
+    throw new InboxError(problem.code, problem.message, { fix: problem.fix });
+  }
+  output.say(`Storing in ${database}. Ctrl-C stops.`);
+  if (enabled.length === 0)
+    output.logger.warn("no source is enabled; enable one in the config, and it starts");
+  for (const { name, schedule, problem } of enabled) {
+    if (problem) output.logger.error(faultLines(problem).join("\n"));
+    else output.say(`${name}: polling on schedule ${schedule}`);
+  }
+}
+
+async function serve(session: Session, signal: AbortSignal): Promise<void> {
+  const { inbox, output } = session;
+  const outcomes = new Map<string, RunResult["outcome"]>();
+  const totals = { runs: 0, stored: 0 };
+
+  function onRun(run: RunResult): void {
+    const last = outcomes.get(run.source);
+    outcomes.set(run.source, run.outcome);
+    totals.runs++;
+    totals.stored += run.stored;
+    const nothingNew = run.outcome === "backing-off" ? last !== undefined : last === run.outcome;
+    if (nothingNew && run.outcome !== "failed" && run.fetched + run.stored === 0) return;
+    const text = `${new Date().toISOString()} ${runLines(run).join("\n")}`;
+    if (run.outcome === "failed") output.log(text);
+    else output.say(text);
+  }
+
+  process.on("SIGHUP", () => {
+    inbox.reload().catch((error: unknown) => {
+      const fault = faultLines(toFault(error, "config")).join("\n");
+      output.logger.error(`the config was not reloaded, and the old one stays in force: ${fault}`);
+    });
+  });
+  await announce(session);
+  inbox.start({ onRun, onProgress: (progress) => output.progress(progressLine(progress)) });
+  await aborted(signal);
+  await inbox.stop();
+  await output.result(totals, () => ["Stopped."]);
+}
+
+export function addRun(program: Command): void {
+  program
+    .command("run")
+    .description("poll on each source's schedule until stopped; reloads on a config change or SIGHUP")
+    .addHelpText("after", examples("run", "run --config /etc/linear-inbox/config.yaml"))
+    .action((_flags: object, command: Command) => {
+      const signal = stopSignal();
+      return withInbox(command, (session) => serve(session, signal));
+    });
+}

@@ -1,0 +1,48 @@
+import type { RunEntry } from "@linear-inbox/core";
+import type { Command } from "commander";
+import { table } from "../format.js";
+import { examples, wholeNumber } from "../help.js";
+import { withInbox } from "../session.js";
+
+const HEADER = ["RUN", "SOURCE", "STARTED", "OUTCOME", "FETCHED", "STORED", "DROPPED", "ERROR"];
+
+function row({
+  id,
+  source,
+  startedAt,
+  outcome,
+  fetched,
+  stored,
+  dropped,
+  error,
+}: RunEntry): (string | number)[] {
+  return [
+    id,
+    source,
+    startedAt,
+    outcome,
+    fetched,
+    stored,
+    dropped,
+    error ? `${error.code}: ${error.message}` : "",
+  ];
+}
+
+export function addRuns(program: Command): void {
+  program
+    .command("runs")
+    .description("show the run log, newest first")
+    .option("--source <name>", "only this source")
+    .option("--limit <n>", "how many (default: 50, at most 1000)", wholeNumber)
+    .addHelpText("after", examples("runs --limit 5", "runs --source linear --json"))
+    .action((flags: { source?: string; limit?: number }, command: Command) =>
+      withInbox(command, async ({ inbox, output }) => {
+        const runs = await inbox.runs(flags);
+        await output.result({ runs }, () =>
+          runs.length > 0
+            ? table(HEADER, runs.map(row))
+            : ["No runs yet. Start one with `linear-inbox sync`."],
+        );
+      }),
+    );
+}

@@ -1,0 +1,44 @@
+import type { SourceStatus } from "@linear-inbox/host";
+import type { Command } from "commander";
+import { faultLines, relative } from "../format.js";
+import { examples } from "../help.js";
+import { withInbox } from "../session.js";
+import { consumerLines } from "./consumers.js";
+
+function sourceLines(source: SourceStatus): string[] {
+  const { name, problem, lastError, retryAt, quota } = source;
+  if (!source.enabled) return [`Source ${name}: off`];
+  if (problem) return [`Source ${name}: cannot run ${faultLines(problem).join("\n")}`];
+  const left = Object.entries({ requests: quota?.requests, points: quota?.complexity }).flatMap(
+    ([unit, window]) => (window ? `${window.remaining} of ${window.limit} ${unit}` : []),
+  );
+  const details = [
+    `last run ${relative(source.lastRunAt)}, last success ${relative(source.lastSuccessAt)}`,
+    left.length > 0 && `quota left: ${left.join(", ")}`,
+    lastError && `last error ${faultLines(lastError).join("\n")}`,
+    retryAt && `backing off; next try ${relative(retryAt)}`,
+  ];
+  return [
+    `Source ${name}: ${source.health}${source.running ? ", polling now" : ""}; schedule ${source.schedule}`,
+    ...details.flatMap((line) => (line ? `  ${line}` : [])),
+  ];
+}
+
+export function addStatus(program: Command): void {
+  program
+    .command("status")
+    .description("show each source's health and quota, and each consumer's lag")
+    .addHelpText("after", examples("status", "status --json"))
+    .action((_flags: object, command: Command) =>
+      withInbox(command, async ({ inbox, output }) => {
+        const status = await inbox.status();
+        await output.result(status, () => [
+          `Database: ${status.database}; newest seq ${status.lastSeq}`,
+          "",
+          ...status.sources.flatMap(sourceLines),
+          "",
+          ...consumerLines(status.consumers),
+        ]);
+      }),
+    );
+}

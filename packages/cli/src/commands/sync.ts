@@ -1,0 +1,41 @@
+import type { RunResult } from "@linear-inbox/core";
+import type { Command } from "commander";
+import { progressLine, runLines } from "../format.js";
+import { examples } from "../help.js";
+import { stopSignal, withInbox } from "../session.js";
+
+interface Flags {
+  force?: boolean;
+  since?: string;
+  quiet?: boolean;
+}
+
+const isFault = (run: RunResult): boolean => run.outcome === "failed" || run.health === "failing";
+
+export function addSync(program: Command): void {
+  program
+    .command("sync")
+    .description("poll each source once; made for cron")
+    .argument("[source]", "only this source")
+    .option("--force", "ignore a backoff and another process's lease")
+    .option("--since <duration>", "also store what is up to this old and was never held (at most 90d)")
+    .option("--quiet", "print only faults")
+    .addHelpText("after", examples("sync", "sync --since 3d", "sync linear:work --force --json"))
+    .action((source: string | undefined, { force, since, quiet }: Flags, command: Command) =>
+      withInbox(command, async ({ inbox, output }) => {
+        const result = await inbox.sync({
+          source,
+          force,
+          since,
+          signal: stopSignal(),
+          onProgress: quiet ? undefined : (progress) => output.progress(progressLine(progress)),
+        });
+        const { runs } = result;
+        if (runs.some(isFault)) process.exitCode = runs.some(({ error }) => error?.code === "config") ? 2 : 1;
+        await output.result(result, () =>
+          quiet ? [] : runs.filter((run) => !isFault(run)).flatMap(runLines),
+        );
+        for (const line of runs.filter(isFault).flatMap(runLines)) output.log(line);
+      }),
+    );
+}

@@ -1,0 +1,79 @@
+import {
+  type Fault,
+  formatDuration,
+  type InboxRecord,
+  type RunProgress,
+  type RunResult,
+} from "@linear-inbox/core";
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function unreadOf({ unread, unreadCapped }: { unread: number; unreadCapped: boolean }): string {
+  return `${unread}${unreadCapped ? "+" : ""} unread`;
+}
+
+export function relative(time: string | undefined): string {
+  if (time === undefined) return "never";
+  const ms = Date.now() - Date.parse(time);
+  if (Math.abs(ms) < 1000) return "just now";
+  return ms > 0 ? `${formatDuration(ms)} ago` : `in ${formatDuration(-ms)}`;
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ");
+}
+
+export function table(header: string[], rows: (string | number)[][]): string[] {
+  const cells = [header, ...rows].map((row) => row.map((cell) => oneLine(String(cell))));
+  const widths = header.map((_, column) => Math.max(...cells.map((row) => row[column]?.length ?? 0)));
+  return cells.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join("  ")
+      .trimEnd(),
+  );
+}
+
+/** Content is indented, so that no line of it can pass for a record of its own. */
+export function recordLines(record: InboxRecord): string[] {
+  const { seq, source, summary, createdAt, supersedes, content } = record;
+  const replaces = supersedes === undefined ? "" : `, replaces #${supersedes}`;
+  const body = content.split("\n").map((line) => `    ${line}`.trimEnd());
+  return [`#${seq} ${oneLine(summary)}`, `    (${source}, ${oneLine(createdAt)}${replaces})`, ...body, ""];
+}
+
+export function faultLines({ code, message, fix }: Fault): string[] {
+  return [`(${code}) ${message}`, ...(fix ? [`  ${fix}`] : [])];
+}
+
+export function runLines(run: RunResult): string[] {
+  const { source, outcome, fetched, stored, dropped, error, retryAt, health } = run;
+  const counts = `${fetched} fetched, ${stored} stored, ${dropped} dropped`;
+  const [fault = "", ...fix] = error ? faultLines(error) : [];
+  const next = retryAt
+    ? [
+        `  ${health === "healthy" ? "" : `The source is ${health}. `}Next try ${relative(retryAt)}; \`sync --force\` tries now.`,
+      ]
+    : [];
+  const lines = {
+    ok: [counts],
+    baseline: [
+      "baseline taken. What arrives from now on is stored.",
+      "  To import what came before: linear-inbox sync --since 3d",
+    ],
+    busy: [stored > 0 ? `${counts}; then another process took over` : "busy: another process is polling it"],
+    "backing-off": [`backing off after ${fault}`, ...fix, ...next],
+    failed: [`failed ${fault}`, ...(stored > 0 ? [`  Before that: ${counts}.`] : []), ...fix, ...next],
+  }[outcome];
+  return [
+    `${source}: ${lines[0]}`,
+    ...lines.slice(1),
+    ...run.notices.map((summary) => `  Notice: ${summary}`),
+  ];
+}
+
+export function progressLine({ source, fetched, stored, total }: RunProgress): string {
+  return `${source}: ${fetched}${total === undefined ? "" : ` of ${total}`} fetched, ${stored} stored`;
+}

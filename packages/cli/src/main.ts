@@ -1,0 +1,21 @@
+import { InboxError } from "@linear-inbox/core";
+import { CommanderError } from "commander";
+import { Output } from "./output.js";
+import { buildProgram } from "./program.js";
+
+// A write to a closed pipe is reported to its own callback.
+process.stdout.on("error", () => {});
+process.stderr.on("error", () => {});
+
+function asUsage(error: CommanderError): InboxError {
+  const message = error.code === "commander.help" ? "name a command" : error.message.replace(/^error: /, "");
+  return new InboxError("usage", message, { fix: "Add --help for the options and examples." });
+}
+
+function fail(error: unknown): void {
+  if (error instanceof CommanderError && error.exitCode === 0) return;
+  const output = new Output({ json: process.argv.includes("--json") });
+  output.fail(error instanceof CommanderError ? asUsage(error) : error);
+}
+
+await buildProgram().parseAsync().catch(fail);

@@ -1,0 +1,45 @@
+import { VERSION } from "@linear-inbox/core";
+import { Command } from "commander";
+import { addAck } from "./commands/ack.js";
+import { addConsumers } from "./commands/consumers.js";
+import { addDemo } from "./commands/demo.js";
+import { addDoctor } from "./commands/doctor.js";
+import { addHistory } from "./commands/history.js";
+import { addInit } from "./commands/init.js";
+import { addPurge } from "./commands/purge.js";
+import { addRead } from "./commands/read.js";
+import { addRun } from "./commands/run.js";
+import { addRuns } from "./commands/runs.js";
+import { addStatus } from "./commands/status.js";
+import { addSync } from "./commands/sync.js";
+import { examples } from "./help.js";
+
+const COMMANDS = [
+  addDemo,
+  addInit,
+  addSync,
+  addRun,
+  addRead,
+  addAck,
+  addHistory,
+  addRuns,
+  addStatus,
+  addConsumers,
+  addPurge,
+  addDoctor,
+];
+
+export function buildProgram(): Command {
+  const program = new Command("linear-inbox")
+    .description("Polls your Linear notifications into a durable inbox, and hands them to any consumer.")
+    .version(VERSION)
+    .option("--config <path>", "the config file (default: $LINEAR_INBOX_CONFIG, else ./config.yaml)")
+    .option("--json", "print one JSON document; logs go to standard error")
+    .option("--verbose", "also log each drop and each decision")
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError() {} })
+    .exitOverride()
+    .addHelpText("after", examples("demo", "sync", "read --ack"));
+  for (const add of COMMANDS) add(program);
+  return program;
+}

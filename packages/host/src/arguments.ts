@@ -1,0 +1,28 @@
+import { InboxError, parseName } from "@linear-inbox/core";
+import { MAX_READ } from "@linear-inbox/store";
+
+const DEFAULT_LIMIT = 50;
+
+export function limitOf(limit: number = DEFAULT_LIMIT): number {
+  if (Number.isInteger(limit) && limit >= 1 && limit <= MAX_READ) return limit;
+  throw new InboxError("usage", `the limit ${limit} is out of range`, {
+    fix: `Give a whole number from 1 to ${MAX_READ}.`,
+  });
+}
+
+export function seqOf(seq: number): number {
+  if (Number.isSafeInteger(seq) && seq >= 0) return seq;
+  throw new InboxError("usage", `${seq} is not a seq`, {
+    fix: "Give the whole number that a record has as seq.",
+  });
+}
+
+export function sourceOf(name: string | undefined): string | undefined {
+  return name === undefined ? undefined : parseName(name, "source");
+}
+
+export function oneOf<Word extends string>(word: string, words: readonly Word[], what: string): Word {
+  const found = words.find((known) => known === String(word).trim().toLowerCase());
+  if (found) return found;
+  throw new InboxError("usage", `"${word}" is not ${what}`, { fix: `Use one of: ${words.join(", ")}.` });
+}

@@ -1,0 +1,101 @@
+import { readFileSync, statSync } from "node:fs";
+import { InboxError, messageOf } from "@linear-inbox/core";
+import { LineCounter, parseDocument } from "yaml";
+
+export type Tree = Record<string, unknown>;
+export type Path = readonly PropertyKey[];
+
+const MAX_BYTES = 1_000_000;
+const MAX_DEPTH = 20;
+/** The keys under these belong to the user, and keep their letter case. */
+const VERBATIM = /^(mcp_servers|routes\.projects|.+\.env)$/;
+
+export function isTree(value: unknown): value is Tree {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function configError(file: string, problem: string, fix: string | undefined): InboxError {
+  // A slip of the keyboard can turn a key into any part of the file.
+  return new InboxError("config", `${file}: ${problem}`.replace(/lin_(api|oauth|wh)_\w+/gi, "[secret]"), {
+    fix,
+  });
+}
+
+function tooDeep(file: string): InboxError {
+  return configError(
+    file,
+    `it is nested more than ${MAX_DEPTH} deep`,
+    "Compare it with config.example.yaml.",
+  );
+}
+
+/** Keys lose their case and outer spaces, and an empty value becomes undefined. */
+function normalise(file: string, value: unknown, path: string[], verbatim: boolean): unknown {
+  if (path.length > MAX_DEPTH) throw tooDeep(file);
+  if (Array.isArray(value))
+    return value.map((item, at) => normalise(file, item, [...path, `${at}`], verbatim));
+  if (!isTree(value)) return value ?? undefined;
+  const keepCase = verbatim || VERBATIM.test(path.join("."));
+  const entries = new Map<string, unknown>();
+  for (const [written, child] of Object.entries(value)) {
+    const key = keepCase ? written.trim() : written.trim().toLowerCase();
+    if (entries.has(key))
+      throw configError(file, `${[...path, key].join(".")}: is set twice`, "Keep one of them.");
+    entries.set(key, normalise(file, child, [...path, key], keepCase));
+  }
+  return Object.fromEntries(entries);
+}
+
+function readText(file: string): string {
+  try {
+    const stats = statSync(file);
+    if (!stats.isFile()) throw new Error("it is not a file");
+    if (stats.size > MAX_BYTES) throw new Error(`it has ${stats.size} bytes, and the limit is ${MAX_BYTES}`);
+    return readFileSync(file, "utf8");
+  } catch (error) {
+    const fix = "Check the path, or write a config with `linear-inbox init`.";
+    throw configError(file, `cannot be read: ${messageOf(error)}`, fix);
+  }
+}
+
+/** The YAML reader needs memory by the depth, so far too deep a file must not reach it. */
+function refuseDeepText(file: string, text: string): void {
+  if (/([[{]\s*(\w+:\s*)?){200}|(- ){200}|^ {2000}/m.test(text)) throw tooDeep(file);
+}
+
+export function readTree(file: string): Tree {
+  const text = readText(file);
+  refuseDeepText(file, text);
+  const lineCounter = new LineCounter();
+  // Pretty errors quote the line, which may hold a secret.
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
+  const fix = "Correct the YAML: UTF-8, spaces and no tabs, and quotes round a value with * or ${…} in it.";
+  const [fault] = document.errors;
+  if (fault) {
+    const problem = fault.code.toLowerCase().replaceAll("_", " ");
+    throw configError(file, `line ${lineCounter.linePos(fault.pos[0]).line}: ${problem}`, fix);
+  }
+  let value: unknown;
+  try {
+    value = document.toJS() ?? {};
+  } catch (error) {
+    throw configError(file, messageOf(error), fix);
+  }
+  const tree = normalise(file, value, [], false);
+  if (isTree(tree)) return tree;
+  throw configError(file, "it does not hold keys and values", fix);
+}
+
+/** Sections merge key by key; a list or a value replaces. */
+export function overlay(base: Tree, top: Tree): Tree {
+  const merged = new Map(Object.entries(base));
+  for (const [key, value] of Object.entries(top)) {
+    const below = merged.get(key);
+    merged.set(key, isTree(below) && isTree(value) ? overlay(below, value) : (value ?? below));
+  }
+  return Object.fromEntries(merged);
+}
+
+export function valueAt(tree: unknown, path: Path): unknown {
+  return path.reduce((node: unknown, key) => (isTree(node) ? node[String(key)] : undefined), tree);
+}

@@ -1,0 +1,58 @@
+import { existsSync } from "node:fs";
+import { dirname, join, parse, resolve } from "node:path";
+import { InboxError } from "@linear-inbox/core";
+import type { z } from "zod";
+import { configError, overlay, type Path, readTree, type Tree, valueAt } from "./document.js";
+
+/** A config file with its local overlay, able to say which of the two is to blame for a key. */
+export class ConfigFile {
+  readonly path: string;
+  readonly localPath: string;
+  /** Merged, with no variable filled. */
+  readonly tree: Tree;
+  readonly #local: Tree;
+
+  constructor(path: string) {
+    const { dir, name, ext } = parse(path);
+    this.path = path;
+    this.localPath = join(dir, `${name}.local${ext}`);
+    const base = readTree(path);
+    this.#local = existsSync(this.localPath) ? readTree(this.localPath) : {};
+    this.tree = overlay(base, this.#local);
+  }
+
+  get folder(): string {
+    return dirname(this.path);
+  }
+
+  resolve(path: string): string {
+    return resolve(this.folder, path.replace(/^~(?=\/)/, process.env.HOME ?? "~"));
+  }
+
+  error(path: Path, problem: string, fix: string | undefined): InboxError {
+    const keys = path.filter((key) => typeof key === "string");
+    const file = valueAt(this.#local, keys) === undefined ? this.path : this.localPath;
+    return configError(file, `${keys.join(".")}: ${problem}`, fix);
+  }
+
+  parse<T>(schema: z.ZodType<T>, value: unknown, path: Path): T {
+    const result = schema.safeParse(value);
+    if (result.success) return result.data;
+    const [issue] = result.error.issues;
+    const unknown = issue?.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
+    const [problem = "", ...fix] = (issue?.message ?? "").split(". ");
+    throw this.error([...path, ...(issue?.path ?? []), ...unknown], problem, fix.join(". "));
+  }
+
+  /** Runs library code on the section at `path`. Its errors begin with an option, which becomes the key. */
+  within<T>(path: Path, build: () => T): T {
+    try {
+      return build();
+    } catch (error) {
+      if (!(error instanceof InboxError)) throw error;
+      const [, option = "", problem = error.message] = /^([\w.]+): (.*)$/s.exec(error.message) ?? [];
+      const keys = option.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`).split(".");
+      throw this.error([...path, ...keys.filter(Boolean)], problem, error.fix);
+    }
+  }
+}

@@ -1,0 +1,116 @@
+import type { Condense, Source } from "@linear-inbox/core";
+import { parseSchedule } from "@linear-inbox/runner";
+import { linear } from "@linear-inbox/source-linear";
+import { describeExit, runCommand } from "@linear-inbox/wake";
+import type { z } from "zod";
+import type { IdleSource } from "../settings.js";
+import { isTree } from "./document.js";
+import type { ConfigFile } from "./file.js";
+import { argv, duration, flag, list, number, section, switchable, text } from "./values.js";
+import { fill, soleVariable, type Unset } from "./variables.js";
+
+export const KEY_VARIABLE = "LINEAR_API_KEY";
+
+const condenseSchema = section({ exec: argv, min_length: number(0, 10_000_000), timeout: duration });
+
+const sourceSchema = section({
+  enabled: flag,
+  schedule: text,
+  api_key: text,
+  api_key_file: text,
+  api_url: text,
+  types: list,
+  include_bots: flag,
+  allow_actors: list,
+  deny_actors: list,
+  allow_teams: list,
+  deny_teams: list,
+  overlap: duration,
+  max_gap: text,
+  batch_size: number(1, 5000),
+  timeout: duration,
+  condense: switchable(condenseSchema),
+});
+
+export interface Surroundings {
+  file: ConfigFile;
+  env: NodeJS.ProcessEnv;
+  /** The environment for a command, without any source's secrets. */
+  commandEnv(): NodeJS.ProcessEnv;
+}
+
+function commandCondenser(
+  { exec, min_length, timeout }: z.infer<typeof condenseSchema>,
+  { file, commandEnv }: Surroundings,
+  path: string[],
+): Condense {
+  if (!exec) throw file.error([...path, "condense"], "names no command", "Add exec: [program, argument, …].");
+  return {
+    minLength: min_length,
+    timeout,
+    async run(input, { signal }) {
+      const exit = await runCommand({ argv: exec, cwd: file.folder, env: commandEnv(), input, signal });
+      if (exit.code !== 0) throw new Error(describeExit(exit));
+      if (exit.overflowed) throw new Error("the command printed too much");
+      return exit.stdout;
+    },
+  };
+}
+
+export interface SourceEntry {
+  /** Undefined if it does not run. */
+  source: Source | undefined;
+  idle: IdleSource | undefined;
+  /** Equal for equal settings, so that a reload leaves an unchanged source running. */
+  fingerprint: string;
+  keyVariable: string | undefined;
+}
+
+export function readSource(name: string, written: unknown, surroundings: Surroundings): SourceEntry {
+  const { file, env } = surroundings;
+  const path = ["sync", name];
+  const given = isTree(written) ? { ...written } : (written ?? {});
+  if (isTree(given) && given.api_key_file === undefined) given.api_key ??= `\${${KEY_VARIABLE}}`;
+  const unset: Unset[] = [];
+  const values = file.parse(sourceSchema, fill(given, env, unset, path), path);
+
+  const hasKey = Boolean(values.api_key || values.api_key_file);
+  const runs = values.enabled === true && hasKey && unset.length === 0;
+  // A source that does not run is built all the same, to check its values.
+  const source = file.within(path, () => {
+    if (values.schedule !== undefined) parseSchedule(values.schedule);
+    return linear({
+      name,
+      apiKey: hasKey ? values.api_key : "unset",
+      apiKeyFile: values.api_key_file ? file.resolve(values.api_key_file) : undefined,
+      apiUrl: values.api_url,
+      schedule: values.schedule,
+      types: values.types,
+      includeBots: values.include_bots,
+      allowActors: values.allow_actors,
+      denyActors: values.deny_actors,
+      allowTeams: values.allow_teams,
+      denyTeams: values.deny_teams,
+      overlap: values.overlap,
+      maxGap: values.max_gap?.toLowerCase(),
+      batchSize: values.batch_size,
+      timeout: values.timeout,
+      condense: runs && values.condense && commandCondenser(values.condense, surroundings, path),
+    });
+  });
+
+  const [missing] = unset;
+  const problem = missing
+    ? file.error(
+        missing.path,
+        `the environment variable ${missing.variable} is not set`,
+        `Set ${missing.variable} where linear-inbox runs. Cron does not read your shell's profile.`,
+      )
+    : file.error([...path, "api_key"], "is empty", "Give a Linear API key, or set api_key_file.");
+  return {
+    source: runs ? source : undefined,
+    idle: runs ? undefined : { name, problem: values.enabled ? problem : undefined },
+    fingerprint: JSON.stringify(values),
+    keyVariable: isTree(given) ? soleVariable(given.api_key) : undefined,
+  };
+}

@@ -1,0 +1,89 @@
+import {
+  type ConsumerStatus,
+  DEFAULT_SCHEDULE,
+  type Finding,
+  InboxError,
+  type Runtime,
+  SECOND,
+  type Source,
+  toFault,
+  withDeadline,
+} from "@linear-inbox/core";
+import type { SourceStatus } from "./api.js";
+import type { Host } from "./host.js";
+import type { Settings } from "./settings.js";
+import { status } from "./status.js";
+import { nothingToPoll } from "./sync.js";
+
+const CHECK_MS = 45 * SECOND;
+
+export function findingOf(error: unknown, subject: string): Finding {
+  const { message, fix } = toFault(error, "api");
+  return { level: "error", message: `${subject}: ${message}`, fix };
+}
+
+async function checkSource(source: Source, runtime: Runtime): Promise<Finding[]> {
+  const plain: Finding = {
+    level: "ok",
+    message: `Source ${source.name}: schedule ${source.schedule ?? DEFAULT_SCHEDULE}`,
+  };
+  const expired = (): Error => new InboxError("timeout", "the check got no answer");
+  try {
+    return await withDeadline(
+      { clock: runtime.clock, ms: CHECK_MS, expired },
+      (signal) => source.check?.({ ...runtime, signal, onQuota() {} }) ?? [plain],
+    );
+  } catch (error) {
+    return [findingOf(error, `Source ${source.name}`)];
+  }
+}
+
+/** What can be checked without the database. */
+export async function checkSources(settings: Settings, runtime: Runtime): Promise<Finding[]> {
+  const { file, sources, idleSources } = settings;
+  const idle = idleSources.map(({ name, problem }): Finding => {
+    if (problem) return findingOf(problem, `Source ${name} cannot run`);
+    const { fix } = nothingToPoll(settings, name);
+    return { level: sources.length > 0 ? "ok" : "warn", message: `Source ${name} is off`, fix };
+  });
+  const checked = await Promise.all(sources.map((source) => checkSource(source, runtime)));
+  return [{ level: "ok", message: `Config: ${file ?? "no file"}` }, ...checked.flat(), ...idle];
+}
+
+function checkHealth({ name, enabled, health, failures, lastError, retryAt }: SourceStatus): Finding[] {
+  if (!enabled || !lastError) return [];
+  const wait = retryAt ? ` It waits until ${retryAt}; \`linear-inbox sync --force\` tries now.` : "";
+  return [
+    {
+      level: health === "failing" ? "error" : "warn",
+      message: `Source ${name}: the last ${failures === 1 ? "run" : `${failures} runs`} failed (${lastError.code}): ${lastError.message}`,
+      fix: `${lastError.fix ?? "Nothing is lost; the next run starts from the same place."}${wait}`,
+    },
+  ];
+}
+
+function checkConsumer({ name, missed }: ConsumerStatus): Finding[] {
+  if (missed === 0) return [];
+  return [
+    {
+      level: "warn",
+      message: `Consumer ${name}: ${missed} records were removed before it acknowledged them`,
+      fix: "Name it under `consumers` in the config, and retention always waits for it.",
+    },
+  ];
+}
+
+export async function checkStore(host: Host): Promise<Finding[]> {
+  try {
+    await host.store.verify();
+    await host.store.write(async () => {});
+    const { database, lastSeq, sources, consumers } = await status(host, undefined);
+    return [
+      { level: "ok", message: `Database: ${database}; newest seq ${lastSeq}` },
+      ...sources.flatMap(checkHealth),
+      ...consumers.flatMap(checkConsumer),
+    ];
+  } catch (error) {
+    return [findingOf(error, "Database")];
+  }
+}

@@ -1,0 +1,123 @@
+import { EVENTS, InboxError, parseName } from "@linear-inbox/core";
+import {
+  addConsumer,
+  DEFAULT_CONSUMER,
+  hasConsumer,
+  history,
+  listRuns,
+  purge,
+  removeConsumer,
+  requireSource,
+  type Tx,
+  unknownConsumer,
+} from "@linear-inbox/store";
+import type { Inbox } from "./api.js";
+import { limitOf, oneOf, seqOf, sourceOf } from "./arguments.js";
+import { consumerOf } from "./consumer.js";
+import { type Daemon, startDaemon } from "./daemon.js";
+import { checkSources, checkStore } from "./doctor.js";
+import { type Host, registerNames } from "./host.js";
+import { type InboxOptions, resolveSettings } from "./options.js";
+import { describeConsumers, status } from "./status.js";
+import { sync } from "./sync.js";
+
+async function knownSource(tx: Tx, name: string | undefined): Promise<string | undefined> {
+  const source = sourceOf(name);
+  await requireSource(tx, source);
+  return source;
+}
+
+async function loadAgain(host: Host, options: InboxOptions): Promise<void> {
+  const old = host.settings;
+  const settings = await resolveSettings(options, old);
+  if (settings.database !== old.database) {
+    throw new InboxError("config", `${old.file}: database: cannot change while the inbox is open`, {
+      fix: "Restart to use the other database.",
+    });
+  }
+  // A source that could not run before is no reason to refuse; one that this change breaks is.
+  const unable = (name: string): boolean =>
+    old.idleSources.some((idle) => idle.name === name && idle.problem);
+  for (const { name, problem } of settings.idleSources) if (problem && !unable(name)) throw problem;
+  await registerNames(host.store, settings);
+  host.settings = settings;
+}
+
+export function inboxOf(host: Host, options: InboxOptions): Inbox {
+  const { store, runtime, tasks } = host;
+  let daemon: Daemon | undefined;
+  let reloading: Promise<unknown> = Promise.resolve();
+  let closing: Promise<void> | undefined;
+
+  function reload(): Promise<void> {
+    const done = reloading.then(async () => {
+      await loadAgain(host, options);
+      await daemon?.reconcile();
+      runtime.logger.info(`reloaded the config; sources: ${host.settings.sources.map(({ name }) => name)}`);
+    });
+    reloading = done.catch(() => {});
+    return done;
+  }
+
+  async function stop(): Promise<void> {
+    const running = daemon;
+    daemon = undefined;
+    await running?.stop();
+  }
+
+  return {
+    sync: (syncOptions = {}) => tasks.run(syncOptions.signal, (signal) => sync(host, syncOptions, signal)),
+    start(startOptions = {}) {
+      if (closing) throw new InboxError("usage", "the inbox is closed");
+      daemon ??= startDaemon(host, startOptions, reload);
+    },
+    stop,
+    reload,
+    async consumer(given = DEFAULT_CONSUMER, { from = "latest", create = true } = {}) {
+      const name = parseName(given, "consumer");
+      const start = oneOf(from, ["earliest", "latest"], "a place to start");
+      if (!(await store.read((tx) => hasConsumer(tx, name)))) {
+        if (!create) throw unknownConsumer(name);
+        await store.write((tx) => addConsumer(tx, name, start));
+      }
+      return consumerOf(host, name);
+    },
+    consumers: () => store.read((tx) => describeConsumers(tx, host)),
+    async removeConsumer(given) {
+      const name = parseName(given, "consumer");
+      if (name === DEFAULT_CONSUMER || host.settings.consumers.has(name)) {
+        throw new InboxError("usage", `consumer "${name}" would be made again at the next start`, {
+          fix:
+            name === DEFAULT_CONSUMER
+              ? "Skip its records with `consumers seek`."
+              : "Take it out of the config first.",
+        });
+      }
+      await store.write((tx) => removeConsumer(tx, name));
+    },
+    history: ({ source, event, before, limit } = {}) =>
+      store.read(async (tx) =>
+        history(tx, {
+          source: await knownSource(tx, source),
+          event: event === undefined ? undefined : oneOf(event, EVENTS, "an event"),
+          before: before === undefined ? undefined : seqOf(before),
+          limit: limitOf(limit),
+        }),
+      ),
+    runs: ({ source, limit } = {}) =>
+      store.read(async (tx) => listRuns(tx, await knownSource(tx, source), limitOf(limit))),
+    status: () => status(host, daemon),
+    async purge({ source } = {}) {
+      return { removed: await purge(store, await store.read((tx) => knownSource(tx, source))) };
+    },
+    doctor: async () => [...(await checkSources(host.settings, runtime)), ...(await checkStore(host))],
+    close() {
+      closing ??= Promise.all([
+        stop(),
+        tasks.close(runtime.clock, host.settings.shutdownGraceMs),
+        reloading,
+      ]).then(() => store.close());
+      return closing;
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import { type Finding, InboxError, type Source, withDefaults } from "@linear-inbox/core";
+import type { LinearData } from "@linear-inbox/source-linear";
+import { openStore } from "@linear-inbox/store";
+import type { Inbox } from "./api.js";
+import { checkSources, findingOf } from "./doctor.js";
+import { type Host, registerNames } from "./host.js";
+import { inboxOf } from "./inbox.js";
+import { type InboxOptions, resolveSettings } from "./options.js";
+import { Tasks } from "./tasks.js";
+
+type DataOf<S> = S extends Source<infer Data> ? Data : never;
+
+export async function openHost(options: InboxOptions): Promise<Host> {
+  const runtime = withDefaults(options);
+  const settings = await resolveSettings(options);
+  const store = await openStore(settings.database, runtime.clock);
+  try {
+    await registerNames(store, settings);
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+  return { store, runtime, settings, tasks: new Tasks() };
+}
+
+/**
+ * Opens an inbox, making its database if there is none. It polls nothing until `sync` or `start`.
+ *
+ * @example
+ * const inbox = await openInbox({ sources: [linear({ apiKey, schedule: "10s" })] });
+ * const agent = await inbox.consumer("agent", { from: "earliest" });
+ * inbox.start();
+ * for await (const record of agent.records({ signal })) await handle(record);
+ * await inbox.close();
+ */
+export async function openInbox<S extends Source = Source<LinearData>>(
+  options: InboxOptions<S> = {},
+): Promise<Inbox<DataOf<S>>> {
+  // The database holds JSON. Its type is the sources' word.
+  return inboxOf(await openHost(options), options) as Inbox<DataOf<S>>;
+}
+
+/** `inbox.doctor()`, also for a database that does not open. */
+export async function diagnose(options: InboxOptions): Promise<Finding[]> {
+  try {
+    const inbox = await openInbox(options);
+    return await inbox.doctor().finally(() => inbox.close());
+  } catch (error) {
+    if (!(error instanceof InboxError) || error.code !== "storage") throw error;
+    const findings = await checkSources(await resolveSettings(options), withDefaults(options));
+    return [...findings, findingOf(error, "Database")];
+  }
+}

@@ -1,0 +1,107 @@
+import { resolve } from "node:path";
+import {
+  type Duration,
+  InboxError,
+  nearMiss,
+  parseDuration,
+  parseName,
+  type Runtime,
+  type Source,
+} from "@linear-inbox/core";
+import { parseSchedule } from "@linear-inbox/runner";
+import { defaultSettings, type Settings } from "./settings.js";
+
+export interface InboxOptions<S extends Source = Source> extends Partial<Runtime> {
+  /**
+   * A config file's path, or `true` to look for one as the command does. The other options add to
+   * the file, or win over it.
+   */
+  config?: string | true | undefined;
+  /** A path. Default: `inbox.db` in the user's state folder. */
+  database?: string | undefined;
+  sources?: readonly S[] | undefined;
+  /** These exist before any sync, and always hold records back from retention. */
+  consumers?: Record<string, object> | undefined;
+  /** How long `close` and `stop` wait for a consumer that is at work. Default 10s. */
+  shutdownGrace?: Duration | undefined;
+  /** How long an acknowledged record stays. Default 7. */
+  messageTtlDays?: number | undefined;
+  /** How long an idle consumer that is not configured holds records back. Default 30. */
+  consumerCursorTtlDays?: number | undefined;
+}
+
+const OPTION_NAMES = Object.keys({
+  config: 0,
+  database: 0,
+  sources: 0,
+  consumers: 0,
+  shutdownGrace: 0,
+  messageTtlDays: 0,
+  consumerCursorTtlDays: 0,
+  clock: 0,
+  random: 0,
+  fetch: 0,
+  logger: 0,
+} satisfies Record<keyof InboxOptions, 0>);
+
+function refuse(message: string, fix: string): never {
+  throw new InboxError("config", message, { fix });
+}
+
+function checkSource(source: Source, at: number, all: readonly Source[]): void {
+  if (typeof source?.poll !== "function") {
+    refuse(
+      `sources: entry ${at} has no poll function`,
+      "Give linear({ … }), or an object with name and poll.",
+    );
+  }
+  const { name, schedule, condense } = source;
+  if (parseName(name, "source", "config") !== name)
+    refuse(`sources: "${name}" is not in lower case`, "Rename it.");
+  if (all.findIndex((other) => other.name === name) !== at) {
+    refuse(`sources: two are named "${name}"`, 'Name each, such as linear({ name: "linear:work" }).');
+  }
+  if (schedule !== undefined) parseSchedule(schedule);
+  if (condense?.timeout !== undefined) parseDuration(condense.timeout, "condense.timeout");
+}
+
+function days(option: string, value: number): number {
+  return value >= 0 ? value : refuse(`${option}: ${value} is not a number of days`, "Give 0 or more.");
+}
+
+async function fromConfig(options: InboxOptions, previous: Settings | undefined): Promise<Settings> {
+  if (options.config === undefined) return defaultSettings();
+  const { locateConfig, settingsFromEnv, settingsFromFile } = await import("./config/load.js");
+  const path = previous ? previous.file : locateConfig(options.config, process.env);
+  return path ? settingsFromFile(path, process.env, previous) : settingsFromEnv(process.env);
+}
+
+export async function resolveSettings(options: InboxOptions, previous?: Settings): Promise<Settings> {
+  for (const key of Object.keys(options).filter((key) => !OPTION_NAMES.includes(key))) {
+    const meant = nearMiss(key, OPTION_NAMES);
+    refuse(
+      `${key}: is not an option of openInbox`,
+      meant ? `Did you mean ${meant}?` : `Use ${OPTION_NAMES.join(", ")}.`,
+    );
+  }
+  const settings = await fromConfig(options, previous);
+  const given = options.sources ?? [];
+  given.forEach(checkSource);
+  const notGiven = (source: { name: string }): boolean => !given.some(({ name }) => name === source.name);
+  settings.sources = [...settings.sources.filter(notGiven), ...given];
+  settings.idleSources = settings.idleSources.filter(notGiven);
+  if (options.database !== undefined) settings.database = resolve(options.database);
+  for (const [name, consumer] of Object.entries(options.consumers ?? {})) {
+    settings.consumers.set(parseName(name, "consumer", "config"), consumer);
+  }
+  settings.shutdownGraceMs = parseDuration(
+    options.shutdownGrace ?? settings.shutdownGraceMs,
+    "shutdownGrace",
+  );
+  settings.messageTtlDays = days("messageTtlDays", options.messageTtlDays ?? settings.messageTtlDays);
+  settings.consumerCursorTtlDays = days(
+    "consumerCursorTtlDays",
+    options.consumerCursorTtlDays ?? settings.consumerCursorTtlDays,
+  );
+  return settings;
+}

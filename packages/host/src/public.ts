@@ -1,0 +1,25 @@
+// What `import "linear-inbox"` gives. Every name here is a promise to users.
+export {
+  type Actor,
+  type Batch,
+  type Clock,
+  type Condense,
+  type ConsumerStatus,
+  type Draft,
+  type Drop,
+  type ErrorCode,
+  type Finding,
+  InboxError,
+  type InboxRecord,
+  type Logger,
+  type PollContext,
+  type ReadResult,
+  type RecordEvent,
+  type RunEntry,
+  type RunResult,
+  type Source,
+} from "@linear-inbox/core";
+export { type LinearData, type LinearOptions, linear } from "@linear-inbox/source-linear";
+export type { Consumer, Inbox, SourceStatus, Status, SyncResult } from "./api.js";
+export { openInbox } from "./open.js";
+export type { InboxOptions } from "./options.js";

@@ -1,0 +1,73 @@
+import { randomUUID } from "node:crypto";
+import { Bell, InboxError, type InboxRecord, messageOf, repeat, SECOND, sleep } from "@linear-inbox/core";
+import { endTurn, hasTurn, RENEW_MS, type Reader, renewTurn, takeTurn } from "@linear-inbox/store";
+import type { Host } from "./host.js";
+import { ackIn, peek } from "./reading.js";
+
+const PAGE_SIZE = 50;
+/** A prompt from the store only speeds things up. This is the guarantee. */
+const LOOK_AGAIN_MS = SECOND;
+/** A database that stays away this long ends the loop with its error. */
+const PATIENCE_MS = 60 * SECOND;
+
+/** Yields each unread record, and acknowledges it when the next is asked for. */
+export async function* recordLoop(
+  host: Host,
+  reader: Reader,
+  stop: AbortSignal | undefined,
+): AsyncGenerator<InboxRecord, void, undefined> {
+  const { store, runtime } = host;
+  const { clock, logger } = runtime;
+  const turn = { consumer: reader.consumer, owner: randomUUID() };
+  const bell = new Bell();
+  const unwatch = store.watch(bell.ring);
+  const quietly = (work: Promise<void>): Promise<void> =>
+    work.catch((error) => logger.debug(messageOf(error)));
+  const stopRenewing = repeat(clock, RENEW_MS, () => quietly(store.write((tx) => renewTurn(tx, turn))));
+  const letGo = async (): Promise<void> => {
+    unwatch();
+    await stopRenewing();
+    await quietly(store.write((tx) => endTurn(tx, turn)));
+  };
+  const { signal, release } = host.tasks.hold(stop, letGo);
+
+  async function patiently<T>(work: () => Promise<T>): Promise<T> {
+    for (const started = clock.now(); ; await sleep(clock, LOOK_AGAIN_MS, signal)) {
+      try {
+        return await work();
+      } catch (error) {
+        const passing = error instanceof InboxError && error.code === "storage";
+        if (!passing || signal.aborted || clock.now() - started > PATIENCE_MS) throw error;
+        logger.warn(messageOf(error));
+      }
+    }
+  }
+
+  const ack = (seq: number): Promise<boolean> =>
+    store.write(async (tx) => {
+      const mine = await hasTurn(tx, turn);
+      if (mine) await ackIn(tx, host, reader, seq);
+      return mine;
+    });
+
+  async function nextPage(): Promise<InboxRecord[]> {
+    const mine =
+      (await store.read((tx) => hasTurn(tx, turn))) || (await store.write((tx) => takeTurn(tx, turn)));
+    return mine ? (await peek(host, reader, PAGE_SIZE)).records : [];
+  }
+
+  try {
+    while (!signal.aborted) {
+      const records = await patiently(nextPage);
+      if (records.length === 0) await bell.wait(clock, LOOK_AGAIN_MS, signal);
+      for (const record of records) {
+        if (signal.aborted) break;
+        yield record;
+        if (host.tasks.closed || !(await patiently(() => ack(record.seq)))) break;
+      }
+    }
+  } finally {
+    await letGo();
+    release();
+  }
+}

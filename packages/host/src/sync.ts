@@ -1,0 +1,57 @@
+import { DAY, InboxError, parseDuration, type RunResult, toFault } from "@linear-inbox/core";
+import { syncSource } from "@linear-inbox/runner";
+import type { SyncOptions, SyncResult } from "./api.js";
+import { sourceOf } from "./arguments.js";
+import { type Host, tidy } from "./host.js";
+import type { Settings } from "./settings.js";
+
+const MAX_SINCE_DAYS = 90;
+
+function sinceOf({ since }: SyncOptions): number | undefined {
+  if (since === undefined) return undefined;
+  const ms = parseDuration(since, "since", "usage");
+  // The keys of removed records are kept no longer, so going further back would store them again.
+  if (ms <= MAX_SINCE_DAYS * DAY) return ms;
+  throw new InboxError("usage", `since: ${since} is further back than ${MAX_SINCE_DAYS} days`, {
+    fix: `Give ${MAX_SINCE_DAYS}d or less.`,
+  });
+}
+
+/** Why nothing can be polled, of all sources or of the one named. */
+export function nothingToPoll({ file, sources, idleSources }: Settings, name?: string): InboxError {
+  const idle = idleSources.filter((source) => name === undefined || source.name === name);
+  const problem = idle.find((source) => source.problem)?.problem;
+  if (problem) return problem;
+  if (name !== undefined && idle.length === 0) {
+    const names = [...sources, ...idleSources].map((source) => source.name);
+    return new InboxError("usage", `there is no source named "${name}"`, {
+      fix: `Use one of: ${names.join(", ")}.`,
+    });
+  }
+  return new InboxError("config", name ? `source ${name} is not enabled` : "no source is enabled", {
+    fix: file
+      ? `Set sync.${idle[0]?.name ?? "linear"}.enabled to true in ${file}.`
+      : "Give openInbox a source, such as linear({ apiKey }).",
+  });
+}
+
+export async function sync(host: Host, options: SyncOptions, signal: AbortSignal): Promise<SyncResult> {
+  const { settings } = host;
+  const only = sourceOf(options.source);
+  const sinceMs = sinceOf(options);
+  const chosen = ({ name }: { name: string }): boolean => only === undefined || name === only;
+  const sources = settings.sources.filter(chosen);
+  if (sources.length === 0) throw nothingToPoll(settings, only);
+
+  const { force, onProgress } = options;
+  const runs = await Promise.all(
+    sources.map((source) => syncSource(host, source, { force, sinceMs, signal, onProgress })),
+  );
+  const unable = settings.idleSources.filter(chosen).flatMap(({ name, problem }): RunResult[] => {
+    const nothing = { fetched: 0, stored: 0, dropped: 0, notices: [] };
+    const error = toFault(problem, "config");
+    return problem ? [{ source: name, outcome: "failed", ...nothing, health: "failing", error }] : [];
+  });
+  if (!signal.aborted) await tidy(host);
+  return { runs: [...runs, ...unable] };
+}

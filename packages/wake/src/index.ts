@@ -1,0 +1,1 @@
+export { describeExit, runCommand } from "./run-command.js";
