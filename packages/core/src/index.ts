@@ -1,3 +1,16 @@
+export type {
+  AcceptedDelivery,
+  Explanation,
+  ListenContext,
+  LiveState,
+  RefusedDelivery,
+  Reply,
+  SentReply,
+  TraceTarget,
+  Twins,
+  Webhook,
+  WebhookContext,
+} from "./abilities.js";
 export { type LinkedAbort, linkAbort, untilAborted, withDeadline } from "./abort.js";
 export { Bell } from "./bell.js";
 export { type Clock, repeat, sleep, systemClock } from "./clock.js";

@@ -1,3 +1,12 @@
+import type {
+  Explanation,
+  ListenContext,
+  Reply,
+  SourceMcpServer,
+  TraceTarget,
+  Twins,
+  Webhook,
+} from "./abilities.js";
 import type { Duration } from "./duration.js";
 import type { Draft, EventDraft } from "./record.js";
 import type { Drop, FilterRules } from "./rules.js";
@@ -71,8 +80,10 @@ export interface Finding {
 export interface Source<Data = unknown> {
   /** Lower-case letters, digits and `_ . : -`, at most 100. */
   readonly name: string;
-  /** A cron expression or an interval such as `10s`. Default: every five minutes. */
+  /** A cron expression, an interval such as `10s`, or `adaptive`. Default: every five minutes. */
   readonly schedule?: string | undefined;
+  /** The part of each quota that adaptive and prompted polls may spend. Default 0.25. */
+  readonly quotaShare?: number | undefined;
   /** The runner enforces these on every record. Without them nothing is filtered. */
   readonly rules?: FilterRules | undefined;
   readonly condense?: Condense<Data> | undefined;
@@ -86,6 +97,19 @@ export interface Source<Data = unknown> {
   holdsSecret?(text: string): boolean;
   /** Lines for `doctor`. */
   check?(context: SourceContext): Promise<Finding[]>;
+  /** Prepares an answer in the record's thread. */
+  reply?(record: EventDraft<Data>, text: string): Reply;
+  /** Marks what is behind the record as read. Safe to repeat. */
+  markRead?(record: EventDraft<Data>, context: SourceContext): Promise<void>;
+  readonly mcpServer?: SourceMcpServer | undefined;
+  /** Holds a push connection, and reconnects, until the signal aborts. It never rejects. */
+  listen?(context: ListenContext): Promise<void>;
+  readonly webhook?: Webhook<Data> | undefined;
+  readonly twins?: Twins<Data> | undefined;
+  /** Reads a pasted link of its own, for `trace`. */
+  locate?(link: string): TraceTarget | undefined;
+  /** Asks, read-only, why nothing on a target has arrived. */
+  explain?(target: TraceTarget, context: PollContext): Promise<Explanation>;
 }
 
 export const DEFAULT_SCHEDULE = "*/5 * * * *";

@@ -1,0 +1,100 @@
+import type { Draft, EventDraft, RecordEvent, Scope } from "./record.js";
+import type { Drop } from "./rules.js";
+import type { SourceContext } from "./source.js";
+
+// What a source may be able to do besides polling.
+
+export interface SentReply {
+  id: string;
+  url?: string | undefined;
+  /** False if an earlier call had made it. */
+  created: boolean;
+}
+
+/** A reply that is ready to go. The same record and text always give the same `key`. */
+export interface Reply {
+  /** The key that the reply would have as a record. It is noted before `send`, and never stored. */
+  key: string;
+  /** Safe to repeat. */
+  send(context: SourceContext): Promise<SentReply>;
+}
+
+/** A remote MCP server that takes the source's key as a bearer token. */
+export interface SourceMcpServer {
+  name: string;
+  url: string;
+}
+
+export interface LiveState {
+  state: "connected" | "disconnected" | "refused" | "silent";
+  detail?: string | undefined;
+}
+
+export interface ListenContext extends SourceContext {
+  /** Asks for a poll. */
+  prompt(): void;
+  onState(state: LiveState): void;
+}
+
+export interface WebhookContext extends SourceContext {
+  /** The source's stored cursor. */
+  cursor: string | undefined;
+  /** Whether this inbox sent a reply with that key. */
+  isReply(key: string): Promise<boolean>;
+}
+
+/** A delivery that is not what it claims to be. */
+export interface RefusedDelivery {
+  status: 400 | 401;
+  reason: string;
+}
+
+export interface AcceptedDelivery<Data = unknown> {
+  status: 200;
+  /** What kind of envelope it was, for the log. It holds none of the event's text. */
+  kind: string;
+  /** The key of the event that it tells of, else a name for the delivery. */
+  key: string;
+  issue?: Scope["issue"];
+  /** What no poll may show. */
+  records: Draft<Data>[];
+  dropped: Drop[];
+  /** Why it gave no record and no drop. */
+  passive?: string | undefined;
+}
+
+export interface Webhook<Data = unknown> {
+  /** Where `run` listens. Without a port, the host mounts the handler itself. */
+  port: number | undefined;
+  host: string;
+  path: string;
+  /** Verifies and reads a delivery. A throw asks the sender to try again. */
+  receive(
+    delivery: { body: Uint8Array; headers: Headers },
+    context: WebhookContext,
+  ): Promise<AcceptedDelivery<Data> | RefusedDelivery>;
+}
+
+/** Two records with different keys that tell of one event on one issue. The first is stored. */
+export interface Twins<Data = unknown> {
+  event: RecordEvent;
+  /** The stored record with what the newcomer adds, or undefined if they are not twins. */
+  join(stored: EventDraft<Data>, incoming: EventDraft<Data>): EventDraft<Data> | undefined;
+}
+
+/** What a user asked `trace` about. */
+export interface TraceTarget {
+  /** An issue's identifier. */
+  issue?: string | undefined;
+  /** A record's key, or the start of one. */
+  keyPrefix?: string | undefined;
+}
+
+/** Why the inbox holds nothing on a target, by the source's own account. */
+export interface Explanation {
+  reason: "no-such-issue" | "no-notification" | "type-not-selected" | "before-baseline" | "not-polled-yet";
+  message: string;
+  fix: string;
+  /** What the source has on it, oldest first. */
+  steps: { at: string; text: string }[];
+}
