@@ -1,7 +1,7 @@
 import { executeSync } from "graphql";
 import { MAX_COMPLEXITY } from "./complexity.js";
 import type { User } from "./entities.js";
-import { internalError } from "./errors.js";
+import { COMMENT_CONFLICT, internalError } from "./errors.js";
 import type { Fault, FaultKind } from "./faults.js";
 import type { Operation } from "./operation.js";
 import type { SimulatorOptions } from "./options.js";
@@ -9,9 +9,10 @@ import { Pager } from "./pager.js";
 import { Quota } from "./quota.js";
 import type { Random } from "./random.js";
 import { invalid, json, type Outcome, type Reply, refusals } from "./replies.js";
-import { queryRoot } from "./resolvers.js";
+import { rootOf } from "./resolvers.js";
 import { schema } from "./schema.js";
 import { PERSONAL_KEY_PREFIX, type Workspace } from "./workspace.js";
+import type { Writes } from "./writes.js";
 
 interface Account {
   readonly user: User;
@@ -25,9 +26,11 @@ export class Api {
   readonly #workspace: Workspace;
   readonly #options: SimulatorOptions;
   readonly #pager: Pager;
+  readonly #writes: Writes;
   readonly #accounts = new Map<string, Account>();
 
-  constructor(workspace: Workspace, options: SimulatorOptions, random: Random) {
+  constructor(workspace: Workspace, writes: Writes, options: SimulatorOptions, random: Random) {
+    this.#writes = writes;
     this.#workspace = workspace;
     this.#options = options;
     this.#pager = new Pager(options, random);
@@ -39,6 +42,7 @@ export class Api {
     // The edge answers these two, so they know nothing of the user's quota.
     const atEdge = kind === "throttled" || kind === "outage";
     const reply = atEdge ? refusals[kind]() : this.#serve(operation, authorization, kind, now);
+    if (kind === "lost-response") return "drop";
     reply.headers.date = new Date(now).toUTCString();
     if (fault?.retryAfterSeconds !== undefined)
       reply.headers["retry-after"] = String(fault.retryAfterSeconds);
@@ -81,7 +85,7 @@ export class Api {
 
     const partial = fault === "partial";
     const visit = { user: account.user, now, turn: ++account.turn, partial };
-    const rootValue = queryRoot(this.#workspace, this.#pager, visit);
+    const rootValue = rootOf(this.#workspace, this.#pager, this.#writes, visit);
     const result = executeSync({
       schema,
       document,
@@ -92,7 +96,7 @@ export class Api {
     // With no `data` at all, the variables did not fit their types.
     if (result.data === undefined) return invalid(result.errors?.map(({ message }) => message) ?? []);
 
-    const { errorPaths = true } = this.#options;
+    const { errorPaths = true, conflictStatus = 200 } = this.#options;
     const errors = (result.errors ?? (partial ? [internalError()] : undefined))?.map(
       ({ message, path, extensions }) => ({
         message,
@@ -100,6 +104,7 @@ export class Api {
         extensions,
       }),
     );
-    return json(200, { data: result.data, errors });
+    const isConflict = errors?.some(({ message }) => message === COMMENT_CONFLICT);
+    return json(isConflict ? conflictStatus : 200, { data: result.data, errors });
   }
 }

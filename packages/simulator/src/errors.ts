@@ -31,6 +31,11 @@ export const entityNotFound = (entity: string): GraphQLError =>
 export const badArgument = (detail: string): GraphQLError =>
   linearError("Argument Validation Error", "INVALID_INPUT", "invalid input", detail);
 
+export const COMMENT_CONFLICT = "conflict on insert of Comment";
+
+export const commentConflict = (): GraphQLError =>
+  linearError(COMMENT_CONFLICT, "INPUT_ERROR", "invalid input");
+
 export const tooComplex = (): GraphQLError =>
   linearError("Query too complex", "INPUT_ERROR", "invalid input");
 

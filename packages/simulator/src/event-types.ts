@@ -55,6 +55,8 @@ export interface Events {
   react(options?: ReactionOptions): CommentNotification;
   /** A notification of any type, known or not. */
   notify(options: NotifyOptions): Notification;
+  /** From now on, every comment that someone else creates through the API notifies this user. */
+  subscribe(user: User): void;
   /** Sets `readAt` and moves `updatedAt`. */
   markRead(notification: Notification): void;
   /** Hides the row from queries without `includeArchived`. */

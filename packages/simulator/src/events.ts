@@ -1,67 +1,10 @@
-import { createActorResolver } from "./actors.js";
-import type { Comment, Notification, Subject } from "./entities.js";
-import type { CommentNotification, CommentOptions, EventOptions, Events } from "./event-types.js";
-import { Subjects } from "./subjects.js";
+import type { Activity } from "./activity.js";
+import type { CommentNotification, Events } from "./event-types.js";
 import type { Workspace } from "./workspace.js";
 
-export function createEvents(workspace: Workspace): Events {
-  const { now, newId, viewer, comments, notifications } = workspace;
-  const subjects = new Subjects(workspace);
-  const resolveActor = createActorResolver(workspace);
-
-  function namedSubject({ on, issue }: CommentOptions): Subject | undefined {
-    return on ? subjects.ofPlace(on) : issue && subjects.ofIssue(issue);
-  }
-
-  function addComment(options: CommentOptions, given = namedSubject(options)): Comment {
-    // Threads are one level deep, so a reply to a reply hangs from the root.
-    const parent = options.parent?.parent ?? options.parent ?? null;
-    const subject = given ?? parent?.subject ?? subjects.ofIssue();
-    const id = newId();
-    const createdAt = options.createdAt ?? now();
-    const comment: Comment = {
-      id,
-      createdAt,
-      updatedAt: createdAt,
-      archivedAt: null,
-      body: options.body ?? "A comment",
-      url: `${subject.url}#comment-${id.slice(0, 8)}`,
-      user: resolveActor(options.actor).actor,
-      subject,
-      parent,
-      parentId: parent?.id ?? null,
-      documentContentId: subject.kind === "document" ? subject.document.documentContentId : null,
-    };
-    comments.add(comment);
-    return comment;
-  }
-
-  function addNotification(type: string, subject: Subject, options: EventOptions): Notification {
-    const createdAt = options.createdAt ?? now();
-    const notification: Notification = {
-      id: newId(),
-      type,
-      createdAt,
-      updatedAt: createdAt,
-      readAt: null,
-      archivedAt: null,
-      visibleAt: options.visibleAfterMs ? now() + options.visibleAfterMs : -Infinity,
-      broken: false,
-      user: options.to ?? viewer,
-      subject,
-      issue: subject.kind === "issue" ? subject.issue : null,
-      comment: null,
-      reactionEmoji: null,
-      ...resolveActor(options.actor),
-    };
-    notifications.add(notification);
-    return notification;
-  }
-
-  function aboutComment(suffix: string, comment: Comment, options: EventOptions): CommentNotification {
-    const { subject } = comment;
-    return Object.assign(addNotification(subject.kind + suffix, subject, options), { comment });
-  }
+export function createEvents(workspace: Workspace, activity: Activity): Events {
+  const { now, viewer, comments, notifications } = workspace;
+  const { subjects, namedSubject, addComment, addNotification, aboutComment } = activity;
 
   return {
     assign(options = {}) {
@@ -100,6 +43,7 @@ export function createEvents(workspace: Workspace): Events {
         comment,
       });
     },
+    subscribe: (user) => void workspace.subscribers.add(user),
     markRead(notification) {
       notification.updatedAt = now();
       notification.readAt = notification.updatedAt;

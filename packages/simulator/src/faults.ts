@@ -11,6 +11,8 @@ export type FaultKind =
   | "outage"
   | "cut-off"
   | "drop"
+  /** The request is carried out, and then the connection drops. */
+  | "lost-response"
   | "hang";
 
 export interface FaultOptions {

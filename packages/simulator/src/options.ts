@@ -19,6 +19,8 @@ export interface SimulatorOptions {
   shortPages?: boolean;
   /** Whether errors in a row carry `path`. Default: true. */
   errorPaths?: boolean;
+  /** The HTTP status for a comment whose id is taken. Default: 200. */
+  conflictStatus?: 200 | 400;
   /** A longer body is cut off here. Default: 160,000. */
   cutOffBytes?: number | false;
   /** Each user's hourly allowance, refilled steadily. With `false` nothing is ever spent. */

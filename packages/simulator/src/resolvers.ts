@@ -2,6 +2,7 @@ import type { Comment, Notification, User } from "./entities.js";
 import { entityNotFound, internalError } from "./errors.js";
 import type { Moment, PageArguments, Pager } from "./pager.js";
 import type { Workspace } from "./workspace.js";
+import type { CommentInput, Writes } from "./writes.js";
 
 /** One authenticated query. With `partial`, each row's `actor` and `comment` fail. */
 export interface Visit extends Moment {
@@ -9,8 +10,8 @@ export interface Visit extends Moment {
   partial: boolean;
 }
 
-/** The root value of a query. The executor calls the fields that are functions, and reports those that are errors. */
-export function queryRoot(workspace: Workspace, pager: Pager, visit: Visit): object {
+/** The root value of an operation. The executor calls the fields that are functions, and reports those that are errors. */
+export function rootOf(workspace: Workspace, pager: Pager, writes: Writes, visit: Visit): object {
   const isVisible = (row: Notification): boolean =>
     row.user.id === visit.user.id && row.visibleAt <= visit.now;
   const unlessDeleted = (comment: Comment | null | undefined): Comment | null =>
@@ -36,6 +37,14 @@ export function queryRoot(workspace: Workspace, pager: Pager, visit: Visit): obj
     },
     comments: (args: PageArguments) => pager.page(workspace.comments, args, visit),
     documents: (args: PageArguments) => pager.page(workspace.documents, args, visit),
+    commentCreate: ({ input }: { input: CommentInput }) => ({
+      success: true,
+      comment: writes.createComment(visit.user, input),
+    }),
+    notificationUpdate: ({ id, input }: { id: string; input: { readAt?: unknown } }) => ({
+      success: true,
+      notification: node(writes.updateNotification(visit.user, id, input)),
+    }),
   };
 }
 

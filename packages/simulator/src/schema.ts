@@ -29,6 +29,26 @@ export const schema: GraphQLSchema = buildSchema(`
     documents(filter: DocumentFilter, ${pageArguments}): DocumentConnection!
   }
 
+  type Mutation {
+    commentCreate(input: CommentCreateInput!): CommentPayload!
+    notificationUpdate(id: String!, input: NotificationUpdateInput!): NotificationPayload!
+  }
+  input CommentCreateInput {
+    id: String
+    body: String
+    parentId: String
+    issueId: String
+    projectId: String
+    projectUpdateId: String
+    initiativeId: String
+    initiativeUpdateId: String
+    documentContentId: String
+    postId: String
+  }
+  input NotificationUpdateInput { readAt: DateTime }
+  type CommentPayload { success: Boolean! comment: Comment! }
+  type NotificationPayload { success: Boolean! notification: Notification! }
+
   input IDComparator { eq: ID neq: ID in: [ID!] nin: [ID!] }
   input StringComparator { eq: String neq: String in: [String!] nin: [String!] }
   input DateComparator {

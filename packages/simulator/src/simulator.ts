@@ -1,6 +1,7 @@
+import { createActivity } from "./activity.js";
 import { Api } from "./api.js";
 import { Endpoint, type LoggedRequest, type RequestListener } from "./endpoint.js";
-import type { Notification, User } from "./entities.js";
+import type { Comment, Notification, User } from "./entities.js";
 import type { Events } from "./event-types.js";
 import { createEvents } from "./events.js";
 import type { FaultKind, FaultOptions } from "./faults.js";
@@ -9,6 +10,7 @@ import { createInProcessFetch } from "./in-process-fetch.js";
 import type { SimulatorOptions } from "./options.js";
 import { createRandom } from "./random.js";
 import { createWorkspace, type Directory } from "./workspace.js";
+import { Writes } from "./writes.js";
 
 /** A local Linear. */
 export interface Simulator extends Directory, Events {
@@ -22,6 +24,8 @@ export interface Simulator extends Directory, Events {
   readonly fetch: typeof fetch;
   /** Every user's notifications, in the order they were added. */
   readonly notifications: readonly Notification[];
+  /** Every comment that has not been deleted, in the order they were added. */
+  readonly comments: readonly Comment[];
   /** Every request so far, oldest first. */
   readonly requests: LoggedRequest[];
   /** Linear's own clock, which rules `Date` headers, relative filters, new rows and the quota. */
@@ -79,19 +83,21 @@ function assemble(options: SimulatorOptions): {
   const { directory, viewer } = workspace;
   const apiKey = options.apiKey ?? directory.addKey(viewer);
   workspace.keys.set(apiKey, viewer);
-  const api = new Api(workspace, options, createRandom(seed, "pages"));
+  const activity = createActivity(workspace);
+  const api = new Api(workspace, new Writes(workspace, activity), options, createRandom(seed, "pages"));
   const endpoint = new Endpoint(api, now, options.latencyMs);
   const inProcess = createInProcessFetch(endpoint);
 
   const simulator: Simulator = {
     ...directory,
-    ...createEvents(workspace),
+    ...createEvents(workspace, activity),
     // Node's fetch refuses port 9, so a client that was not given `fetch` reaches nothing.
     url: "http://127.0.0.1:9/graphql",
     apiKey,
     viewer,
     fetch: inProcess.fetch,
     notifications: workspace.notifications.rows,
+    comments: workspace.comments.rows,
     requests: endpoint.requests,
     now,
     advance(ms) {

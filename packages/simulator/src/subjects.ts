@@ -1,5 +1,5 @@
 import type { Document, Initiative, Issue, Project, Subject, Update } from "./entities.js";
-import { WORKSPACE_URL, type Workspace } from "./workspace.js";
+import { findIssue, WORKSPACE_URL, type Workspace } from "./workspace.js";
 
 /** Where something happens, other than on an issue. The same name or title is the same entity. */
 export type Place =
@@ -11,11 +11,33 @@ export type Place =
   | { document: string }
   | { teamUpdate: true };
 
+/** The field of `CommentCreateInput` that names a subject, and its value. Milestones and pull requests have none. */
+export function addressOf(subject: Subject): [field: string, id: string] | undefined {
+  switch (subject.kind) {
+    case "issue":
+      return ["issueId", subject.issue.id];
+    case "project":
+      return ["projectId", subject.project.id];
+    case "initiative":
+      return ["initiativeId", subject.initiative.id];
+    case "projectUpdate":
+    case "initiativeUpdate":
+      return [`${subject.kind}Id`, subject.update.id];
+    case "document":
+      return ["documentContentId", subject.document.documentContentId];
+    case "teamUpdate":
+      return ["postId", subject.postId];
+    default:
+      return undefined;
+  }
+}
+
 /** Makes the subjects of events, inventing what the caller left out. */
 export class Subjects {
   readonly #workspace: Workspace;
   readonly #initiatives = new Map<string, Initiative>();
   readonly #documents = new Map<string, Document>();
+  readonly #byAddress = new Map<string, Subject>();
   #defaultIssue: Issue | undefined;
   #defaultProject: Project | undefined;
 
@@ -29,6 +51,19 @@ export class Subjects {
   }
 
   ofPlace(on: Place): Subject {
+    const subject = this.#make(on);
+    const address = addressOf(subject);
+    if (address) this.#byAddress.set(address.join(), subject);
+    return subject;
+  }
+
+  /** Any issue, or another subject on which something has happened. */
+  at(field: string, id: string): Subject | undefined {
+    const issue = field === "issueId" && findIssue(this.#workspace, id);
+    return issue ? this.ofIssue(issue) : this.#byAddress.get([field, id].join());
+  }
+
+  #make(on: Place): Subject {
     const { newId } = this.#workspace;
     if ("project" in on) return { kind: "project", project: on.project, url: on.project.url };
     if ("projectUpdate" in on) {

@@ -32,6 +32,10 @@ export class Table<T extends Row> {
     return this.#byId.has(id);
   }
 
+  get(id: string): T | undefined {
+    return this.#byId.get(id)?.row;
+  }
+
   remove(id: string): void {
     const entry = this.#byId.get(id);
     if (!entry) return;

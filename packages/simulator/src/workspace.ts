@@ -29,6 +29,9 @@ export interface Workspace {
   readonly directory: Directory;
   readonly viewer: User;
   readonly keys: Map<string, User>;
+  readonly issues: Map<string, Issue>;
+  /** Who hears of comments that are created through the API. */
+  readonly subscribers: Set<User>;
   readonly notifications: Table<Notification>;
   readonly comments: Table<Comment>;
   readonly documents: Table<Document>;
@@ -40,6 +43,7 @@ export function createWorkspace(now: () => number, random: Random): Workspace {
   const keys = new Map<string, User>();
   const teams = new Map<string, Team>();
   const issueCounts = new Map<string, number>();
+  const issues = new Map<string, Issue>();
   let userCount = 0;
 
   const directory: Directory = {
@@ -69,7 +73,7 @@ export function createWorkspace(now: () => number, random: Random): Workspace {
       const number = (issueCounts.get(team.id) ?? 0) + 1;
       issueCounts.set(team.id, number);
       const identifier = `${team.key}-${number}`;
-      return {
+      const issue: Issue = {
         id: random.uuid(),
         identifier,
         url: `${WORKSPACE_URL}/issue/${identifier}`,
@@ -84,6 +88,8 @@ export function createWorkspace(now: () => number, random: Random): Workspace {
         project: options.project ?? null,
         team,
       };
+      issues.set(issue.id, issue);
+      return issue;
     },
     addKey(user = directory.addUser()) {
       const key = PERSONAL_KEY_PREFIX + random.hex(40);
@@ -99,10 +105,17 @@ export function createWorkspace(now: () => number, random: Random): Workspace {
     directory,
     viewer: directory.addUser({ name: "Agent" }),
     keys,
+    issues,
+    subscribers: new Set(),
     notifications: new Table(),
     comments: new Table(),
     documents: new Table(),
     now,
     newId: random.uuid,
   };
+}
+
+/** Linear takes an issue's id or its identifier. */
+export function findIssue({ issues }: Workspace, name: string): Issue | undefined {
+  return issues.get(name) ?? [...issues.values()].find(({ identifier }) => identifier === name.toUpperCase());
 }

@@ -2,8 +2,11 @@ import type { Source } from "@linear-inbox/core";
 import { check } from "./check.js";
 import { credentialId, holdsKey } from "./client/index.js";
 import { type LinearData, mergeRecords } from "./mapping/index.js";
+import { mcpServerOf } from "./mcp-server.js";
 import { type LinearOptions, readOptions } from "./options.js";
 import { poll } from "./polling/poll.js";
+import { markRead } from "./writes/mark-read.js";
+import { prepareReply } from "./writes/reply.js";
 
 /**
  * One user's Linear notifications as a source. Bad options throw at once; the key is first tried by a poll.
@@ -16,6 +19,7 @@ export function linear(options: LinearOptions): Source<LinearData> {
   return {
     name: settings.name,
     schedule: settings.schedule,
+    quotaShare: settings.quotaShare,
     rules: settings.rules,
     condense: settings.condense,
     poll: (context) => poll(settings, context),
@@ -23,5 +27,8 @@ export function linear(options: LinearOptions): Source<LinearData> {
     credentialId: () => credentialId(settings.credential),
     holdsSecret: (text) => holdsKey(settings.credential, text),
     check: (context) => check(settings, context),
+    reply: (record, text) => prepareReply(settings, record, text),
+    markRead: (record, context) => markRead(settings, record.data.notificationIds, context),
+    mcpServer: settings.mcp ? mcpServerOf(settings.name) : undefined,
   };
 }

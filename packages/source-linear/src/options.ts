@@ -22,7 +22,7 @@ export interface LinearOptions extends FilterRules {
   apiKeyFile?: string;
   /** Default: Linear's. Plain `http` is allowed only on loopback. */
   apiUrl?: string;
-  /** A cron expression, or an interval such as `10s`. Default: every five minutes. */
+  /** A cron expression, an interval such as `10s`, or `adaptive`. Default: every five minutes. */
   schedule?: string;
   /** Default: `assigned`, `mentioned` and `comments`. */
   types?: readonly string[];
@@ -36,6 +36,10 @@ export interface LinearOptions extends FilterRules {
   condense?: Condense<LinearData> | Condense<LinearData>["run"] | false;
   /** For each request. Default 30s. */
   timeout?: Duration;
+  /** The part of each hourly quota that adaptive and prompted polls may spend. Default 0.25. */
+  quotaShare?: number;
+  /** Offer Linear's own MCP server for writes. Default true. */
+  mcp?: boolean;
 }
 
 /** The options, checked and with their defaults. */
@@ -51,11 +55,14 @@ export interface Settings extends ClientSettings {
   maxGapMs: number;
   batchSize: number;
   condense: Condense<LinearData> | undefined;
+  quotaShare: number | undefined;
+  mcp: boolean;
 }
 
 const isFunction = (value: unknown): boolean => typeof value === "function";
 const text = z.string("must be text").trim().min(1, "is empty");
 const list = z.array(z.string("must hold only text").trim().min(1, "holds an empty entry"), "must be a list");
+const flag = z.boolean("must be true or false");
 const duration = z.union([z.string(), z.number()], "must be a duration, such as 2m");
 const condenser = z.custom<Condense<LinearData>["run"]>(isFunction);
 
@@ -69,7 +76,7 @@ const optionsSchema = z.object({
   apiUrl: text.default("https://api.linear.app/graphql"),
   schedule: text.default(DEFAULT_SCHEDULE),
   types: list.default([...DEFAULT_TYPES]),
-  includeBots: z.boolean("must be true or false").default(false),
+  includeBots: flag.default(false),
   allowActors: list.default([]),
   denyActors: list.default([]),
   allowTeams: list.default([]),
@@ -88,6 +95,8 @@ const optionsSchema = z.object({
     )
     .default(false),
   timeout: duration.default("30s"),
+  quotaShare: z.number("must be a number").gt(0, "must be above 0").max(1, "must be at most 1").optional(),
+  mcp: flag.default(true),
 });
 const OPTION_NAMES = Object.keys(optionsSchema.shape);
 
@@ -156,5 +165,7 @@ export function readOptions(options: LinearOptions): Settings {
     batchSize: data.batchSize,
     condense: typeof condense === "function" ? { run: condense } : condense || undefined,
     timeoutMs: durationOf("timeout", data.timeout, 1, "1ms"),
+    quotaShare: data.quotaShare,
+    mcp: data.mcp,
   };
 }

@@ -3,6 +3,7 @@ import {
   type Clock,
   type Draft,
   type Drop,
+  type EventDraft,
   InboxError,
   type PollContext,
   type Quota,
@@ -18,6 +19,11 @@ import { onTestFinished } from "vitest";
 import { type LinearData, type LinearOptions, linear } from "../src/index.js";
 
 export const START = Date.UTC(2026, 2, 2, 9);
+
+export function present<T>(value: T | null | undefined): T {
+  if (value == null) throw new Error("Expected a value");
+  return value;
+}
 
 /** Short waits end at once, and long ones, which are deadlines, only on `expire()`. */
 export class TestClock implements Clock {
@@ -113,6 +119,12 @@ export class Harness {
     return run;
   }
 
+  /** Polls, and returns the newest record. */
+  async latest(): Promise<EventDraft<LinearData>> {
+    await this.poll();
+    return present(this.events.at(-1));
+  }
+
   get events() {
     return [...this.store.values()].filter((record) => record.event !== "notice");
   }
@@ -152,8 +164,11 @@ export async function started(
 }
 
 /** The same over real HTTP on loopback. */
-export async function startedOverHttp(options: LinearOptions = {}): Promise<Harness> {
-  const sim = await startSimulator({ now: () => START });
+export async function startedOverHttp(
+  options: LinearOptions = {},
+  simulator: SimulatorOptions = {},
+): Promise<Harness> {
+  const sim = await startSimulator({ now: () => START, ...simulator });
   onTestFinished(() => sim.close());
   const harness = new Harness(sim, options, fetch);
   await harness.poll();

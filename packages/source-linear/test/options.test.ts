@@ -26,6 +26,9 @@ test.each<[string, unknown]>([
   ["batchSize", 0],
   ["timeout", 0],
   ["condense", true],
+  ["quotaShare", 0],
+  ["quotaShare", 1.1],
+  ["mcp", "yes"],
   ["overlaps", "2m"],
 ])("%s: %j is a config error that names the option", (option, value) => {
   expect(() => linear({ apiKey: "lin_api_secret", [option]: value })).toThrow(
@@ -44,6 +47,16 @@ test("the source has its defaults, and takes a function as condense", () => {
     schedule: "*/5 * * * *",
     rules: { includeBots: false },
     condense: { run },
+  });
+});
+
+test("Linear's MCP server is named for the account, unless it is turned off", () => {
+  const url = "https://mcp.linear.app/mcp";
+  expect(linear({ apiKey: "key" }).mcpServer).toEqual({ name: "linear", url });
+  expect(linear({ apiKey: "key", name: "linear:work" }).mcpServer).toEqual({ name: "linear-work", url });
+  expect(linear({ apiKey: "key", mcp: false, quotaShare: 1 })).toMatchObject({
+    mcpServer: undefined,
+    quotaShare: 1,
   });
 });
 

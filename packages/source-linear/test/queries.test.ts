@@ -11,13 +11,18 @@ async function everyKindOfRequest() {
   await inbox.poll();
   await inbox.poll({ sinceMs: DAY });
   await inbox.source.check?.(inbox.context());
+  const record = await inbox.latest();
+  await inbox.source.reply?.(record, "Done").send(inbox.context());
+  await inbox.source.markRead?.(record, inbox.context());
   return inbox.sim.requests;
 }
 
 test("every request stays under 10,000 points", async () => {
   const requests = await everyKindOfRequest();
   const names = new Set(requests.map(({ operationName }) => operationName));
-  expect(names).toEqual(new Set(["NotificationIds", "Notifications", "LookUp", "Viewer", "KeyOwner"]));
+  expect(names).toEqual(
+    new Set(["NotificationIds", "Notifications", "LookUp", "Viewer", "KeyOwner", "Reply", "MarkRead"]),
+  );
   expect(Math.max(...requests.map(({ complexity }) => complexity))).toBeLessThan(10_000);
 });
 

@@ -44,6 +44,11 @@ const BY_BODY: [matches: (problem: Problem, status: number) => boolean, verdict:
     ["auth", "refused", "Linear refused the API key", 'Give a personal key without "Bearer" before it.'],
   ],
   [({ message }) => /^query too complex/i.test(message), ["api", "too-large", "Linear refused the query"]],
+  [
+    ({ message, extensions }) =>
+      /conflict on insert/i.test(`${message} ${extensions.userPresentableMessage}`),
+    ["api", "conflict", "Linear already has an entity with that id"],
+  ],
   [({ extensions }) => extensions.code === "INVALID_INPUT", ["api", "refused", "Linear refused an argument"]],
   [({ message }) => /^entity not found/i.test(message), ["api", "not-found", "Linear found no such entity"]],
   [

@@ -8,6 +8,8 @@ export type Reason =
   | "too-large"
   /** Linear ran the query, and an entity in it does not exist. */
   | "not-found"
+  /** The id of what was to be created is taken. */
+  | "conflict"
   /** Linear ran the query, and some field failed in another way. */
   | "unresolved"
   | "refused";
