@@ -51,6 +51,7 @@ export type {
   RunResult,
   SourceHealth,
 } from "./reports.js";
+export { type ReceiverKind, WAKE_STATES, type WakeEntry, type WakeState } from "./reports.js";
 export { type Drop, dropOf, type FilterRules, provenNames, screen, teamNames } from "./rules.js";
 export { type Logger, type Runtime, withDefaults } from "./runtime.js";
 export {

@@ -1,6 +1,6 @@
 import type { Fault } from "./errors.js";
 import type { InboxRecord } from "./record.js";
-import type { Quota } from "./source.js";
+import type { Finding, Quota } from "./source.js";
 
 export type RunOutcome = "baseline" | "ok" | "failed" | "backing-off" | "busy";
 
@@ -71,6 +71,24 @@ export interface ConsumerStatus {
   oldestUnreadAt?: string;
   /** Records removed before it acknowledged them. Reset by its next acknowledgement. */
   missed: number;
+  /** What the config wakes. */
+  receiver?: ReceiverKind;
+  /** False if the config has paused its wakes. */
+  following: boolean;
+  /** Records that wait for a wake or a read. Counted only for a consumer with a policy. */
+  waiting: number;
+  /** Records that the loop guard holds. */
+  held: number;
+  /** Wakes that may or may not have been dealt with. */
+  uncertain: number;
+  /** The wake that holds back the next. */
+  openWake?: string;
+  /** Set while its receiver does not take wakes. */
+  unavailable?: { since: string; error?: string };
+  /** Consumed records that are still to be marked read. */
+  marksDue: number;
+  /** What needs attention, each with its fix. */
+  findings: Finding[];
   /** Whether some process is waiting to take its records now. */
   attached: boolean;
   lastSeenAt: string;
@@ -89,4 +107,25 @@ export interface ReadResult<Data = unknown> {
   missed: number;
   /** How to acknowledge `records`. Absent if there are none, or they were acknowledged. */
   ack?: { seq: number; consumer: string; source?: string };
+}
+
+export type ReceiverKind = "function" | "command" | "http" | "mcp";
+
+/** A wake is `offered` until it has one of the four receipts. */
+export const WAKE_STATES = ["offered", "delivered", "consumed", "unavailable", "uncertain"] as const;
+export type WakeState = (typeof WAKE_STATES)[number];
+
+/** A line of the wake log. */
+export interface WakeEntry {
+  id: string;
+  consumer: string;
+  state: WakeState;
+  attempt: number;
+  /** Its records, as they were numbered when it was first offered. */
+  seqs: number[];
+  offeredAt: string;
+  settledAt?: string;
+  /** Whether it will be offered again under the same id. */
+  retrying: boolean;
+  error?: string;
 }

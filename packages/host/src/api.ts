@@ -9,8 +9,13 @@ import type {
   RunEntry,
   RunProgress,
   RunResult,
+  SentReply,
   SourceHealth,
+  WakeEntry,
+  WakeState,
 } from "@linear-inbox/core";
+import type { WakePayload } from "@linear-inbox/wake";
+import type { McpServerEntry } from "./mcp-servers.js";
 
 export interface SyncOptions {
   /** Default: every enabled source. */
@@ -19,15 +24,24 @@ export interface SyncOptions {
   force?: boolean | undefined;
   /** Also store what is up to this old and was never held. At most 90 days. */
   since?: Duration | undefined;
+  /** With `false` it only polls, and leaves wakes and read marks to another call. */
+  wake?: boolean | undefined;
   signal?: AbortSignal | undefined;
   onProgress?: ((progress: RunProgress) => void) | undefined;
 }
 
 export interface SyncResult {
   runs: RunResult[];
+  /** The receipt of each offer that this call made. */
+  wakes: WakeEntry[];
 }
 
 export interface StartOptions {
+  /** With `false`, polling is left to another process. */
+  poll?: boolean | undefined;
+  /** With `false`, calling the configured receivers is left to another process. */
+  wake?: boolean | undefined;
+  onWake?: ((wake: WakeEntry) => void) | undefined;
   onRun?: ((run: RunResult) => void) | undefined;
   onProgress?: ((progress: RunProgress) => void) | undefined;
 }
@@ -41,6 +55,43 @@ export interface ReadOptions<Data = unknown> {
    * once that has finished with the result. If it throws, nothing is acknowledged.
    */
   ack?: boolean | ((result: ReadResult<Data>) => unknown) | undefined;
+}
+
+export type RecordHandler<Data = unknown> = (
+  record: InboxRecord<Data>,
+  context: { wake: string; attempt: number; signal: AbortSignal },
+) => unknown;
+
+export interface EachOptions {
+  /** Ends the loop. A handler at work has `shutdownGrace` to finish. */
+  signal?: AbortSignal | undefined;
+  /** Default 3. */
+  maxAttempts?: number | undefined;
+  /** Records an hour for one issue, past which the rest are held. Default 20; 0 for no limit. */
+  maxPerIssue?: number | undefined;
+  /** For each call of the handler. Default 1h. */
+  timeout?: Duration | undefined;
+}
+
+export interface WaitOptions {
+  /** The session. If it aborts before the wake is acknowledged, the wake is uncertain. */
+  signal?: AbortSignal | undefined;
+  /** How long to wait for a wake. Default: until the signal aborts or the inbox closes. */
+  timeout?: Duration | undefined;
+  /** The wake takes no further record once their JSON is this long. */
+  maxLength?: number | undefined;
+}
+
+export interface WakesOptions {
+  consumer?: string | undefined;
+  state?: WakeState | undefined;
+  /** Default 50, at most 1,000. */
+  limit?: number | undefined;
+}
+
+export interface ReplyResult extends SentReply {
+  /** The record that was answered. */
+  seq: number;
 }
 
 /** A named reader with its own cursor on each source. */
@@ -67,6 +118,13 @@ export interface Consumer<Data = unknown> {
     signal?: AbortSignal | undefined;
     source?: string | undefined;
   }): AsyncGenerator<InboxRecord<Data>, void, undefined>;
+  /**
+   * Calls `handler` for each record, as a wake of its own, until the signal aborts or the inbox closes.
+   * A record whose handler keeps throwing is left `uncertain`, with its error, and blocks no other.
+   */
+  each(handler: RecordHandler<Data>, options?: EachOptions): Promise<void>;
+  /** Takes the next wake as `delivered`. It holds back the one after it until `inbox.ackWake`. */
+  waitForWake(options?: WaitOptions): Promise<WakePayload<Data> | undefined>;
 }
 
 export interface ConsumerOptions {
@@ -104,9 +162,9 @@ export interface Status {
 }
 
 export interface Inbox<Data = unknown> {
-  /** One run of each source. A failed run is a result, not a throw. */
+  /** One run of each source, then the due wakes and read marks. A failed run is a result, not a throw. */
   sync(options?: SyncOptions): Promise<SyncResult>;
-  /** Polls each source now and then on its schedule, and reloads the config file when it changes. */
+  /** Polls each source now and then on its schedule, wakes the receivers, and reloads the config file when it changes. */
   start(options?: StartOptions): void;
   /** Ends what `start` began. The inbox stays open. */
   stop(): Promise<void>;
@@ -120,6 +178,18 @@ export interface Inbox<Data = unknown> {
   history(options?: HistoryOptions): Promise<InboxRecord<Data>[]>;
   /** The run log, newest first. */
   runs(options?: { source?: string | undefined; limit?: number | undefined }): Promise<RunEntry[]>;
+  /** The receipts, newest first. */
+  wakes(options?: WakesOptions): Promise<WakeEntry[]>;
+  /** Settles a wake as consumed, however late. */
+  ackWake(id: string): Promise<WakeEntry>;
+  /** Has an uncertain wake offered once more, under the same id. */
+  retryWake(id: string): Promise<WakeEntry>;
+  /** Lets the records flow that the loop guard holds for an issue. */
+  releaseIssue(issue: string, options?: { consumer?: string | undefined }): Promise<{ released: number }>;
+  /** Comments in the record's thread. The same call twice makes one comment. */
+  reply(seq: number, text: string, options?: { signal?: AbortSignal | undefined }): Promise<ReplyResult>;
+  /** The MCP servers that an agent should have for writes, by name. No entry holds a key. */
+  mcpServers(): Record<string, McpServerEntry>;
   status(): Promise<Status>;
   /** Removes records, read or not. Their keys are kept for 90 days, so they are not stored again. */
   purge(options?: { source?: string | undefined }): Promise<{ removed: number }>;

@@ -1,9 +1,12 @@
 import { countUnread, positionOf, requireSource, seek } from "@linear-inbox/store";
+import { scan } from "@linear-inbox/wake";
 import type { Consumer } from "./api.js";
 import { limitOf, oneOf, seqOf, sourceOf } from "./arguments.js";
 import type { Host } from "./host.js";
 import { ackIn, peek, resultOf, take } from "./reading.js";
 import { recordLoop } from "./record-loop.js";
+import { each, waitForWake } from "./wakes/attach.js";
+import { policyOf } from "./wakes/policies.js";
 
 export function consumerOf(host: Host, name: string): Consumer {
   const { store } = host;
@@ -39,8 +42,12 @@ export function consumerOf(host: Host, name: string): Consumer {
         const ends = { earliest: 0, latest: tx.lastSeq };
         const seq = typeof to === "string" ? ends[oneOf(to, ["earliest", "latest"], "a place")] : seqOf(to);
         await seek(tx, reader, seq);
+        const policy = policyOf(host.settings, name);
+        if (policy) await scan(tx, policy);
         return countUnread(await positionOf(tx, reader));
       }),
+    each: (handler, options = {}) => each(host, name, handler, options),
+    waitForWake: (options = {}) => waitForWake(host, name, options),
     records: (options = {}) => recordLoop(host, readerOf(options), options.signal),
   };
 }

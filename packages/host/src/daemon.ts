@@ -3,6 +3,7 @@ import { HOUR, InboxError, messageOf, repeat, type Source } from "@linear-inbox/
 import { type SourceLoop, startSourceLoop } from "@linear-inbox/runner";
 import type { StartOptions } from "./api.js";
 import { type Host, tidy } from "./host.js";
+import { startDispatcher } from "./wakes/dispatcher.js";
 
 /** Everything that `inbox.start()` keeps going. */
 export interface Daemon {
@@ -43,7 +44,7 @@ export function startDaemon(host: Host, options: StartOptions, reload: () => Pro
   let stopped = false;
 
   function startMissing(): void {
-    for (const source of stopped ? [] : host.settings.sources) {
+    for (const source of stopped || options.poll === false ? [] : host.settings.sources) {
       if (!loops.has(source)) loops.set(source, startSourceLoop(host, source, options));
     }
   }
@@ -55,12 +56,14 @@ export function startDaemon(host: Host, options: StartOptions, reload: () => Pro
   }
 
   startMissing();
+  const dispatcher = startDispatcher(host, options);
   const firstTidy = tidy(host);
   const stopTidying = repeat(host.runtime.clock, HOUR, () => tidy(host));
   const unwatch = watchConfig(host, reload);
 
   return {
     async reconcile() {
+      dispatcher.reconcile();
       await stopAllBut(host.settings.sources);
       startMissing();
     },
@@ -68,7 +71,7 @@ export function startDaemon(host: Host, options: StartOptions, reload: () => Pro
     async stop() {
       stopped = true;
       unwatch();
-      await Promise.all([stopAllBut([]), stopTidying(), firstTidy]);
+      await Promise.all([stopAllBut([]), dispatcher.stop(), stopTidying(), firstTidy]);
     },
   };
 }

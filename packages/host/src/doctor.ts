@@ -11,6 +11,7 @@ import {
 } from "@linear-inbox/core";
 import type { SourceStatus } from "./api.js";
 import type { Host } from "./host.js";
+import { mcpServers } from "./mcp-servers.js";
 import type { Settings } from "./settings.js";
 import { status } from "./status.js";
 import { nothingToPoll } from "./sync.js";
@@ -46,8 +47,21 @@ export async function checkSources(settings: Settings, runtime: Runtime): Promis
     const { fix } = nothingToPoll(settings, name);
     return { level: sources.length > 0 ? "ok" : "warn", message: `Source ${name} is off`, fix };
   });
-  const checked = await Promise.all(sources.map((source) => checkSource(source, runtime)));
-  return [{ level: "ok", message: `Config: ${file ?? "no file"}` }, ...checked.flat(), ...idle];
+  const servers = mcpServers(settings);
+  const checked = await Promise.all(
+    sources.map(async (source) => {
+      const [first, ...rest] = await checkSource(source, runtime);
+      const server = source.mcpServer?.name ?? source.name.replace(":", "-");
+      const origin = server in settings.mcpServers ? " (from mcp_servers)" : "";
+      const suffix =
+        server in servers && first?.level === "ok" ? `; MCP registered as ${server}${origin}` : "";
+      return first ? [{ ...first, message: first.message + suffix }, ...rest] : [];
+    }),
+  );
+  const config: Finding = settings.problem
+    ? findingOf(settings.problem, "Config")
+    : { level: "ok", message: `Config: ${file ?? "no file"}` };
+  return [config, ...checked.flat(), ...idle];
 }
 
 function checkHealth({ name, enabled, health, failures, lastError, retryAt }: SourceStatus): Finding[] {
@@ -62,15 +76,16 @@ function checkHealth({ name, enabled, health, failures, lastError, retryAt }: So
   ];
 }
 
-function checkConsumer({ name, missed }: ConsumerStatus): Finding[] {
-  if (missed === 0) return [];
-  return [
-    {
-      level: "warn",
-      message: `Consumer ${name}: ${missed} records were removed before it acknowledged them`,
-      fix: "Name it under `consumers` in the config, and retention always waits for it.",
-    },
+function checkConsumer(consumer: ConsumerStatus): Finding[] {
+  const { name, configured, receiver, attached, lastConsumedAt, unread, uncertain, findings } = consumer;
+  const facts = [
+    configured ? `configured${receiver ? ` with ${receiver} receiver` : ""}` : "not in the config",
+    attached ? "receiver attached" : "no receiver attached",
+    `last consumed ${lastConsumedAt ?? "never"}`,
+    `${unread} waiting`,
+    `${uncertain} uncertain`,
   ];
+  return [{ level: "ok", message: `Consumer ${name}: ${facts.join("; ")}` }, ...findings];
 }
 
 export async function checkStore(host: Host): Promise<Finding[]> {

@@ -1,7 +1,7 @@
-import { DAY, messageOf, type Runtime } from "@linear-inbox/core";
+import { DAY, type Draft, messageOf, type Runtime } from "@linear-inbox/core";
 import { applyRetention, register, type Store } from "@linear-inbox/store";
-import type { Settings } from "./settings.js";
-import type { Tasks } from "./tasks.js";
+import { redact, type Settings } from "./settings.js";
+import { Tasks } from "./tasks.js";
 
 /** What the parts of an open inbox share. */
 export interface Host {
@@ -10,6 +10,25 @@ export interface Host {
   readonly tasks: Tasks;
   /** Replaced whole by a reload. */
   settings: Settings;
+  route(draft: Draft): string | undefined;
+  redact(text: string): string;
+}
+
+export function createHost(store: Store, runtime: Runtime, settings: Settings): Host {
+  const host: Host = {
+    store,
+    runtime,
+    settings,
+    tasks: new Tasks(),
+    route: (draft) => host.settings.routes?.routeOf(draft),
+    redact: (text) => redact(host.settings, text),
+  };
+  return host;
+}
+
+/** For background work, which has no caller to throw to. */
+export function logFailure({ runtime }: Host, what: string): (error: unknown) => undefined {
+  return (error) => void runtime.logger.warn(`${what} failed: ${messageOf(error)}`);
 }
 
 export function registerNames(store: Store, { sources, idleSources, consumers }: Settings): Promise<void> {

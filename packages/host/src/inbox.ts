@@ -11,15 +11,19 @@ import {
   type Tx,
   unknownConsumer,
 } from "@linear-inbox/store";
+import { ackWake, retryWake } from "@linear-inbox/wake";
 import type { Inbox } from "./api.js";
 import { limitOf, oneOf, seqOf, sourceOf } from "./arguments.js";
 import { consumerOf } from "./consumer.js";
 import { type Daemon, startDaemon } from "./daemon.js";
 import { checkSources, checkStore } from "./doctor.js";
 import { type Host, registerNames } from "./host.js";
+import { mcpServers } from "./mcp-servers.js";
 import { type InboxOptions, resolveSettings } from "./options.js";
+import { reply } from "./reply.js";
 import { describeConsumers, status } from "./status.js";
 import { sync } from "./sync.js";
+import { release, wakeLog } from "./wakes/receipts.js";
 
 async function knownSource(tx: Tx, name: string | undefined): Promise<string | undefined> {
   const source = sourceOf(name);
@@ -39,6 +43,7 @@ async function loadAgain(host: Host, options: InboxOptions): Promise<void> {
   const unable = (name: string): boolean =>
     old.idleSources.some((idle) => idle.name === name && idle.problem);
   for (const { name, problem } of settings.idleSources) if (problem && !unable(name)) throw problem;
+  if (settings.problem) throw settings.problem;
   await registerNames(host.store, settings);
   host.settings = settings;
 }
@@ -69,6 +74,7 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
     sync: (syncOptions = {}) => tasks.run(syncOptions.signal, (signal) => sync(host, syncOptions, signal)),
     start(startOptions = {}) {
       if (closing) throw new InboxError("usage", "the inbox is closed");
+      if (host.settings.problem && startOptions.wake !== false) throw host.settings.problem;
       daemon ??= startDaemon(host, startOptions, reload);
     },
     stop,
@@ -106,6 +112,12 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
       ),
     runs: ({ source, limit } = {}) =>
       store.read(async (tx) => listRuns(tx, await knownSource(tx, source), limitOf(limit))),
+    wakes: (query = {}) => store.read((tx) => wakeLog(tx, query)),
+    ackWake: (id) => store.write((tx) => ackWake(tx, id)),
+    retryWake: (id) => store.write((tx) => retryWake(tx, id)),
+    releaseIssue: (issue, { consumer } = {}) => store.write((tx) => release(tx, issue, consumer)),
+    reply: (seq, text, { signal } = {}) => tasks.run(signal, (linked) => reply(host, seq, text, linked)),
+    mcpServers: () => mcpServers(host.settings),
     status: () => status(host, daemon),
     async purge({ source } = {}) {
       return { removed: await purge(store, await store.read((tx) => knownSource(tx, source))) };

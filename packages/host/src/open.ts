@@ -3,12 +3,9 @@ import type { LinearData } from "@linear-inbox/source-linear";
 import { openStore } from "@linear-inbox/store";
 import type { Inbox } from "./api.js";
 import { checkSources, findingOf } from "./doctor.js";
-import { type Host, registerNames } from "./host.js";
+import { createHost, type Host, registerNames } from "./host.js";
 import { inboxOf } from "./inbox.js";
-import { type InboxOptions, resolveSettings } from "./options.js";
-import { Tasks } from "./tasks.js";
-
-type DataOf<S> = S extends Source<infer Data> ? Data : never;
+import { type DataOf, type InboxOptions, resolveSettings } from "./options.js";
 
 export async function openHost(options: InboxOptions): Promise<Host> {
   const runtime = withDefaults(options);
@@ -20,7 +17,7 @@ export async function openHost(options: InboxOptions): Promise<Host> {
     await store.close();
     throw error;
   }
-  return { store, runtime, settings, tasks: new Tasks() };
+  return createHost(store, runtime, settings);
 }
 
 /**
@@ -37,7 +34,8 @@ export async function openInbox<S extends Source = Source<LinearData>>(
   options: InboxOptions<S> = {},
 ): Promise<Inbox<DataOf<S>>> {
   // The database holds JSON. Its type is the sources' word.
-  return inboxOf(await openHost(options), options) as Inbox<DataOf<S>>;
+  const untyped = options as InboxOptions;
+  return inboxOf(await openHost(untyped), untyped) as Inbox<DataOf<S>>;
 }
 
 /** `inbox.doctor()`, also for a database that does not open. */

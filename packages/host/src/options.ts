@@ -2,14 +2,18 @@ import { resolve } from "node:path";
 import {
   type Duration,
   InboxError,
-  nearMiss,
   parseDuration,
   parseName,
   type Runtime,
   type Source,
 } from "@linear-inbox/core";
 import { parseSchedule } from "@linear-inbox/runner";
+import { refuseUnknown } from "./arguments.js";
+import type { McpServerEntry } from "./mcp-servers.js";
 import { defaultSettings, type Settings } from "./settings.js";
+import { type ConsumerConfig, consumerSettings, type RouteOptions, routesOf } from "./wakes/options.js";
+
+export type DataOf<S> = S extends Source<infer Data> ? Data : never;
 
 export interface InboxOptions<S extends Source = Source> extends Partial<Runtime> {
   /**
@@ -21,7 +25,10 @@ export interface InboxOptions<S extends Source = Source> extends Partial<Runtime
   database?: string | undefined;
   sources?: readonly S[] | undefined;
   /** These exist before any sync, and always hold records back from retention. */
-  consumers?: Record<string, object> | undefined;
+  consumers?: Record<string, ConsumerConfig<DataOf<S>>> | undefined;
+  routes?: RouteOptions | undefined;
+  /** An entry wins over a source's own of that name. */
+  mcpServers?: Record<string, McpServerEntry> | undefined;
   /** How long `close` and `stop` wait for a consumer that is at work. Default 10s. */
   shutdownGrace?: Duration | undefined;
   /** How long an acknowledged record stays. Default 7. */
@@ -29,20 +36,6 @@ export interface InboxOptions<S extends Source = Source> extends Partial<Runtime
   /** How long an idle consumer that is not configured holds records back. Default 30. */
   consumerCursorTtlDays?: number | undefined;
 }
-
-const OPTION_NAMES = Object.keys({
-  config: 0,
-  database: 0,
-  sources: 0,
-  consumers: 0,
-  shutdownGrace: 0,
-  messageTtlDays: 0,
-  consumerCursorTtlDays: 0,
-  clock: 0,
-  random: 0,
-  fetch: 0,
-  logger: 0,
-} satisfies Record<keyof InboxOptions, 0>);
 
 function refuse(message: string, fix: string): never {
   throw new InboxError("config", message, { fix });
@@ -77,13 +70,10 @@ async function fromConfig(options: InboxOptions, previous: Settings | undefined)
 }
 
 export async function resolveSettings(options: InboxOptions, previous?: Settings): Promise<Settings> {
-  for (const key of Object.keys(options).filter((key) => !OPTION_NAMES.includes(key))) {
-    const meant = nearMiss(key, OPTION_NAMES);
-    refuse(
-      `${key}: is not an option of openInbox`,
-      meant ? `Did you mean ${meant}?` : `Use ${OPTION_NAMES.join(", ")}.`,
-    );
-  }
+  refuseUnknown<InboxOptions>("", options, {
+    ...{ config: 0, database: 0, sources: 0, consumers: 0, routes: 0, mcpServers: 0, shutdownGrace: 0 },
+    ...{ messageTtlDays: 0, consumerCursorTtlDays: 0, clock: 0, random: 0, fetch: 0, logger: 0 },
+  });
   const settings = await fromConfig(options, previous);
   const given = options.sources ?? [];
   given.forEach(checkSource);
@@ -92,8 +82,10 @@ export async function resolveSettings(options: InboxOptions, previous?: Settings
   settings.idleSources = settings.idleSources.filter(notGiven);
   if (options.database !== undefined) settings.database = resolve(options.database);
   for (const [name, consumer] of Object.entries(options.consumers ?? {})) {
-    settings.consumers.set(parseName(name, "consumer", "config"), consumer);
+    settings.consumers.set(parseName(name, "consumer", "config"), consumerSettings(consumer));
   }
+  if (options.routes) settings.routes = routesOf(options.routes, settings.consumers);
+  settings.mcpServers = { ...settings.mcpServers, ...options.mcpServers };
   settings.shutdownGraceMs = parseDuration(
     options.shutdownGrace ?? settings.shutdownGraceMs,
     "shutdownGrace",

@@ -1,4 +1,6 @@
 // What `import "linear-inbox"` gives. Every name here is a promise to users.
+
+export type { WakeEntry } from "@linear-inbox/core";
 export {
   type Actor,
   type Batch,
@@ -20,6 +22,9 @@ export {
   type Source,
 } from "@linear-inbox/core";
 export { type LinearData, type LinearOptions, linear } from "@linear-inbox/source-linear";
+export type { WakePayload } from "@linear-inbox/wake";
 export type { Consumer, Inbox, SourceStatus, Status, SyncResult } from "./api.js";
+export type { McpServerEntry } from "./mcp-servers.js";
 export { openInbox } from "./open.js";
 export type { InboxOptions } from "./options.js";
+export type { ConsumerConfig, WakeOptions } from "./wakes/options.js";

@@ -9,40 +9,61 @@ import {
   readUnread,
   type Tx,
 } from "@linear-inbox/store";
+import { catchUp, scan } from "@linear-inbox/wake";
 import type { Host } from "./host.js";
+import { policyOf } from "./wakes/policies.js";
 
 export interface Page {
   records: InboxRecord[];
   position: Position;
 }
 
-async function pageIn(tx: Tx, reader: Reader, limit: number): Promise<Page> {
-  const position = await positionOf(tx, reader);
+/** A consumer with a policy reads only what its scan has left for it, so the scan goes first. */
+async function scanned({ store, settings }: Host, { consumer }: Reader): Promise<boolean> {
+  const policy = policyOf(settings, consumer);
+  if (policy) await catchUp(store, policy);
+  return policy !== undefined;
+}
+
+async function pageIn(tx: Tx, reader: Reader, limit: number, hasPolicy: boolean): Promise<Page> {
+  const found = await positionOf(tx, reader);
+  const position = hasPolicy ? { ...found, cursors: [] } : found;
   return { position, records: await readUnread(tx, reader, position, limit) };
 }
 
+/** A consumer that only ever finds nothing is not idle, but that need not cost each read a commit. */
+function isWorthNoting({ position }: Page, now: number): boolean {
+  return position.waiting > 0 || position.seenAt < now - HOUR;
+}
+
+const seqsOf = ({ records }: Page): number[] => records.map(({ seq }) => seq);
+
 /** The first unread records. It consumes nothing. */
-export async function peek({ store }: Host, reader: Reader, limit: number): Promise<Page> {
-  const { page, now } = await store.read(async (tx) => ({
-    page: await pageIn(tx, reader, limit),
+export async function peek(host: Host, reader: Reader, limit: number): Promise<Page> {
+  const hasPolicy = await scanned(host, reader);
+  const { page, now } = await host.store.read(async (tx) => ({
+    page: await pageIn(tx, reader, limit, hasPolicy),
     now: tx.now,
   }));
-  // A consumer that only ever finds nothing is not idle, but that need not cost each read a commit.
-  if (page.position.seenAt < now - HOUR) await store.write((tx) => noteRead(tx, reader.consumer, []));
+  if (isWorthNoting(page, now)) await host.store.write((tx) => noteRead(tx, reader.consumer, seqsOf(page)));
   return page;
 }
 
-export function ackIn(tx: Tx, _host: Host, reader: Reader, seq: number): Promise<void> {
-  return acknowledge(tx, reader, seq);
+export async function ackIn(tx: Tx, { settings }: Host, reader: Reader, seq: number): Promise<void> {
+  const policy = policyOf(settings, reader.consumer);
+  // What is acknowledged without having been read must still be marked.
+  while (policy && !(await scan(tx, policy)));
+  await acknowledge(tx, reader, seq);
 }
 
 /** Reads and acknowledges in one transaction, so that two such readers never get the same record. */
-export function take({ store }: Host, reader: Reader, limit: number): Promise<Page> {
-  return store.write(async (tx) => {
-    const page = await pageIn(tx, reader, limit);
+export async function take(host: Host, reader: Reader, limit: number): Promise<Page> {
+  const hasPolicy = await scanned(host, reader);
+  return host.store.write(async (tx) => {
+    const page = await pageIn(tx, reader, limit, hasPolicy);
     const last = page.records.at(-1);
+    if (isWorthNoting(page, tx.now)) await noteRead(tx, reader.consumer, seqsOf(page));
     if (last) await acknowledge(tx, reader, last.seq);
-    else if (page.position.seenAt < tx.now - HOUR) await noteRead(tx, reader.consumer, []);
     return page;
   });
 }

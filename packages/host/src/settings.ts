@@ -1,6 +1,9 @@
 import { join } from "node:path";
 import type { InboxError, Source } from "@linear-inbox/core";
+import type { Routes } from "@linear-inbox/wake";
 import envPaths from "env-paths";
+import type { McpServerEntry } from "./mcp-servers.js";
+import type { ConsumerSettings } from "./wakes/options.js";
 
 /** A source that the config names but that does not run. */
 export interface IdleSource {
@@ -23,7 +26,11 @@ export interface Settings {
   fingerprints: Map<string, string>;
   /** By source: the environment variable that holds its key. */
   keyVariables: Map<string, string>;
-  consumers: Map<string, object>;
+  consumers: Map<string, ConsumerSettings>;
+  routes: Routes | undefined;
+  mcpServers: Record<string, McpServerEntry>;
+  /** An unset variable that polling and waking cannot do without, though reading can. */
+  problem: InboxError | undefined;
   shutdownGraceMs: number;
   messageTtlDays: number;
   consumerCursorTtlDays: number;
@@ -45,6 +52,9 @@ export function defaultSettings(): Settings {
     fingerprints: new Map(),
     keyVariables: new Map(),
     consumers: new Map(),
+    routes: undefined,
+    mcpServers: {},
+    problem: undefined,
     shutdownGraceMs: 10_000,
     messageTtlDays: 7,
     consumerCursorTtlDays: 30,
@@ -59,4 +69,15 @@ export function commandEnv({ sources, keyVariables }: Settings): NodeJS.ProcessE
   return Object.fromEntries(
     Object.entries(process.env).filter(([name, value = ""]) => !isSecret(name, value)),
   );
+}
+
+/** Takes out of a receiver's output each word that holds a secret which the inbox knows of. */
+export function redact({ sources, consumers }: Settings, text: string): string {
+  const secrets = [...consumers.values()]
+    .flatMap(({ wake }) => [wake?.http?.secret ?? "", ...Object.values(wake?.env ?? {})])
+    // A short value is a setting, and hiding it would garble the text.
+    .filter((value) => value.length >= 12);
+  const isSecret = (word: string): boolean =>
+    secrets.some((secret) => word.includes(secret)) || sources.some((source) => source.holdsSecret?.(word));
+  return text.replace(/\S+/g, (word) => (isSecret(word) ? "[secret]" : word));
 }

@@ -1,17 +1,52 @@
 import { type ConsumerStatus, DEFAULT_SCHEDULE, isoTime, toFault } from "@linear-inbox/core";
 import { describeHealth } from "@linear-inbox/runner";
-import { consumerStatuses, sourceStates, type Tx } from "@linear-inbox/store";
+import {
+  consumerStatuses,
+  countUncertain,
+  listWakes,
+  openWake,
+  type StoredStatus,
+  sourceStates,
+  type Tx,
+} from "@linear-inbox/store";
+import { entryOf } from "@linear-inbox/wake";
 import type { SourceStatus, Status } from "./api.js";
 import type { Daemon } from "./daemon.js";
 import type { Host } from "./host.js";
+import type { Settings } from "./settings.js";
+import { findingsOf } from "./wakes/readiness.js";
+
+async function describeConsumer(
+  tx: Tx,
+  settings: Settings,
+  { name, unavailableSince, ...stored }: StoredStatus,
+): Promise<Omit<ConsumerStatus, "findings">> {
+  const configured = settings.consumers.get(name);
+  const open = await openWake(tx, name);
+  const abandoned = open && entryOf(open, tx.now).state === "uncertain";
+  const [refused] = unavailableSince
+    ? await listWakes(tx, { consumer: name, states: ["unavailable"], limit: 1 })
+    : [];
+  return {
+    name,
+    configured: configured !== undefined,
+    receiver: configured?.receiver,
+    following: configured?.wake?.following ?? true,
+    ...stored,
+    uncertain: (await countUncertain(tx, name)) + (abandoned ? 1 : 0),
+    openWake: abandoned ? undefined : open?.id,
+    unavailable: unavailableSince ? { since: unavailableSince, error: refused?.error } : undefined,
+  };
+}
 
 export async function describeConsumers(tx: Tx, { settings }: Host): Promise<ConsumerStatus[]> {
-  const statuses = await consumerStatuses(tx);
-  return statuses.map(({ name, ...status }) => ({
-    name,
-    configured: settings.consumers.has(name),
-    ...status,
-  }));
+  const all = await consumerStatuses(tx);
+  const described: ConsumerStatus[] = [];
+  for (const stored of all) {
+    const facts = await describeConsumer(tx, settings, stored);
+    described.push({ ...facts, findings: findingsOf(facts, all.length > 1) });
+  }
+  return described;
 }
 
 export function status(host: Host, daemon: Daemon | undefined): Promise<Status> {

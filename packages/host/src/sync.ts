@@ -4,6 +4,7 @@ import type { SyncOptions, SyncResult } from "./api.js";
 import { sourceOf } from "./arguments.js";
 import { type Host, tidy } from "./host.js";
 import type { Settings } from "./settings.js";
+import { wakeOnce } from "./wakes/chores.js";
 
 const MAX_SINCE_DAYS = 90;
 
@@ -37,6 +38,7 @@ export function nothingToPoll({ file, sources, idleSources }: Settings, name?: s
 
 export async function sync(host: Host, options: SyncOptions, signal: AbortSignal): Promise<SyncResult> {
   const { settings } = host;
+  if (settings.problem && options.wake !== false) throw settings.problem;
   const only = sourceOf(options.source);
   const sinceMs = sinceOf(options);
   const chosen = ({ name }: { name: string }): boolean => only === undefined || name === only;
@@ -52,6 +54,7 @@ export async function sync(host: Host, options: SyncOptions, signal: AbortSignal
     const error = toFault(problem, "config");
     return problem ? [{ source: name, outcome: "failed", ...nothing, health: "failing", error }] : [];
   });
+  const wakes = options.wake === false ? [] : await wakeOnce(host, signal);
   if (!signal.aborted) await tidy(host);
-  return { runs: [...runs, ...unable] };
+  return { runs: [...runs, ...unable], wakes };
 }

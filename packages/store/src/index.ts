@@ -1,4 +1,4 @@
-export { acknowledge, seek } from "./consumers/move.js";
+export { acknowledge, advance, seek } from "./consumers/move.js";
 export {
   countUnread,
   MAX_READ,
@@ -16,13 +16,14 @@ export {
   removeConsumer,
   unknownConsumer,
 } from "./consumers/register.js";
-export { consumerStatuses } from "./consumers/status.js";
+export { consumerStatuses, type StoredStatus } from "./consumers/status.js";
 export { endTurn, hasTurn, renewTurn, type Turn, takeTurn } from "./consumers/turn.js";
-export { LEASE_MS, RENEW_MS } from "./lease.js";
+export { isLive, LEASE_MS, RENEW_MS } from "./lease.js";
 export { type Append, append, isNews } from "./log/append.js";
 export { type Decision, logDecisions } from "./log/decisions.js";
-export { history } from "./log/history.js";
+export { findRecord, history, recordsAt } from "./log/history.js";
 export { purge } from "./log/remove.js";
+export { retire, retirementOf } from "./log/retired.js";
 export { openStore } from "./open.js";
 export { applyRetention } from "./retention.js";
 export { addSource, requireSource } from "./sources/register.js";
@@ -36,5 +37,36 @@ export {
   saveCounts,
 } from "./sources/run.js";
 export { listRuns } from "./sources/run-log.js";
-export { type SourceState, saveVerdict, sourceCursor, sourceState, sourceStates } from "./sources/state.js";
+export {
+  noteActivity,
+  type SourceState,
+  saveVerdict,
+  sourceCursor,
+  sourceState,
+  sourceStates,
+} from "./sources/state.js";
 export type { Store, Tx } from "./store.js";
+export {
+  addDeliveries,
+  finishDeliveries,
+  pendingDeliveries,
+  putInWake,
+  rewindDeliveries,
+  type Scanned,
+  seqsInWake,
+  unscanned,
+} from "./wakes/deliveries.js";
+export { abandonedSeqs, reroute } from "./wakes/fallback.js";
+export { heldIssues, holdIssue, issuesTaken, releaseIssue, unhold } from "./wakes/guard.js";
+export { dueMarks, noteMarkAttempt } from "./wakes/marks.js";
+export { type ReceiverState, receiverState, updateReceiver } from "./wakes/receiver.js";
+export {
+  countUncertain,
+  findWake,
+  insertWake,
+  listWakes,
+  nextRetry,
+  openWake,
+  updateWake,
+  type Wake,
+} from "./wakes/wakes.js";

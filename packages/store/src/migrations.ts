@@ -13,7 +13,7 @@ const MIGRATIONS: readonly Migration[] = [
     create table sources (
       name text primary key, cursor text, failures ${int} not null default 0,
       last_run_at ${int}, last_success_at ${int}, last_error text, retry_at ${int},
-      credential text, quota text, lease_run ${int}, lease_until ${int});
+      credential text, quota text, active_at ${int}, live text, lease_run ${int}, lease_until ${int});
 
     create table records (
       seq ${int} primary key, source text not null, key text not null, event text not null,
@@ -33,7 +33,8 @@ const MIGRATIONS: readonly Migration[] = [
     create index superseded_by_key on superseded (key, source);
 
     create table retired_keys (
-      source text not null, key text not null, retired_at ${int} not null, primary key (key, source));
+      source text not null, key text not null, reason text not null, retired_at ${int} not null,
+      primary key (key, source));
     create index retired_keys_by_age on retired_keys (retired_at);
 
     create table consumers (
@@ -53,6 +54,12 @@ const MIGRATIONS: readonly Migration[] = [
     create index deliveries_by_wake on deliveries (wake) where wake is not null;
     create index deliveries_counted on deliveries (consumer, counted_at) where counted_at is not null;
     create index deliveries_by_mark on deliveries (mark, state, seq) where mark is not null;
+
+    create table wakes (
+      n ${serial}, id text not null unique, consumer text not null, state text not null,
+      attempt ${int} not null, max_attempts ${int} not null, seqs text not null, offered_at ${int} not null,
+      settled_at ${int}, lease_until ${int}, deadline ${int} not null, error text);
+    create index wakes_by_state on wakes (consumer, state, n);
 
     create table runs (
       id ${serial}, source text not null, outcome text not null, started_at ${int} not null,

@@ -2,6 +2,7 @@ import { DAY } from "@linear-inbox/core";
 import { REMOVAL_STEP, removeRecords } from "./log/remove.js";
 import { pruneRuns } from "./sources/run-log.js";
 import type { Store, Tx } from "./store.js";
+import { pruneWakes } from "./wakes/wakes.js";
 
 export interface Retention {
   recordTtlMs: number;
@@ -87,6 +88,7 @@ export async function applyRetention(store: Store, retention: Retention): Promis
         .where("retired_at", "<", tx.now - KEY_TTL_MS)
         .execute();
       await pruneRuns(tx);
+      await pruneWakes(tx);
       return seqs.length;
     });
     total += removed;

@@ -1,4 +1,4 @@
-import type { RecordEvent, RunEntry } from "@linear-inbox/core";
+import type { RecordEvent, RunEntry, WakeState } from "@linear-inbox/core";
 import type { Generated } from "kysely";
 
 // Times are epoch milliseconds by the database's clock. Structured values are JSON text, which
@@ -14,6 +14,10 @@ export interface SourceRow {
   retry_at: number | null;
   credential: string | null;
   quota: string | null;
+  /** When a record was last stored or a reply sent. */
+  active_at: number | null;
+  /** The state of its push connection. */
+  live: string | null;
   lease_run: number | null;
   lease_until: number | null;
 }
@@ -79,6 +83,23 @@ export interface DeliveryRow {
   marked_at: number | null;
 }
 
+export interface WakeRow {
+  /** Orders the wakes. */
+  n: Generated<number>;
+  id: string;
+  consumer: string;
+  state: WakeState;
+  attempt: number;
+  max_attempts: number;
+  seqs: string;
+  offered_at: number;
+  settled_at: number | null;
+  /** Null while nobody is waiting for the receipt. */
+  lease_until: number | null;
+  deadline: number;
+  error: string | null;
+}
+
 export interface RunRow {
   id: Generated<number>;
   source: string;
@@ -103,6 +124,9 @@ export interface DecisionRow {
   body: string;
 }
 
+/** Why a key is not stored. Each is the name of the rule that drops it. */
+export type Retirement = "stored_before" | "own_reply" | "twin";
+
 export interface Tables {
   meta: { version: number; last_seq: number };
   sources: SourceRow;
@@ -110,10 +134,11 @@ export interface Tables {
   /** The earlier `seq` of each replaced record. */
   superseded: { seq: number; source: string; key: string; stored_at: number; origin: string };
   /** Keys that must not be stored again, though no record has them. */
-  retired_keys: { source: string; key: string; retired_at: number };
+  retired_keys: { source: string; key: string; reason: Retirement; retired_at: number };
   consumers: ConsumerRow;
   cursors: CursorRow;
   deliveries: DeliveryRow;
+  wakes: WakeRow;
   runs: RunRow;
   decisions: DecisionRow;
 }

@@ -1,13 +1,15 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { InboxError } from "@linear-inbox/core";
+import { InboxError, parseDuration } from "@linear-inbox/core";
 import { linear } from "@linear-inbox/source-linear";
 import { z } from "zod";
 import { commandEnv, defaultSettings, type Settings } from "../settings.js";
+import { routesOf } from "../wakes/options.js";
+import { mcpServersSchema, readConsumer, routesSchema } from "./consumers.js";
 import { isTree } from "./document.js";
 import { ConfigFile } from "./file.js";
 import { KEY_VARIABLE, readSource } from "./sources.js";
-import { number, SECTION, section, text, unknownKey } from "./values.js";
+import { duration, number, SECTION, section, text, unknownKey } from "./values.js";
 import { fill, type Unset } from "./variables.js";
 
 const days = number(0, 36_500, { whole: false });
@@ -17,7 +19,10 @@ const SOURCE_NAME = /^linear(:|$)/;
 const rootSchema = section({
   database: text,
   sync: z.record(z.string(), z.unknown(), SECTION),
-  consumers: z.record(z.string(), section({}).optional(), SECTION),
+  consumers: z.record(z.string(), z.unknown(), SECTION),
+  routes: routesSchema,
+  mcp_servers: mcpServersSchema,
+  shutdown_grace: duration,
 });
 
 /** The path given, else `LINEAR_INBOX_CONFIG`, else `./config.yaml` if there is one. */
@@ -43,7 +48,7 @@ export function settingsFromEnv(env: NodeJS.ProcessEnv): Settings {
 /** Sources whose settings equal those in `previous` are the same objects as there. */
 export function settingsFromFile(path: string, env: NodeJS.ProcessEnv, previous?: Settings): Settings {
   const file = new ConfigFile(path);
-  const { sync = {}, ...rest } = file.tree;
+  const { sync = {}, mcp_servers, ...rest } = file.tree;
   if (!isTree(sync)) file.parse(rootSchema, { sync }, []);
   const entries = Object.entries(isTree(sync) ? sync : {});
   const sources = entries.filter(([key]) => SOURCE_NAME.test(key));
@@ -55,11 +60,15 @@ export function settingsFromFile(path: string, env: NodeJS.ProcessEnv, previous?
 
   const unset: Unset[] = [];
   const filled = fill({ ...rest, sync: Object.fromEntries(others) }, env, unset);
-  for (const { path, variable } of unset) {
+  const problems = unset.map(({ path, variable }) => {
     const fix = `Set it, or give a default: \${${variable}:-value}.`;
-    throw file.error(path, `the environment variable ${variable} is not set`, fix);
-  }
-  const root = file.parse(rootSchema, filled, []);
+    const problem = file.error(path, `the environment variable ${variable} is not set`, fix);
+    // A receiver's secret need not be at hand for reading, as in the receiver's own process.
+    if (path[0] === "consumers" && path[2] === "wake") return problem;
+    throw problem;
+  });
+  // The variables of MCP servers are for the client to fill.
+  const root = file.parse(rootSchema, { ...(isTree(filled) && filled), mcp_servers }, []);
   const retention = file.parse(section(RETENTION), root.sync, ["sync"]);
 
   const settings = defaultSettings();
@@ -68,7 +77,19 @@ export function settingsFromFile(path: string, env: NodeJS.ProcessEnv, previous?
   settings.database = file.resolve(root.database || "inbox.db");
   settings.messageTtlDays = retention.message_ttl_days ?? settings.messageTtlDays;
   settings.consumerCursorTtlDays = retention.consumer_cursor_ttl_days ?? settings.consumerCursorTtlDays;
-  for (const name of Object.keys(root.consumers ?? {})) settings.consumers.set(name, {});
+  settings.shutdownGraceMs = parseDuration(root.shutdown_grace ?? settings.shutdownGraceMs, "shutdown_grace");
+  settings.mcpServers = root.mcp_servers ?? {};
+  settings.problem = problems[0];
+  for (const [name, values] of Object.entries(root.consumers ?? {})) {
+    const incomplete = unset.some(({ path }) => path[1] === name);
+    settings.consumers.set(name, readConsumer(file, name, values, incomplete));
+  }
+  const { default: fallback, projects, fallback_after: fallbackAfter } = root.routes ?? {};
+  if (fallback ?? projects ?? fallbackAfter) {
+    settings.routes = file.within([], () =>
+      routesOf({ default: fallback ?? "", projects, fallbackAfter }, settings.consumers),
+    );
+  }
 
   const surroundings = { file, env, commandEnv: () => commandEnv(settings) };
   if (sources.length === 0) sources.push(["linear", undefined]);

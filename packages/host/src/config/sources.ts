@@ -30,6 +30,7 @@ const sourceSchema = section({
   batch_size: number(1, 5000),
   timeout: duration,
   condense: switchable(condenseSchema),
+  mcp: flag,
 });
 
 export interface Surroundings {
@@ -95,6 +96,7 @@ export function readSource(name: string, written: unknown, surroundings: Surroun
       maxGap: values.max_gap?.toLowerCase(),
       batchSize: values.batch_size,
       timeout: values.timeout,
+      mcp: values.mcp,
       condense: runs && values.condense && commandCondenser(values.condense, surroundings, path),
     });
   });

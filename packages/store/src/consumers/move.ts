@@ -34,13 +34,15 @@ export async function acknowledge(tx: Tx, reader: Reader, seq: number): Promise<
   if (numUpdatedRows === 0n) throw unknownConsumer(consumer);
   refuseFuture(tx, seq);
   await advance(tx, reader, seq);
-  await tx.db
+  const { numUpdatedRows: finished } = await tx.db
     .updateTable("deliveries")
     .set({ state: "done", done_at: tx.now })
     .where((eb) => eb.and({ consumer, source, unseen: 0 }))
     .where("state", "in", ["pending", "held"])
     .where("seq", "<=", seq)
-    .execute();
+    .executeTakeFirstOrThrow();
+  // They may now be due to be marked read.
+  if (finished > 0n) tx.news = true;
 }
 
 /** Makes exactly what follows `seq` unread. What it passes over does not count as consumed. */

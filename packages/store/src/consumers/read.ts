@@ -4,7 +4,7 @@ import { RECORD_COLUMNS, toRecord } from "../log/row.js";
 import type { Tx } from "../store.js";
 import { type Position, type Reader, waitingDeliveries } from "./position.js";
 
-function after(tx: Tx, cursor: Position["cursors"][number], limit: number) {
+export function after(tx: Tx, cursor: Position["cursors"][number], limit: number) {
   return (
     tx.db
       .selectFrom("records")

@@ -28,6 +28,7 @@ export async function addConsumer(tx: Tx, name: string, from: "earliest" | "late
 export async function removeConsumer(tx: Tx, name: string): Promise<void> {
   if (!(await hasConsumer(tx, name))) throw unknownConsumer(name);
   await tx.db.deleteFrom("deliveries").where("consumer", "=", name).execute();
+  await tx.db.deleteFrom("wakes").where("consumer", "=", name).execute();
   await tx.db.deleteFrom("cursors").where("consumer", "=", name).execute();
   await tx.db.deleteFrom("consumers").where("name", "=", name).execute();
   tx.news = true;

@@ -3,6 +3,7 @@ import { chunks, textColumn } from "../columns.js";
 import type { Tx } from "../store.js";
 import type { RecordRow } from "../tables.js";
 import { type Decision, logDecisions } from "./decisions.js";
+import { retirementOf } from "./retired.js";
 import { draftColumns } from "./row.js";
 
 export interface Append {
@@ -112,7 +113,8 @@ export async function append(tx: Tx, { source, drafts, origin, route }: Append):
     if (draft.event === "notice") continue;
     const held = unsaved?.row ?? (await storedRow(tx, source.name, draft.key));
     if (!held) {
-      decisions.push({ ...dropOf(draft, "stored_before"), action: "dropped", origin });
+      const rule = (await retirementOf(tx, source.name, draft.key)) ?? "stored_before";
+      decisions.push({ ...dropOf(draft, rule), action: "dropped", origin });
       continue;
     }
     const merge = mergeWith(source, held, draft);

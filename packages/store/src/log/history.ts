@@ -21,6 +21,21 @@ export async function history(
   return (await query.execute()).map(toRecord);
 }
 
+/** The record at `seq`, or the one that replaced it. */
+export async function findRecord(tx: Tx, seq: number): Promise<InboxRecord | undefined> {
+  const [record] = await recordsAt(tx, [seq]);
+  if (record) return record;
+  const successor = await tx.db
+    .selectFrom("superseded")
+    .innerJoin("records", (join) =>
+      join.onRef("records.key", "=", "superseded.key").onRef("records.source", "=", "superseded.source"),
+    )
+    .select(RECORD_COLUMNS)
+    .where("superseded.seq", "=", seq)
+    .executeTakeFirst();
+  return successor && toRecord(successor);
+}
+
 /** Oldest first. One that was removed is absent. */
 export async function recordsAt(tx: Tx, seqs: readonly number[]): Promise<InboxRecord[]> {
   if (seqs.length === 0) return [];

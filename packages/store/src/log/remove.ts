@@ -42,8 +42,15 @@ export async function removeRecords(tx: Tx, seqs: readonly number[]): Promise<vo
 
   await db
     .insertInto("retired_keys")
-    .columns(["source", "key", "retired_at"])
-    .expression(doomed.select(["source", "key", sql.lit(tx.now).as("retired_at")]))
+    .columns(["source", "key", "reason", "retired_at"])
+    .expression(
+      doomed.select([
+        "source",
+        "key",
+        sql.lit("stored_before").as("reason"),
+        sql.lit(tx.now).as("retired_at"),
+      ]),
+    )
     .execute();
   await db
     .deleteFrom("superseded")

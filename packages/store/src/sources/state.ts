@@ -87,3 +87,8 @@ export async function saveVerdict(tx: Tx, name: string, verdict: Verdict): Promi
     .where("name", "=", name)
     .execute();
 }
+
+/** Notes that a conversation is going on. */
+export async function noteActivity(tx: Tx, name: string): Promise<void> {
+  await tx.db.updateTable("sources").set({ active_at: tx.now }).where("name", "=", name).execute();
+}

@@ -1,0 +1,42 @@
+import type { Settings } from "./settings.js";
+
+/** An entry of an MCP client's config, in the form of Claude Code's `.mcp.json`. */
+export type McpServerEntry = {
+  type?: string | undefined;
+  url?: string | undefined;
+  headers?: Record<string, string> | undefined;
+  command?: string | undefined;
+  args?: string[] | undefined;
+  env?: Record<string, string> | undefined;
+};
+
+/** The variable that holds a source's key, or that should. */
+export function keyVariableOf({ keyVariables }: Settings, source: string): string {
+  const label = source.split(":").slice(1).join("_").replace(/\W/g, "_").toUpperCase();
+  return keyVariables.get(source) ?? `LINEAR_API_KEY${label && `_${label}`}`;
+}
+
+function withoutKeys(settings: Settings, entry: McpServerEntry): McpServerEntry {
+  const hide = (_key: string, value: unknown): unknown =>
+    typeof value === "string"
+      ? value.replace(/[^\s=:"']+/g, (word) => {
+          const owner = settings.sources.find((source) => source.holdsSecret?.(word));
+          const isKey = owner !== undefined || /lin_(api|oauth)_\w/.test(word);
+          return isKey ? `\${${keyVariableOf(settings, owner?.name ?? "")}}` : word;
+        })
+      : value;
+  return JSON.parse(JSON.stringify(entry), hide);
+}
+
+/** The servers that an agent should have for writes. The user's own entry wins. No entry holds a key. */
+export function mcpServers(settings: Settings): Record<string, McpServerEntry> {
+  const builtIn = settings.sources.flatMap(({ name, mcpServer }): [string, McpServerEntry][] => {
+    const headers = { Authorization: `Bearer \${${keyVariableOf(settings, name)}}` };
+    return mcpServer ? [[mcpServer.name, { type: "http", url: mcpServer.url, headers }]] : [];
+  });
+  const own = Object.entries(settings.mcpServers).map(([name, entry]) => [
+    name,
+    withoutKeys(settings, entry),
+  ]);
+  return Object.fromEntries([...builtIn, ...own]);
+}

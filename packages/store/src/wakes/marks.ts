@@ -1,0 +1,32 @@
+import type { InboxRecord } from "@linear-inbox/core";
+import { sql } from "kysely";
+import { recordsAt } from "../log/history.js";
+import type { Tx } from "../store.js";
+
+const STEP = 100;
+
+/** Consumed records of a source that are to be marked read, those that were tried least lately first. */
+export async function dueMarks(tx: Tx, source: string, consumers: readonly string[]): Promise<InboxRecord[]> {
+  const rows = await tx.db
+    .selectFrom("deliveries")
+    .select("seq")
+    .where((eb) => eb.and({ mark: "wanted", state: "done", source }))
+    .where("consumer", "in", consumers)
+    .orderBy(sql`coalesce(marked_at, 0)`)
+    .orderBy("seq")
+    .limit(STEP)
+    .execute();
+  const order = rows.map(({ seq }) => seq);
+  return (await recordsAt(tx, order)).sort((a, b) => order.indexOf(a.seq) - order.indexOf(b.seq));
+}
+
+export async function noteMarkAttempt(tx: Tx, record: InboxRecord, worked: boolean): Promise<void> {
+  // A notification may have joined the record while it was being marked.
+  const [current] = await recordsAt(tx, [record.seq]);
+  const done = worked && JSON.stringify(current) === JSON.stringify(record);
+  await tx.db
+    .updateTable("deliveries")
+    .set({ mark: done ? "done" : "wanted", marked_at: tx.now })
+    .where((eb) => eb.and({ seq: record.seq, mark: "wanted", state: "done" }))
+    .execute();
+}

@@ -1,0 +1,38 @@
+import { HOUR, type InboxRecord, isoTime, notice } from "@linear-inbox/core";
+import { append, heldIssues, holdIssue, issuesTaken, recordsAt, type Tx, unhold } from "@linear-inbox/store";
+import type { WakingPolicy } from "./policy.js";
+
+async function tell(tx: Tx, { consumer, wake }: WakingPolicy, first: InboxRecord): Promise<void> {
+  const issue = first.scope?.issue?.identifier;
+  const summary = `[${issue}] Records are held: ${consumer} was woken ${wake.maxPerIssue} times in an hour for this issue`;
+  const draft = notice({
+    key: `loop:${consumer}:${first.seq}:${tx.now}`,
+    summary,
+    content: `${summary}. Two agents may be answering each other. Do not answer this notice. The records flow again as the hour's count allows, or after: linear-inbox wakes release ${issue}`,
+    createdAt: isoTime(tx.now),
+    scope: first.scope,
+    data: { notice: "loop", consumer, issue },
+  });
+  await append(tx, {
+    source: { name: first.source },
+    drafts: [draft],
+    origin: "loop guard",
+    route: () => first.route,
+  });
+}
+
+/** Holds the records of issues that have woken the consumer too often, and frees those that may flow again. */
+export async function guardLoops(tx: Tx, policy: WakingPolicy): Promise<void> {
+  const { consumer, wake } = policy;
+  const hourAgo = tx.now - HOUR;
+  const taken = wake.maxPerIssue > 0 ? [...(await issuesTaken(tx, consumer, hourAgo))] : [];
+  const spent = taken.filter(([, wakes]) => wakes >= wake.maxPerIssue).map(([issue]) => issue);
+  for (const issue of await heldIssues(tx, consumer)) {
+    if (!spent.includes(issue)) await unhold(tx, consumer, issue);
+  }
+  for (const issue of spent.sort()) {
+    const seq = await holdIssue(tx, consumer, issue, hourAgo);
+    const [first] = await recordsAt(tx, seq === undefined ? [] : [seq]);
+    if (first) await tell(tx, policy, first);
+  }
+}

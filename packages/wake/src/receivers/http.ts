@@ -1,0 +1,84 @@
+import { type Clock, InboxError, SECOND } from "@linear-inbox/core";
+import { Webhook } from "standardwebhooks";
+import type { Receipt } from "../receipt.js";
+import type { Receiver } from "./receiver.js";
+
+export interface HttpTarget {
+  url: string;
+  /** In the Standard Webhooks form: `whsec_` and then base64. */
+  secret: string;
+}
+
+const CONNECT_MS = 10 * SECOND;
+
+function receiptOf(status: number): Receipt {
+  if (status === 200 || status === 204) return { state: "consumed" };
+  if (status === 202) return { state: "delivered" };
+  const refused = status === 503 || (status >= 400 && status < 500);
+  return { state: refused ? "unavailable" : "uncertain", error: `HTTP ${status}` };
+}
+
+/** Not `fetch`: that gives up on an answer after five minutes, and cannot tell whether it ever connected. */
+async function post(
+  url: URL,
+  headers: Record<string, string>,
+  body: string,
+  signal: AbortSignal,
+): Promise<Receipt> {
+  const secure = url.protocol === "https:";
+  const { request } = await (secure ? import("node:https") : import("node:http"));
+  return new Promise((resolve) => {
+    let connected = false;
+    // A connection of its own: a kept one that the receiver had just closed would make the wake uncertain.
+    const call = request(url, { method: "POST", headers, signal, agent: false }, (response) => {
+      resolve(receiptOf(response.statusCode ?? 0));
+      response.destroy();
+    });
+    const timer = setTimeout(() => call.destroy(new Error("connecting timed out")), CONNECT_MS);
+    call.on("close", () => clearTimeout(timer));
+    call.on("socket", (socket) =>
+      socket.once(secure ? "secureConnect" : "connect", () => {
+        connected = true;
+        clearTimeout(timer);
+      }),
+    );
+    call.on("error", (error: NodeJS.ErrnoException) =>
+      resolve({
+        state: connected ? "uncertain" : "unavailable",
+        error: `${url.host}: ${error.code ?? error.message}`,
+      }),
+    );
+    call.end(body);
+  });
+}
+
+/** Throws if the target is no good. No message shows it, since a URL can hold a secret too. */
+export function checkHttpTarget({ url, secret }: HttpTarget): void {
+  if (!URL.canParse(url) || !/^https?:$/.test(new URL(url).protocol)) {
+    throw new InboxError("config", "wake.http.url: is not an http or https URL", {
+      fix: "Give the receiver's URL.",
+    });
+  }
+  try {
+    if (!/^(whsec_)?[A-Za-z0-9+/]+=*$/.test(secret ?? "")) throw new Error("not base64");
+    new Webhook(secret);
+  } catch {
+    throw new InboxError("config", "wake.http.secret: is missing, or not a Standard Webhooks secret", {
+      fix: "Make one with: echo whsec_$(openssl rand -base64 32)",
+    });
+  }
+}
+
+export function httpReceiver({ url, secret }: HttpTarget, clock: Clock): Receiver {
+  return (payload, signal) => {
+    const body = JSON.stringify(payload);
+    const sentAt = new Date(clock.now());
+    const headers = {
+      "content-type": "application/json",
+      "webhook-id": payload.id,
+      "webhook-timestamp": String(Math.floor(sentAt.getTime() / SECOND)),
+      "webhook-signature": new Webhook(secret).sign(payload.id, sentAt, body),
+    };
+    return post(new URL(url), headers, body, signal);
+  };
+}
