@@ -4,6 +4,7 @@ import {
   type InboxRecord,
   type RunProgress,
   type RunResult,
+  type WakeEntry,
 } from "@linear-inbox/core";
 
 export function count(amount: number, noun: string): string {
@@ -76,4 +77,13 @@ export function runLines(run: RunResult): string[] {
 
 export function progressLine({ source, fetched, stored, total }: RunProgress): string {
   return `${source}: ${fetched}${total === undefined ? "" : ` of ${total}`} fetched, ${stored} stored`;
+}
+
+export function wakeLine({ id, consumer, state, seqs, retrying, error }: WakeEntry): string {
+  const again = retrying ? "; it will be offered again" : "";
+  return `${consumer}: ${id} with ${count(seqs.length, "record")} is ${state}${error ? ` (${oneLine(error)})` : ""}${again}`;
+}
+
+export function isTaken({ state }: WakeEntry): boolean {
+  return state === "consumed" || state === "delivered";
 }

@@ -6,12 +6,16 @@ import { addDemo } from "./commands/demo.js";
 import { addDoctor } from "./commands/doctor.js";
 import { addHistory } from "./commands/history.js";
 import { addInit } from "./commands/init.js";
+import { addMcp } from "./commands/mcp.js";
+import { addMcpConfig } from "./commands/mcp-config.js";
 import { addPurge } from "./commands/purge.js";
 import { addRead } from "./commands/read.js";
+import { addReply } from "./commands/reply.js";
 import { addRun } from "./commands/run.js";
 import { addRuns } from "./commands/runs.js";
 import { addStatus } from "./commands/status.js";
 import { addSync } from "./commands/sync.js";
+import { addWakes } from "./commands/wakes.js";
 import { examples } from "./help.js";
 
 const COMMANDS = [
@@ -27,6 +31,10 @@ const COMMANDS = [
   addConsumers,
   addPurge,
   addDoctor,
+  addWakes,
+  addReply,
+  addMcp,
+  addMcpConfig,
 ];
 
 export function buildProgram(): Command {
@@ -35,7 +43,7 @@ export function buildProgram(): Command {
     .version(VERSION)
     .option("--config <path>", "the config file (default: $LINEAR_INBOX_CONFIG, else ./config.yaml)")
     .option("--json", "print one JSON document; logs go to standard error")
-    .option("--verbose", "also log each drop and each decision")
+    .option("--verbose", "also log retries and what receivers print")
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError() {} })
     .exitOverride()

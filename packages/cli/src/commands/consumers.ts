@@ -6,15 +6,19 @@ import { withInbox } from "../session.js";
 
 export function consumerLines(consumers: ConsumerStatus[]): string[] {
   return consumers.flatMap((consumer) => {
-    const { name, configured, attached, missed, oldestUnreadAt, lastConsumedAt } = consumer;
+    const { name, configured, receiver, attached, uncertain, oldestUnreadAt, lastConsumedAt } = consumer;
     const facts = [
       `${unreadOf(consumer)}${oldestUnreadAt ? ` (the oldest stored ${relative(oldestUnreadAt)})` : ""}`,
-      configured && "configured",
-      attached && "attached",
+      configured && `configured${receiver ? ` with ${receiver} receiver` : ""}`,
+      attached ? "receiver attached" : receiver && "no receiver attached",
       `last consumed ${relative(lastConsumedAt)}`,
-      missed > 0 && `missed ${count(missed, "removed record")}`,
+      consumer.openWake && `at work on ${consumer.openWake}`,
+      uncertain > 0 && count(uncertain, "uncertain wake"),
     ];
-    return [`Consumer ${name}: ${facts.filter(Boolean).join("; ")}`];
+    const fixes = consumer.findings.map(
+      ({ message, fix }) => `  ${message.replace(/^.*?: /, "")}. Fix: ${fix}`,
+    );
+    return [`Consumer ${name}: ${facts.filter(Boolean).join("; ")}`, ...fixes];
   });
 }
 

@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { InboxError, messageOf } from "@linear-inbox/core";
 import type { Command } from "commander";
 import { examples } from "../help.js";
 import { globalsOf } from "../session.js";
-import { shellWords } from "../shell-words.js";
+import { ownCommand, shellWords } from "../shell-words.js";
+import { TOOLS_SNIPPET } from "../tools-snippet.js";
 
 const STARTER = `# linear-inbox. Every key is described in docs/config.md; \`linear-inbox doctor\` checks this file.
 database: ./inbox.db
@@ -17,12 +18,12 @@ sync:
     api_key: \${LINEAR_API_KEY}
     schedule: "*/5 * * * *"
     types: [assigned, mentioned, comments]
-`;
 
-/** How another program starts this same command, whatever its PATH and working directory. */
-export function ownCommand(): [string, string] {
-  return [process.execPath, realpathSync(process.argv[1] ?? "")];
-}
+# To start an agent for new records (docs/wakes.md):
+# consumers:
+#   coder:
+#     wake: { exec: [my-agent], input: prompt }
+`;
 
 function writeConfig(path: string, force: boolean): void {
   if (!force && existsSync(path)) {
@@ -45,9 +46,14 @@ export function addInit(program: Command): void {
     .command("init")
     .description("write a starter config with the Linear source on, and print a cron line")
     .option("--force", "replace a config that exists")
-    .addHelpText("after", examples("init", "init --config ~/.config/linear-inbox/config.yaml"))
-    .action(async ({ force = false }: { force?: boolean }, command: Command) => {
+    .option("--tools", "write nothing; print a snippet for an agent's TOOLS.md")
+    .addHelpText(
+      "after",
+      examples("init", "init --tools >> TOOLS.md", "init --config ~/.config/linear-inbox/config.yaml"),
+    )
+    .action(async ({ force = false, tools }: { force?: boolean; tools?: boolean }, command: Command) => {
       const { output, options } = globalsOf(command);
+      if (tools) return output.result({ tools: TOOLS_SNIPPET }, () => [TOOLS_SNIPPET]);
       const named = typeof options.config === "string" ? options.config : process.env.LINEAR_INBOX_CONFIG;
       const config = resolve(named || "config.yaml");
       writeConfig(config, force);
@@ -65,6 +71,8 @@ export function addInit(program: Command): void {
         "3. Poll with `linear-inbox run`, or add this to `crontab -e`, with api_key_file in the config:",
         "",
         cron,
+        "",
+        "To teach an agent the inbox: linear-inbox init --tools >> TOOLS.md",
       ]);
     });
 }

@@ -1,6 +1,6 @@
-import { InboxError, type RunResult, toFault } from "@linear-inbox/core";
+import { InboxError, type RunResult, toFault, type WakeEntry } from "@linear-inbox/core";
 import type { Command } from "commander";
-import { faultLines, progressLine, runLines } from "../format.js";
+import { faultLines, isTaken, progressLine, runLines, wakeLine } from "../format.js";
 import { examples } from "../help.js";
 import { aborted, type Session, stopSignal, withInbox } from "../session.js";
 
@@ -37,6 +37,12 @@ async function serve(session: Session, signal: AbortSignal): Promise<void> {
     else output.say(text);
   }
 
+  function onWake(wake: WakeEntry): void {
+    const text = `${new Date().toISOString()} ${wakeLine(wake)}`;
+    if (isTaken(wake)) output.say(text);
+    else output.log(text);
+  }
+
   process.on("SIGHUP", () => {
     inbox.reload().catch((error: unknown) => {
       const fault = faultLines(toFault(error, "config")).join("\n");
@@ -44,7 +50,7 @@ async function serve(session: Session, signal: AbortSignal): Promise<void> {
     });
   });
   await announce(session);
-  inbox.start({ onRun, onProgress: (progress) => output.progress(progressLine(progress)) });
+  inbox.start({ onRun, onWake, onProgress: (progress) => output.progress(progressLine(progress)) });
   await aborted(signal);
   await inbox.stop();
   await output.result(totals, () => ["Stopped."]);
@@ -53,7 +59,9 @@ async function serve(session: Session, signal: AbortSignal): Promise<void> {
 export function addRun(program: Command): void {
   program
     .command("run")
-    .description("poll on each source's schedule until stopped; reloads on a config change or SIGHUP")
+    .description(
+      "poll on each source's schedule and wake the receivers until stopped; reloads on a config change or SIGHUP",
+    )
     .addHelpText("after", examples("run", "run --config /etc/linear-inbox/config.yaml"))
     .action((_flags: object, command: Command) => {
       const signal = stopSignal();

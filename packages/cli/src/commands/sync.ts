@@ -1,6 +1,6 @@
 import type { RunResult } from "@linear-inbox/core";
 import type { Command } from "commander";
-import { progressLine, runLines } from "../format.js";
+import { isTaken, progressLine, runLines, wakeLine } from "../format.js";
 import { examples } from "../help.js";
 import { stopSignal, withInbox } from "../session.js";
 
@@ -15,7 +15,7 @@ const isFault = (run: RunResult): boolean => run.outcome === "failed" || run.hea
 export function addSync(program: Command): void {
   program
     .command("sync")
-    .description("poll each source once; made for cron")
+    .description("poll each source once, then offer due wakes and mark read; made for cron")
     .argument("[source]", "only this source")
     .option("--force", "ignore a backoff and another process's lease")
     .option("--since <duration>", "also store what is up to this old and was never held (at most 90d)")
@@ -30,12 +30,18 @@ export function addSync(program: Command): void {
           signal: stopSignal(),
           onProgress: quiet ? undefined : (progress) => output.progress(progressLine(progress)),
         });
-        const { runs } = result;
+        const { runs, wakes } = result;
         if (runs.some(isFault)) process.exitCode = runs.some(({ error }) => error?.code === "config") ? 2 : 1;
         await output.result(result, () =>
-          quiet ? [] : runs.filter((run) => !isFault(run)).flatMap(runLines),
+          quiet
+            ? []
+            : [
+                ...runs.filter((run) => !isFault(run)).flatMap(runLines),
+                ...wakes.filter(isTaken).map(wakeLine),
+              ],
         );
         for (const line of runs.filter(isFault).flatMap(runLines)) output.log(line);
+        for (const wake of wakes) if (!isTaken(wake)) output.logger.warn(wakeLine(wake));
       }),
     );
 }

@@ -1,5 +1,6 @@
-import type { InboxRecord, RunResult } from "@linear-inbox/core";
-import { recordLines, runLines } from "../format.js";
+import type { InboxRecord, RunResult, WakeEntry } from "@linear-inbox/core";
+import type { InboxOptions } from "@linear-inbox/host";
+import { recordLines, runLines, wakeLine } from "../format.js";
 import type { Output } from "../output.js";
 import { onStage } from "./stage.js";
 
@@ -15,16 +16,33 @@ export function runDemo(output: Output): Promise<void> {
   const say = (lines: string[]): void => output.say(lines.map((line) => `  ${line}`.trimEnd()).join("\n"));
   const scene = (title: string): void => output.say(`\n== ${title}`);
 
+  let answer = async (_seq: number): Promise<void> => {};
+  const agent: InboxOptions["consumers"] = {
+    agent: {
+      match: { events: ["mentioned"] },
+      async wake({ id, records }) {
+        say([`The agent is woken by ${id}, for: ${records.map(({ summary }) => summary).join("; ")}`]);
+        for (const { seq } of records) await answer(seq);
+      },
+    },
+  };
+
   return onStage(
-    { logger: { ...output.logger, info: (line) => say([line]) } },
+    { consumers: agent, logger: { ...output.logger, info: (line) => say([line]) } },
     async ({ simulator, inbox }) => {
       const runs: RunResult[] = [];
       const records: InboxRecord[] = [];
+      const wakes: WakeEntry[] = [];
+      answer = async (seq) => {
+        const { url } = await inbox.reply(seq, "On it.");
+        say([`It replies "On it." in the thread: ${url}`]);
+      };
       const consumer = await inbox.consumer();
       async function sync(): Promise<void> {
         const result = await inbox.sync({ force: true });
         runs.push(...result.runs);
-        say(result.runs.flatMap(runLines));
+        wakes.push(...result.wakes);
+        say([...result.runs.flatMap(runLines), ...result.wakes.map(wakeLine)]);
         const page = await consumer.read({ ack: true });
         records.push(...page.records);
         if (page.records.length > 0)
@@ -45,7 +63,7 @@ export function runDemo(output: Output): Promise<void> {
       simulator.assign({ issue, actor });
       await sync();
 
-      scene("A mention makes two notifications but one record, and a bot's comment is filtered");
+      scene("A mention makes two notifications but one record, and wakes the agent; a bot is filtered");
       simulator.mention({ issue, actor, body: "@agent can you take this today?" });
       simulator.comment({ issue, actor: { bot: "Deploy bot" }, body: "Deployed to staging." });
       await sync();
@@ -59,7 +77,7 @@ export function runDemo(output: Output): Promise<void> {
       simulator.recover();
       await sync();
 
-      await output.result({ runs, records }, () => [NEXT_STEPS]);
+      await output.result({ runs, records, wakes }, () => [NEXT_STEPS]);
     },
   );
 }

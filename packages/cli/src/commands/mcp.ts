@@ -1,0 +1,33 @@
+import type { Command } from "commander";
+import { runLines } from "../format.js";
+import { examples } from "../help.js";
+import { stopSignal, withInbox } from "../session.js";
+
+interface Flags {
+  sync?: boolean;
+  consumer?: string;
+  channel: boolean;
+}
+
+export function addMcp(program: Command): void {
+  program
+    .command("mcp")
+    .description("serve the inbox to an agent over MCP, on standard input and output")
+    .option("--sync", "also poll and wake, as `run` does, so that nothing else need be running")
+    .option("--consumer <name>", "the tools' default consumer, and the only one whose wakes are pushed")
+    .option("--no-channel", "push nothing: wakes are taken only by wait_for_wake")
+    .addHelpText("after", examples("mcp --sync", "mcp --consumer coder --no-channel"))
+    .action(({ sync = false, consumer: given, channel }: Flags, command: Command) => {
+      const signal = stopSignal();
+      return withInbox(command, async ({ inbox, output }) => {
+        const { serveMcp } = await import("@linear-inbox/mcp");
+        const consumer = given && (await inbox.consumer(given, { create: false })).name;
+        inbox.start({
+          poll: sync,
+          wake: sync,
+          onRun: (run) => run.outcome === "failed" && output.log(runLines(run).join("\n")),
+        });
+        await serveMcp(inbox, { consumer, channel, signal, logger: output.logger });
+      });
+    });
+}

@@ -1,0 +1,60 @@
+import { fence, underWarning } from "@linear-inbox/host";
+import type { McpServer } from "@modelcontextprotocol/server";
+import { z } from "zod";
+import { consumer, LOOKS_ONLY } from "./read-tools.js";
+import { fittingLines, guarded, result } from "./results.js";
+import type { Session } from "./session.js";
+
+export function addStatusTools(server: McpServer, session: Session): void {
+  server.registerTool(
+    "list_sources",
+    {
+      description: "The sources, with their health and how many records of each are unread.",
+      inputSchema: z.object({ consumer }),
+      annotations: LOOKS_ONLY,
+    },
+    guarded(async ({ consumer: name }) => {
+      const reader = await session.reader(name);
+      const sources = [];
+      for (const { name, enabled, health } of (await session.inbox.status()).sources) {
+        const { unread, unreadCapped } = await reader.read({ source: name, limit: 1 });
+        sources.push({ name, enabled, health, unread, unreadCapped });
+      }
+      const lines = sources.map((source) => {
+        const unread = `${source.unread}${source.unreadCapped ? "+" : ""} unread for ${reader.name}`;
+        return `${source.name}: ${source.enabled ? source.health : "off"}; ${unread}`;
+      });
+      return result(fittingLines(lines) || "There is no source.", { sources });
+    }),
+  );
+
+  server.registerTool(
+    "sync_status",
+    {
+      description: "Each source's last run, last error and quota, and each consumer's lag and wakes.",
+      inputSchema: z.object({}),
+      annotations: LOOKS_ONLY,
+    },
+    guarded(async () => {
+      const { sources, consumers } = await session.inbox.status();
+      const lines = [...sources, ...consumers.map(({ cursors: _, ...rest }) => rest)].map((item) =>
+        JSON.stringify(item),
+      );
+      // An error's message can quote Linear, or a receiver.
+      return result(underWarning(fence(fittingLines(lines))), {
+        sources: sources.map(({ name, health, failures, lastSuccessAt }) => ({
+          name,
+          health,
+          failures,
+          lastSuccessAt,
+        })),
+        consumers: consumers.map(({ name, unread, uncertain, attached }) => ({
+          name,
+          unread,
+          uncertain,
+          attached,
+        })),
+      });
+    }),
+  );
+}

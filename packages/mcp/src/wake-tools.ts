@@ -1,0 +1,64 @@
+import { SECOND } from "@linear-inbox/core";
+import type { McpServer } from "@modelcontextprotocol/server";
+import { z } from "zod";
+import { consumer } from "./read-tools.js";
+import { guarded, outline, result, wakeText } from "./results.js";
+import type { Session } from "./session.js";
+
+export function addWakeTools(server: McpServer, session: Session): void {
+  const { inbox } = session;
+
+  server.registerTool(
+    "wait_for_wake",
+    {
+      description:
+        "Wait for new work, and take it. Call ack_wake when it is done; no further wake comes until then.",
+      inputSchema: z.object({
+        consumer,
+        // Hosts commonly give up on a tool after 60 seconds.
+        timeout_seconds: z.number().min(0).max(3600).default(50),
+      }),
+      annotations: { destructiveHint: false, openWorldHint: false },
+    },
+    guarded(async ({ consumer: name, timeout_seconds }, context) => {
+      const waker = await session.waker(name);
+      const wake = await session.wait(waker, timeout_seconds * SECOND, context.mcpReq.signal);
+      if (wake) {
+        const { id, consumer, attempt, records } = wake;
+        return result(wakeText(wake), { wake: { id, consumer, attempt, records: records.map(outline) } });
+      }
+      const open = (await inbox.wakes({ consumer: waker.name, state: "delivered" }))[0]?.id;
+      const text = open
+        ? `No new wake: ${open} holds back the next. When its work is done, call ack_wake with {"id": "${open}"}.`
+        : `No wake for ${waker.name} yet. Call again to go on waiting.`;
+      return result(text, { wake: null, open });
+    }),
+  );
+
+  server.registerTool(
+    "ack_wake",
+    {
+      description: "Say that a wake's work is done. It settles an uncertain wake too.",
+      inputSchema: z.object({ id: z.string().describe("Such as wake_1a2b3c4d5e6f7a8b."), consumer }),
+      annotations: { destructiveHint: false, idempotentHint: true, openWorldHint: false },
+    },
+    guarded(async ({ id }) => {
+      const wake = await inbox.ackWake(id);
+      return result(`Wake ${wake.id} of ${wake.consumer} is ${wake.state}.`, { wake });
+    }),
+  );
+
+  server.registerTool(
+    "reply",
+    {
+      description: "Comment in Linear, in the thread of a record. The same call twice makes one comment.",
+      inputSchema: z.object({ seq: z.int().min(0), text: z.string().describe("Markdown.") }),
+      annotations: { destructiveHint: false, idempotentHint: true, openWorldHint: true },
+    },
+    guarded(async ({ seq, text }, context) => {
+      const sent = await inbox.reply(seq, text, { signal: context.mcpReq.signal });
+      const said = sent.created ? "Commented" : "That comment was there already";
+      return result(`${said}: ${sent.id}. A reply acknowledges nothing.`, { ...sent });
+    }),
+  );
+}
