@@ -1,0 +1,88 @@
+import { appendFileSync, cpSync, mkdirSync, readFileSync, rmdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { newSandbox } from "./support/command.js";
+import { newSimulator } from "./support/simulator.js";
+import { root, userProject } from "./support/user-project.js";
+
+/** A copy of the examples in a user's project, and a Linear for them alone. */
+async function setUp(examples = "examples") {
+  const { folder, spawn } = newSandbox();
+  cpSync(join(root, examples), userProject(folder), { recursive: true });
+  const linear = await newSimulator();
+  const issue = linear.addIssue({ title: "Fix the login" });
+  const env = { LINEAR_API_KEY: linear.apiKey, LINEAR_API_URL: linear.url, POLL_SCHEDULE: "100ms" };
+  const node = (...args: string[]) => spawn(process.execPath, args, { env });
+  return { folder, linear, issue, spawn, node };
+}
+
+test("the agent host handles events as they come, and resumes where it stopped", async () => {
+  const { linear, issue, node } = await setUp();
+
+  const first = node("agent-host.js");
+  await expect.poll(() => first.stderr).toContain("Watching Linear");
+  linear.mention({ issue, body: "Can you take this?" });
+  await expect.poll(() => first.stdout).not.toBe("");
+  expect(await first.stop("SIGTERM")).toMatchObject({
+    code: 0,
+    stdout: "ENG-1 mentioned: Can you take this?\n",
+  });
+
+  linear.comment({ issue, body: "Written while it was down" });
+  const second = node("agent-host.js");
+  await expect.poll(() => second.stdout).toContain("down");
+  expect(await second.stop("SIGINT")).toMatchObject({
+    code: 0,
+    stdout: "ENG-1 commented: Written while it was down\n",
+    stderr: "",
+  });
+});
+
+test("the cron entry acknowledges a record only after its work", async () => {
+  const { folder, linear, issue, spawn } = await setUp("examples/cron");
+  writeFileSync(join(folder, "linear.key"), `${linear.apiKey}\n`);
+  writeFileSync(join(folder, "config.local.yaml"), `sync: { linear: { api_url: "${linear.url}" } }`);
+  const [, entry = ""] =
+    /^\*\/5 \* \* \* \* (.*)$/m.exec(readFileSync(join(folder, "crontab"), "utf8")) ?? [];
+  const tick = () =>
+    spawn("/bin/sh", ["-c", entry.replace("/srv/inbox", ".")], { env: { PATH: dirname(process.execPath) } })
+      .finished;
+  const tasks = join(folder, "tasks.jsonl");
+  const silent = { code: 0, stdout: "", stderr: "" };
+  expect(await tick()).toMatchObject(silent);
+
+  const assignment = linear.assign({ issue, createdAt: linear.now() - 1000 });
+  const { comment } = linear.comment({ issue });
+  mkdirSync(tasks);
+  expect(await tick()).toMatchObject({ code: 1, stderr: expect.stringContaining("EISDIR") });
+
+  rmdirSync(tasks);
+  expect(await tick()).toMatchObject(silent);
+  linear.revokeKey(linear.apiKey);
+  expect((await tick()).stderr).toContain("failed (auth)");
+  const done = readFileSync(tasks, "utf8").trim().split("\n");
+  expect(done.map((line) => JSON.parse(line).key)).toEqual([
+    `notification:${assignment.id}`,
+    `comment:${comment.id}`,
+  ]);
+});
+
+test("the second source shares the inbox with Linear, and fails apart from it", async () => {
+  const { folder, linear, issue, node } = await setUp();
+  const run = () => node("second-source.js", "app.log").finished;
+  const log = join(folder, "app.log");
+  const lines = Array.from({ length: 120 }, (_, at) => `alert ${at}`);
+
+  writeFileSync(log, `${lines.join("\n")}\ndisk is`);
+  expect(await run()).toMatchObject({ code: 0, stdout: lines.map((line) => `alerts: ${line}\n`).join("") });
+
+  appendFileSync(log, " full\n");
+  expect(await run()).toMatchObject({ code: 0, stdout: "alerts: disk is full\n" });
+
+  linear.assign({ issue, actor: linear.addUser({ name: "Teammate" }) });
+  expect(await node("second-source.js", "missing.log").finished).toMatchObject({
+    code: 1,
+    stdout: "linear: [ENG-1] Assigned to you by Teammate: Fix the login\n",
+    stderr: expect.stringContaining("alerts failed: ENOENT"),
+  });
+});
