@@ -1,0 +1,34 @@
+# Copy this to config.yaml and set LINEAR_API_KEY. docs/config.md describes each key.
+# Apart from `enabled`, the values here are the defaults.
+
+database: ./inbox.db # relative to this file
+
+sync:
+  message_ttl_days: 7 # how long an acknowledged record stays
+  consumer_cursor_ttl_days: 30 # how long an idle consumer that is not named below holds records back
+
+  linear:
+    enabled: true
+    schedule: "*/5 * * * *" # cron, or an interval such as 10s
+    api_key: ${LINEAR_API_KEY} # or, in its place, api_key_file: ./linear.key
+    api_url: https://api.linear.app/graphql
+    types: [assigned, mentioned, comments] # also reactions, projects, initiatives, documents
+    include_bots: false
+    allow_actors: [] # ids or members' e-mail addresses, such as "*@example.com"
+    deny_actors: []
+    allow_teams: []
+    deny_teams: []
+    overlap: 2m # how late a notification may appear and still be found
+    max_gap: 25h # how far back to report after more than a day without a poll
+    batch_size: 50
+    timeout: 30s
+    condense: false # or { exec: [program, argument] }
+
+  # A further account takes the same keys.
+  # "linear:work":
+  #   enabled: true
+  #   api_key: ${LINEAR_WORK_KEY}
+
+# The consumer `inbox` always exists. Each one named here has a position of its own.
+# consumers:
+#   coder: {}
