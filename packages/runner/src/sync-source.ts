@@ -1,4 +1,5 @@
 import {
+  type Clock,
   type Fault,
   InboxError,
   linkAbort,
@@ -7,8 +8,10 @@ import {
   type RunProgress,
   type RunResult,
   repeat,
+  SECOND,
   type Source,
   toFault,
+  withDeadline,
 } from "@linear-inbox/core";
 import {
   beginRun,
@@ -42,6 +45,15 @@ interface Ending {
 }
 
 const STOPPED: Fault = { code: "interrupted", message: "the run was stopped; what it had stored is kept" };
+
+const CREDENTIAL_WAIT_MS = 10 * SECOND;
+
+/** Undefined if the key cannot be had, or not in time. The poll then says why. */
+async function credentialOf(source: Source, clock: Clock, signal?: AbortSignal): Promise<string | undefined> {
+  if (!source.credentialId) return undefined;
+  const deadline = { clock, signal, ms: CREDENTIAL_WAIT_MS, expired: () => new Error("no credential") };
+  return withDeadline(deadline, () => source.credentialId?.()).catch(() => undefined);
+}
 
 async function poll(
   runner: Runner,
@@ -104,8 +116,7 @@ export async function syncSource(
 
   let before: SourceState | undefined;
   try {
-    // If the key cannot be had, the poll says why.
-    const credential = await source.credentialId?.().catch(() => undefined);
+    const credential = await credentialOf(source, runtime.clock, options.signal);
     const start = await store.write(async (tx) => {
       before = await sourceState(tx, name);
       if (!options.force && mustWait(before, credential)) return "backing-off";

@@ -87,9 +87,14 @@ export function refuseNewer(engine: Engine, version: number): void {
 
 async function versionOf(engine: Engine, db: Db): Promise<number> {
   if (!(await engine.isSetUp(db))) return 0;
-  const { version } = await db.selectFrom("meta").select("version").executeTakeFirstOrThrow();
-  refuseNewer(engine, version);
-  return version;
+  const meta = await db.selectFrom("meta").select("version").executeTakeFirst();
+  if (!meta) {
+    throw new InboxError("storage", `${engine.label} is damaged: it has no schema version`, {
+      fix: "It was left as it is. Restore a backup, or set `database` to a new place.",
+    });
+  }
+  refuseNewer(engine, meta.version);
+  return meta.version;
 }
 
 /** Brings the schema up to date in one transaction. Any number of processes may race here. */

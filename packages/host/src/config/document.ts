@@ -60,7 +60,12 @@ function readText(file: string): string {
 
 /** The YAML reader needs memory by the depth, so far too deep a file must not reach it. */
 function refuseDeepText(file: string, text: string): void {
-  if (/([[{]\s*(\w+:\s*)?){200}|(- ){200}|^ {2000}/m.test(text)) throw tooDeep(file);
+  if (/([-?] ){200}|^ {2000}/m.test(text)) throw tooDeep(file);
+  let open = 0;
+  for (const [bracket] of text.matchAll(/[[\]{}]/g)) {
+    open = "[{".includes(bracket) ? open + 1 : Math.max(0, open - 1);
+    if (open >= 200) throw tooDeep(file);
+  }
 }
 
 export function readTree(file: string): Tree {

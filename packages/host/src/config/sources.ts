@@ -1,4 +1,4 @@
-import type { Condense, Source } from "@linear-inbox/core";
+import { type Condense, parseName, type Source } from "@linear-inbox/core";
 import { parseSchedule } from "@linear-inbox/runner";
 import { linear } from "@linear-inbox/source-linear";
 import { describeExit, runCommand } from "@linear-inbox/wake";
@@ -70,6 +70,7 @@ export interface SourceEntry {
 export function readSource(name: string, written: unknown, surroundings: Surroundings): SourceEntry {
   const { file, env } = surroundings;
   const path = ["sync", name];
+  file.within(path, () => parseName(name, "source"));
   const given = isTree(written) ? { ...written } : (written ?? {});
   if (isTree(given) && given.api_key_file === undefined) given.api_key ??= `\${${KEY_VARIABLE}}`;
   const unset: Unset[] = [];
