@@ -49,6 +49,7 @@ function checkSource(source: Source, at: number, all: readonly Source[]): void {
     );
   }
   const { name, schedule, condense } = source;
+  if (typeof name !== "string") refuse(`sources: entry ${at} has no name`, 'Give it one, such as "rss".');
   if (parseName(name, "source", "config") !== name)
     refuse(`sources: "${name}" is not in lower case`, "Rename it.");
   if (all.findIndex((other) => other.name === name) !== at) {

@@ -157,7 +157,7 @@ describe.each(engines)("an inbox on %s", (engine) => {
   test.each([
     [{ source: [] }, "source: is not an option"],
     [{ sources: [{ name: "a" }] }, "no poll function"],
-    [{ sources: [{ poll() {} }] }, "sources: "],
+    [{ sources: [{ poll() {} }] }, "has no name"],
     [{ sources: [feed("a"), feed("a")] }, 'two are named "a"'],
     [{ sources: [feed("a", { schedule: "often" })] }, "schedule: "],
     [{ messageTtlDays: -1 }, "messageTtlDays: "],

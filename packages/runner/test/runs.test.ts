@@ -122,14 +122,14 @@ describe.each(engines)("a run on %s", (engine) => {
     const run = sync(source, { signal: stopping.signal });
     stopping.abort();
     expect(await run).toMatchObject({ outcome: "failed", error: { code: "interrupted" } });
-  }, 5000);
+  });
 
   test("goes on to the poll if the credential never comes", async () => {
     const { sync, advance } = await newRunner(engine);
     const run = sync(feed("feed", { credentialId: never }));
     await advance(30 * SECOND);
     expect((await run).outcome).toBe("ok");
-  }, 5000);
+  });
 });
 
 describe.each(engines)("the guardrail on %s", (engine) => {

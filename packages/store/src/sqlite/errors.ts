@@ -2,7 +2,7 @@ import { InboxError, messageOf } from "@linear-inbox/core";
 import Sqlite from "better-sqlite3";
 
 export const DAMAGED_FIX =
-  "It was left as it is. Restore a backup, or move it away to start an empty inbox; `sync --since` imports what Linear still has.";
+  "It was left as it is. Restore a backup, or move it away to start an empty inbox; `sync --since` imports what the sources still have.";
 const PATH_FIX = "Set `database` to a file in a folder that this user can write to.";
 
 const CAUSES: [code: RegExp, problem: string, fix: string][] = [
