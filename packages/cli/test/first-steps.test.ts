@@ -1,0 +1,49 @@
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { newSandbox } from "../../../test/support/command.js";
+import { newSimulator } from "../../../test/support/simulator.js";
+
+test("init writes a config with the source on, and a cron line that works with no PATH from anywhere", async () => {
+  const [simulator, { run, spawn, write, folder }] = [await newSimulator(), newSandbox()];
+  const { json } = await run(["init", "--json", "--config", "it's here/config.yaml"]);
+  expect(json.config).toBe(join(folder, "it's here/config.yaml"));
+  write("it's here/config.local.yaml", { sync: { linear: { api_url: simulator.url } } });
+  const [, line] = json.cron.match(/^\*\/5 \* \* \* \* (.+)$/);
+  const env = { PATH: "", LINEAR_API_KEY: simulator.apiKey };
+  expect(await spawn("/bin/sh", ["-c", line], { cwd: "/", env }).finished).toMatchObject({
+    code: 0,
+    stdout: "",
+    stderr: "",
+  });
+  expect((await run(["runs", "--json", "--config", json.config])).json.runs).toMatchObject([
+    { outcome: "baseline" },
+  ]);
+});
+
+test("init replaces a config only with --force, and never writes the key", async () => {
+  const { run, write, env } = newSandbox();
+  const config = write("config.yaml", "# mine\n");
+  env.LINEAR_API_KEY = "lin_api_secret";
+  expect(await run("init")).toMatchObject({ code: 2, stderr: expect.stringContaining("--force") });
+  expect(readFileSync(config, "utf8")).toBe("# mine\n");
+  const { stdout } = await run("init --force");
+  expect(readFileSync(config, "utf8")).toContain("api_key: ${LINEAR_API_KEY}");
+  expect(stdout).not.toContain("lin_api_secret");
+});
+
+test("demo ends by itself, says how to use a real key, and leaves nothing behind", async () => {
+  const { run, folder, write } = newSandbox();
+  write("config.yaml", "not: [even yaml");
+  const TMPDIR = join(folder, "tmp");
+  mkdirSync(TMPDIR);
+  const [plain, { json }] = await Promise.all(
+    ["demo", "demo --json"].map((args) => run(args, { env: { TMPDIR } })),
+  );
+  expect(plain.code).toBe(0);
+  expect(plain.stdout).toMatch(
+    /Assigned to you.*by include_bots.*mentioned you.*failed \(api\).*Safari.*LINEAR_API_KEY/s,
+  );
+  expect(json.records.slice(0, 3).map(({ event }) => event)).toEqual(["assigned", "mentioned", "commented"]);
+  expect(readdirSync(folder, { recursive: true }).sort()).toEqual(["config.yaml", "tmp"]);
+});

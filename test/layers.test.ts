@@ -1,0 +1,62 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join, resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+
+const PACKAGES = fileURLToPath(new URL("../packages", import.meta.url));
+
+/** Every package may also import `core`. */
+const MAY_IMPORT = {
+  cli: ["host", "mcp", "web", "simulator"],
+  mcp: ["host"],
+  web: ["host"],
+  host: ["runner", "wake", "source-linear", "store"],
+  runner: ["store"],
+  wake: ["store"],
+  "source-linear": [],
+  store: [],
+  core: [],
+  simulator: [],
+};
+
+function sourcesOf(name: string) {
+  const folder = join(PACKAGES, name, "src");
+  return readdirSync(folder, { recursive: true })
+    .filter((file) => /\.tsx?$/.test(file))
+    .map((file) => {
+      const path = join(folder, file);
+      const text = readFileSync(path, "utf8");
+      const imports = [...text.matchAll(/(?:\bfrom |^import |\bimport\()"([^"]+)"/gm)].map(
+        ([, target]) => target,
+      );
+      return { file, path, folder, text, imports };
+    });
+}
+
+test.each(readdirSync(PACKAGES))("%s imports only the packages below it", (name) => {
+  expect(Object.keys(MAY_IMPORT)).toContain(name);
+  const allowed = ["core", ...MAY_IMPORT[name]].map((other) => `@linear-inbox/${other}`);
+  const strays = sourcesOf(name).flatMap(({ file, path, folder, imports }) =>
+    imports
+      .filter((target) =>
+        target.startsWith(".")
+          ? !resolve(dirname(path), target).startsWith(folder + sep)
+          : target.startsWith("@linear-inbox/") && !allowed.includes(target),
+      )
+      .map((target) => `${file} imports ${target}`),
+  );
+  expect(strays).toEqual([]);
+});
+
+test.each(["runner", "wake", "store"])("%s never mentions Linear", (name) => {
+  const mentions = sourcesOf(name).flatMap(({ file, text }) =>
+    (text.match(/.*linear(?![-_]inbox).*/gi) ?? []).map((line) => `${file}: ${line.trim()}`),
+  );
+  expect(mentions).toEqual([]);
+});
+
+test("core imports nothing of Node's, so it does no I/O", () => {
+  const imports = sourcesOf("core").flatMap(({ imports }) => imports);
+  expect(imports).toContain("./clock.js");
+  expect(imports.filter((target) => target.startsWith("node:"))).toEqual([]);
+});
