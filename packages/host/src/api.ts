@@ -99,6 +99,8 @@ export interface Consumer<Data = unknown> {
   readonly name: string;
   /** Unread records, oldest first. Reading does not consume. */
   read(options?: ReadOptions<Data>): Promise<ReadResult<Data>>;
+  /** Only counts. Unlike `read`, it is no sign that the consumer has seen anything. */
+  unread(options?: { source?: string | undefined }): Promise<{ unread: number; unreadCapped: boolean }>;
   /** Acknowledges up to `seq`, on every source or the one named. Never moves backward. */
   ack(
     seq: number,
@@ -180,8 +182,8 @@ export interface Inbox<Data = unknown> {
   runs(options?: { source?: string | undefined; limit?: number | undefined }): Promise<RunEntry[]>;
   /** The receipts, newest first. */
   wakes(options?: WakesOptions): Promise<WakeEntry[]>;
-  /** Settles a wake as consumed, however late. */
-  ackWake(id: string): Promise<WakeEntry>;
+  /** Settles a wake as consumed, however late. With `consumer`, only if the wake is that consumer's. */
+  ackWake(id: string, options?: { consumer?: string | undefined }): Promise<WakeEntry>;
   /** Has an uncertain wake offered once more, under the same id. */
   retryWake(id: string): Promise<WakeEntry>;
   /** Lets the records flow that the loop guard holds for an issue. */

@@ -3,7 +3,7 @@ import { scan } from "@linear-inbox/wake";
 import type { Consumer } from "./api.js";
 import { limitOf, oneOf, seqOf, sourceOf } from "./arguments.js";
 import type { Host } from "./host.js";
-import { ackIn, peek, resultOf, take } from "./reading.js";
+import { ackIn, peek, resultOf, take, unreadOf } from "./reading.js";
 import { recordLoop } from "./record-loop.js";
 import { each, waitForWake } from "./wakes/attach.js";
 import { policyOf } from "./wakes/policies.js";
@@ -29,6 +29,7 @@ export function consumerOf(host: Host, name: string): Consumer {
       if (last) await store.write((tx) => ackIn(tx, host, reader, last.seq));
       return result;
     },
+    unread: async (options) => unreadOf(host, readerOf(options)),
     ack: (seq, options) =>
       store.write(async (tx) => {
         const reader = readerOf(options);

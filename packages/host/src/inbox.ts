@@ -11,7 +11,7 @@ import {
   type Tx,
   unknownConsumer,
 } from "@linear-inbox/store";
-import { ackWake, retryWake } from "@linear-inbox/wake";
+import { retryWake } from "@linear-inbox/wake";
 import type { Inbox } from "./api.js";
 import { limitOf, oneOf, seqOf, sourceOf } from "./arguments.js";
 import { consumerOf } from "./consumer.js";
@@ -23,7 +23,7 @@ import { type InboxOptions, resolveSettings } from "./options.js";
 import { reply } from "./reply.js";
 import { describeConsumers, status } from "./status.js";
 import { sync } from "./sync.js";
-import { release, wakeLog } from "./wakes/receipts.js";
+import { ackOwnWake, release, wakeLog } from "./wakes/receipts.js";
 
 async function knownSource(tx: Tx, name: string | undefined): Promise<string | undefined> {
   const source = sourceOf(name);
@@ -113,7 +113,7 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
     runs: ({ source, limit } = {}) =>
       store.read(async (tx) => listRuns(tx, await knownSource(tx, source), limitOf(limit))),
     wakes: (query = {}) => store.read((tx) => wakeLog(tx, query)),
-    ackWake: (id) => store.write((tx) => ackWake(tx, id)),
+    ackWake: (id, { consumer } = {}) => store.write((tx) => ackOwnWake(tx, id, consumer)),
     retryWake: (id) => store.write((tx) => retryWake(tx, id)),
     releaseIssue: (issue, { consumer } = {}) => store.write((tx) => release(tx, issue, consumer)),
     reply: (seq, text, { signal } = {}) => tasks.run(signal, (linked) => reply(host, seq, text, linked)),

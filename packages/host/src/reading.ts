@@ -49,6 +49,11 @@ export async function peek(host: Host, reader: Reader, limit: number): Promise<P
   return page;
 }
 
+export async function unreadOf(host: Host, reader: Reader): Promise<ReturnType<typeof countUnread>> {
+  await scanned(host, reader);
+  return countUnread(await host.store.read((tx) => positionOf(tx, reader)));
+}
+
 export async function ackIn(tx: Tx, { settings }: Host, reader: Reader, seq: number): Promise<void> {
   const policy = policyOf(settings, reader.consumer);
   // What is acknowledged without having been read must still be marked.

@@ -9,6 +9,8 @@ export interface SessionOptions {
   logger: Logger;
 }
 
+type Send = (wake: WakePayload) => Promise<void>;
+
 const LOOK_AGAIN_MS = 2 * SECOND;
 
 /** One client's attachment to the inbox. When it ends, the wakes that it has not acknowledged are uncertain. */
@@ -21,6 +23,7 @@ export class Session {
   /** By consumer: the wake that was pushed. A push can be dropped in silence, so `wait` gives it too, once. */
   readonly #pushed = new Map<string, WakePayload>();
   readonly #waiters = new Set<() => void>();
+  #send: Send | undefined;
 
   constructor(inbox: Inbox, options: SessionOptions) {
     this.inbox = inbox;
@@ -39,23 +42,24 @@ export class Session {
   }
 
   /** Pushes the wakes of each consumer with `mcp: true`, following reloads, until the session ends. */
-  async push(send: (wake: WakePayload) => Promise<void>): Promise<void> {
+  async push(send: Send): Promise<void> {
     const { signal } = this.#ending;
+    this.#send = send;
     while (!signal.aborted) {
-      const wanted = await this.#mcpConsumers().catch(() => [...this.#loops.keys()]);
-      for (const [name, loop] of this.#loops) if (!wanted.includes(name)) loop.abort();
-      for (const name of wanted) if (!this.#loops.has(name)) void this.#pushLoop(name, send);
+      await this.#followConfig();
       await sleep(systemClock, LOOK_AGAIN_MS, signal);
     }
   }
 
   /** The next wake that this session has not yet been given as a result, or undefined after `ms`. */
   async wait(consumer: Consumer, ms: number, cancelled: AbortSignal): Promise<WakePayload | undefined> {
-    const link = linkAbort(cancelled);
     const { name } = consumer;
+    // A push loop that started after this call would take the wake from under it.
+    await this.#followConfig();
     // The inbox ends the wake's session itself when it closes.
     if (!this.#loops.has(name))
-      return consumer.waitForWake({ signal: link.signal, timeout: ms, maxLength: MAX_RESULT_LENGTH });
+      return consumer.waitForWake({ signal: cancelled, timeout: ms, maxLength: MAX_RESULT_LENGTH });
+    const link = linkAbort(cancelled);
     let wake = await this.#unclaimed(name);
     if (!wake) {
       const notice = (): void => void (this.#pushed.has(name) && link.abort());
@@ -73,6 +77,14 @@ export class Session {
     this.#ending.abort();
   }
 
+  async #followConfig(): Promise<void> {
+    const send = this.#send;
+    if (!send) return;
+    const wanted = await this.#mcpConsumers().catch(() => [...this.#loops.keys()]);
+    for (const [name, loop] of this.#loops) if (!wanted.includes(name)) loop.abort();
+    for (const name of wanted) if (!this.#loops.has(name)) void this.#pushLoop(name, send);
+  }
+
   async #mcpConsumers(): Promise<string[]> {
     const chosen = this.#options.consumer;
     const all = await this.inbox.consumers();
@@ -88,7 +100,7 @@ export class Session {
     return open.some(({ id }) => id === wake?.id) ? wake : undefined;
   }
 
-  async #pushLoop(name: string, send: (wake: WakePayload) => Promise<void>): Promise<void> {
+  async #pushLoop(name: string, send: Send): Promise<void> {
     const link = linkAbort(this.#ending.signal);
     const { signal } = link;
     this.#loops.set(name, link);

@@ -17,7 +17,7 @@ export function addStatusTools(server: McpServer, session: Session): void {
       const reader = await session.reader(name);
       const sources = [];
       for (const { name, enabled, health } of (await session.inbox.status()).sources) {
-        const { unread, unreadCapped } = await reader.read({ source: name, limit: 1 });
+        const { unread, unreadCapped } = await reader.unread({ source: name });
         sources.push({ name, enabled, health, unread, unreadCapped });
       }
       const lines = sources.map((source) => {

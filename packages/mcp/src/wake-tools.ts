@@ -39,11 +39,14 @@ export function addWakeTools(server: McpServer, session: Session): void {
     "ack_wake",
     {
       description: "Say that a wake's work is done. It settles an uncertain wake too.",
-      inputSchema: z.object({ id: z.string().describe("Such as wake_1a2b3c4d5e6f7a8b."), consumer }),
+      inputSchema: z.object({
+        id: z.string().describe("Such as wake_1a2b3c4d5e6f7a8b."),
+        consumer: z.string().optional().describe("If given, the wake must be this consumer's."),
+      }),
       annotations: { destructiveHint: false, idempotentHint: true, openWorldHint: false },
     },
-    guarded(async ({ id }) => {
-      const wake = await inbox.ackWake(id);
+    guarded(async ({ id, consumer }) => {
+      const wake = await inbox.ackWake(id, { consumer });
       return result(`Wake ${wake.id} of ${wake.consumer} is ${wake.state}.`, { wake });
     }),
   );

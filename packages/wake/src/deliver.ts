@@ -33,6 +33,7 @@ export interface Waker {
 }
 
 const SAVE_TRIES = 5;
+const MAX_ERROR_LENGTH = 1000;
 
 export function payloadOf({ wake: { id, consumer, attempt }, records }: Offer): WakePayload {
   return { id, consumer, attempt, records, prompt: promptOf(id, attempt, records) };
@@ -52,7 +53,8 @@ async function renew(tx: Tx, { wake: offered }: Offer): Promise<boolean> {
 /** If the receipt cannot be stored, the lease runs out and the wake is uncertain, which loses nothing. */
 async function saveReceipt(waker: Waker, { wake }: Offer, given: Receipt): Promise<WakeEntry | undefined> {
   const { store, runtime } = waker;
-  const receipt = "error" in given ? { ...given, error: waker.redact(given.error) } : given;
+  const receipt =
+    "error" in given ? { ...given, error: waker.redact(given.error).slice(0, MAX_ERROR_LENGTH) } : given;
   for (let tries = 1; ; tries++) {
     try {
       return await store.write((tx) => settle(tx, wake, receipt));
@@ -90,6 +92,14 @@ export async function deliver(
   // A command may well exit 0 when it is told to end.
   const { aborted, reason } = cutting.signal;
   return saveReceipt(waker, offer, aborted ? { state: "uncertain", error: messageOf(reason) } : answer);
+}
+
+/** For an offer that was committed just as its session ended, and that nobody has seen. */
+export function giveBack(waker: Waker, offer: Offer): Promise<unknown> {
+  return saveReceipt(waker, offer, {
+    state: "unavailable",
+    error: "the session ended before it took the wake",
+  });
 }
 
 /** Marks a wake as handed to a session in this process, which `holdOpen` must then vouch for. */

@@ -1,6 +1,7 @@
-export { handOver, holdOpen, payloadOf, type Waker } from "./deliver.js";
+export { giveBack, handOver, holdOpen, payloadOf, type Waker } from "./deliver.js";
 export { fallBack } from "./fallback.js";
 export { markConsumed } from "./mark-read.js";
+export type { Offer } from "./offer.js";
 export {
   compileMatch,
   compileRoutes,

@@ -67,8 +67,13 @@ async function named(tx: Tx, id: string): Promise<Wake> {
   });
 }
 
-export async function ackWake(tx: Tx, id: string): Promise<WakeEntry> {
+export async function ackWake(tx: Tx, id: string, consumer?: string): Promise<WakeEntry> {
   const wake = await named(tx, id);
+  if (consumer !== undefined && consumer !== wake.consumer) {
+    throw new InboxError("usage", `wake ${wake.id} is for ${wake.consumer}, not ${consumer}`, {
+      fix: "Give the id of a wake that this consumer took.",
+    });
+  }
   if (wake.state === "unavailable") {
     throw new InboxError("usage", `wake ${wake.id} was never taken`, {
       fix: "Its records are offered again in a new wake. `linear-inbox ack SEQ --consumer NAME` skips them.",

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { runLines } from "../format.js";
+import { faultLines, isTaken, runLines, wakeLine } from "../format.js";
 import { examples } from "../help.js";
 import { stopSignal, withInbox } from "../session.js";
 
@@ -22,12 +22,17 @@ export function addMcp(program: Command): void {
       return withInbox(command, async ({ inbox, output }) => {
         const { serveMcp } = await import("@linear-inbox/mcp");
         const consumer = given && (await inbox.consumer(given, { create: false })).name;
-        inbox.start({
-          poll: sync,
-          wake: sync,
-          onRun: (run) => run.outcome === "failed" && output.log(runLines(run).join("\n")),
-        });
-        await serveMcp(inbox, { consumer, channel, signal, logger: output.logger });
+        for (const { problem } of sync ? (await inbox.status()).sources : []) {
+          if (problem) output.logger.error(faultLines(problem).join("\n"));
+        }
+        const onAttach = (): void =>
+          inbox.start({
+            poll: sync,
+            wake: sync,
+            onRun: (run) => run.outcome === "failed" && output.log(runLines(run).join("\n")),
+            onWake: (wake) => isTaken(wake) || output.logger.warn(wakeLine(wake)),
+          });
+        await serveMcp(inbox, { consumer, channel, signal, onAttach, logger: output.logger });
       });
     });
 }

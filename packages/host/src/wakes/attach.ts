@@ -3,8 +3,10 @@ import {
   awaitOffer,
   detach,
   functionReceiver,
+  giveBack,
   handOver,
   holdOpen,
+  type Offer,
   payloadOf,
   pump,
   type WakePayload,
@@ -66,19 +68,29 @@ export async function waitForWake(
     return { policy: { ...policy, wake: { ...policy.wake, maxLength: maxLength ?? policy.wake.maxLength } } };
   };
 
-  return host.tasks.run(options.signal, async (session) => {
+  async function take(session: AbortSignal): Promise<Offer | undefined> {
     const waiting = linkAbort(session);
     const cancel = waitMs === undefined ? undefined : host.runtime.clock.setTimer(waiting.abort, waitMs);
     const due = await awaitOffer(host, current, { signal: waiting.signal, arrived: true }).finally(() => {
       cancel?.();
       waiting.release();
     });
-    if (!due) return void (await detach(host, consumer));
-    await handOver(host, due.offer);
-    void host.tasks.run(options.signal, async (signal) => {
-      await holdOpen(host, due.offer, signal).catch(logFailure(host, `holding ${due.offer.wake.id}`));
-      if (signal.aborted) await detach(host, consumer);
-    });
-    return payloadOf(due.offer);
+    if (due && !session.aborted) return handOver(host, due.offer).then(() => due.offer);
+    if (due) await giveBack(host, due.offer);
+    await detach(host, consumer);
+    return undefined;
+  }
+
+  // One task from the wait to the receipt, so that `close` cannot fall between the two.
+  return new Promise((resolve, reject) => {
+    host.tasks
+      .run(options.signal, async (session) => {
+        const offer = await take(session);
+        resolve(offer && payloadOf(offer));
+        if (!offer) return;
+        await holdOpen(host, offer, session).catch(logFailure(host, `holding ${offer.wake.id}`));
+        if (session.aborted) await detach(host, consumer);
+      })
+      .catch(reject);
   });
 }

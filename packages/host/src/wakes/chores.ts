@@ -17,7 +17,9 @@ export async function sort(host: Host): Promise<number> {
   let total = 0;
   for (const lead of policies) {
     if (!routes.leads.includes(lead.consumer)) continue;
-    const called = targetOf(host, lead.consumer) !== undefined;
+    // Not by its target, which a process that lacks the receiver's secret does not have.
+    const receiver = settings.consumers.get(lead.consumer)?.receiver;
+    const called = receiver !== undefined && receiver !== "mcp";
     const moved = await store.write((tx) =>
       fallBack(tx, { lead, called, standIn, afterMs: routes.fallbackAfterMs }),
     );

@@ -1,6 +1,6 @@
 import { InboxError, parseName, WAKE_STATES, type WakeEntry, type WakeState } from "@linear-inbox/core";
 import { hasConsumer, listWakes, releaseIssue, type Tx, unknownConsumer } from "@linear-inbox/store";
-import { entryOf } from "@linear-inbox/wake";
+import { ackWake, entryOf } from "@linear-inbox/wake";
 import type { WakesOptions } from "../api.js";
 import { limitOf, oneOf } from "../arguments.js";
 
@@ -19,6 +19,10 @@ export async function wakeLog(tx: Tx, options: WakesOptions): Promise<WakeEntry[
     wanted === "uncertain" ? [wanted, "offered", "delivered"] : wanted ? [wanted] : WAKE_STATES;
   const wakes = await listWakes(tx, { consumer, states: stored, limit: limitOf(options.limit) });
   return wakes.map((wake) => entryOf(wake, tx.now)).filter(({ state }) => state === (wanted ?? state));
+}
+
+export async function ackOwnWake(tx: Tx, id: string, consumer: string | undefined): Promise<WakeEntry> {
+  return ackWake(tx, id, await knownConsumer(tx, consumer));
 }
 
 export async function release(

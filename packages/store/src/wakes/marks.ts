@@ -12,6 +12,14 @@ export async function dueMarks(tx: Tx, source: string, consumers: readonly strin
     .select("seq")
     .where((eb) => eb.and({ mark: "wanted", state: "done", source }))
     .where("consumer", "in", consumers)
+    // A record that replaced a consumed one may be unread again, which only the scan can tell.
+    .where("seq", "<=", (eb) =>
+      eb
+        .selectFrom("cursors")
+        .select("cursors.seq")
+        .whereRef("cursors.consumer", "=", "deliveries.consumer")
+        .whereRef("cursors.source", "=", "deliveries.source"),
+    )
     .orderBy(sql`coalesce(marked_at, 0)`)
     .orderBy("seq")
     .limit(STEP)

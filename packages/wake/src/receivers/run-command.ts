@@ -25,6 +25,7 @@ export interface Exit {
 export class NotStarted extends Error {}
 
 const MAX_OUTPUT_LENGTH = 64 * 1024;
+const MAX_SAID_LENGTH = 500;
 const KILL_AFTER_MS = 2000;
 /** Something that the command left running may hold its pipes open for ever. */
 const DRAIN_MS = 200;
@@ -93,6 +94,8 @@ export function runCommand({ argv, cwd, env, input, signal }: Command): Promise<
 
 /** How a command ended, with the last of its standard error. */
 export function describeExit({ code, signal, stderr }: Exit): string {
-  const said = stderr.trim().slice(-500);
+  const whole = stderr.trim();
+  // No half of a word is kept: half a secret would not be known for one.
+  const said = whole.length > MAX_SAID_LENGTH ? whole.slice(-MAX_SAID_LENGTH).replace(/^\S*/, "…") : whole;
   return `${code === null ? `ended by ${signal}` : `exit ${code}`}${said && `: ${said}`}`;
 }
