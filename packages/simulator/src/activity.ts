@@ -65,6 +65,7 @@ export function createActivity(workspace: Workspace): Activity {
       ...resolveActor(options.actor),
     };
     notifications.add(notification);
+    workspace.arrivals.emit(notification.user.id, notification);
     return notification;
   }
 

@@ -11,7 +11,7 @@ import type { Random } from "./random.js";
 import { invalid, json, type Outcome, type Reply, refusals } from "./replies.js";
 import { rootOf } from "./resolvers.js";
 import { schema } from "./schema.js";
-import { PERSONAL_KEY_PREFIX, type Workspace } from "./workspace.js";
+import { authenticate, type Workspace } from "./workspace.js";
 import type { Writes } from "./writes.js";
 
 interface Account {
@@ -51,11 +51,8 @@ export class Api {
 
   #serve(operation: Operation, authorization: string, fault: FaultKind | undefined, now: number): Reply {
     if (fault === "wrong-key" || fault === "bearer-key") return refusals[fault]();
-    const token = authorization.replace(/^Bearer +/i, "");
-    const [bearer, personal] = [token !== authorization, token.startsWith(PERSONAL_KEY_PREFIX)];
-    if (bearer && personal) return refusals["bearer-key"]();
-    const user = bearer || personal ? this.#workspace.keys.get(token) : undefined;
-    if (!user) return refusals["wrong-key"]();
+    const user = authenticate(this.#workspace, authorization);
+    if (typeof user === "string") return refusals[user]();
 
     const account = this.#accounts.get(user.id) ?? {
       user,

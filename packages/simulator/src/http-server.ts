@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import type { Endpoint } from "./endpoint.js";
+import type { LiveEndpoint } from "./live.js";
 
 export interface HttpServer {
   url: string;
@@ -9,7 +10,7 @@ export interface HttpServer {
 }
 
 /** Serves the endpoint on a free loopback port. */
-export async function listen(endpoint: Endpoint): Promise<HttpServer> {
+export async function listen(endpoint: Endpoint, live: LiveEndpoint): Promise<HttpServer> {
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const outcome = await endpoint.receive(request.headers.authorization ?? "", await text(request));
     if (outcome === "drop") response.destroy();
@@ -20,6 +21,9 @@ export async function listen(endpoint: Endpoint): Promise<HttpServer> {
     serve(request, response).catch((error: unknown) => {
       response.writeHead(500).end(`The simulator failed: ${String(error)}`);
     });
+  });
+  server.on("upgrade", (request, connection, head) => {
+    live.upgrade(request, connection, head).catch(() => connection.destroy());
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const address = server.address();
@@ -32,6 +36,7 @@ export async function listen(endpoint: Endpoint): Promise<HttpServer> {
         server.close(() => resolve());
         // A hanging request would otherwise hold the server open.
         server.closeAllConnections();
+        live.drop();
       }),
   };
 }

@@ -8,6 +8,7 @@ export type {
   User,
 } from "./entities.js";
 export type { FaultKind } from "./faults.js";
+export type { Live, LiveFault } from "./live.js";
 export type { SimulatorOptions } from "./options.js";
 export {
   createSimulator,

@@ -21,6 +21,8 @@ export interface SimulatorOptions {
   errorPaths?: boolean;
   /** The HTTP status for a comment whose id is taken. Default: 200. */
   conflictStatus?: 200 | 400;
+  /** Where a socket must carry its key: in the upgrade request, the default, or in `connection_init`. */
+  socketKeyIn?: "upgrade" | "init";
   /** A longer body is cut off here. Default: 160,000. */
   cutOffBytes?: number | false;
   /** Each user's hourly allowance, refilled steadily. With `false` nothing is ever spent. */

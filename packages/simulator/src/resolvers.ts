@@ -14,20 +14,7 @@ export interface Visit extends Moment {
 export function rootOf(workspace: Workspace, pager: Pager, writes: Writes, visit: Visit): object {
   const isVisible = (row: Notification): boolean =>
     row.user.id === visit.user.id && row.visibleAt <= visit.now;
-  const unlessDeleted = (comment: Comment | null | undefined): Comment | null =>
-    comment && workspace.comments.has(comment.id) ? comment : null;
-
-  function node(row: Notification): object {
-    return {
-      ...row,
-      ...subjectFields(row),
-      actor: visit.partial ? internalError : row.actor,
-      comment: visit.partial ? internalError : unlessDeleted(row.comment),
-      commentId: row.comment?.id,
-      parentComment: unlessDeleted(row.comment?.parent),
-      parentCommentId: row.comment?.parentId,
-    };
-  }
+  const node = (row: Notification): object => notificationNode(workspace, row, visit.partial);
 
   return {
     viewer: visit.user,
@@ -45,6 +32,20 @@ export function rootOf(workspace: Workspace, pager: Pager, writes: Writes, visit
       success: true,
       notification: node(writes.updateNotification(visit.user, id, input)),
     }),
+  };
+}
+
+export function notificationNode(workspace: Workspace, row: Notification, partial = false): object {
+  const unlessDeleted = (comment: Comment | null | undefined): Comment | null =>
+    comment && workspace.comments.has(comment.id) ? comment : null;
+  return {
+    ...row,
+    ...subjectFields(row),
+    actor: partial ? internalError : row.actor,
+    comment: partial ? internalError : unlessDeleted(row.comment),
+    commentId: row.comment?.id,
+    parentComment: unlessDeleted(row.comment?.parent),
+    parentCommentId: row.comment?.parentId,
   };
 }
 

@@ -29,6 +29,8 @@ export const schema: GraphQLSchema = buildSchema(`
     documents(filter: DocumentFilter, ${pageArguments}): DocumentConnection!
   }
 
+  type Subscription { notificationCreated: Notification! }
+
   type Mutation {
     commentCreate(input: CommentCreateInput!): CommentPayload!
     notificationUpdate(id: String!, input: NotificationUpdateInput!): NotificationPayload!

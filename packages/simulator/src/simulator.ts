@@ -7,6 +7,7 @@ import { createEvents } from "./events.js";
 import type { FaultKind, FaultOptions } from "./faults.js";
 import { listen } from "./http-server.js";
 import { createInProcessFetch } from "./in-process-fetch.js";
+import { type Live, LiveEndpoint } from "./live.js";
 import type { SimulatorOptions } from "./options.js";
 import { createRandom } from "./random.js";
 import { createWorkspace, type Directory } from "./workspace.js";
@@ -28,6 +29,8 @@ export interface Simulator extends Directory, Events {
   readonly comments: readonly Comment[];
   /** Every request so far, oldest first. */
   readonly requests: LoggedRequest[];
+  /** The subscription socket, at `url` with the scheme `ws`. */
+  readonly live: Live;
   /** Linear's own clock, which rules `Date` headers, relative filters, new rows and the quota. */
   now(): number;
   /** Moves Linear's clock, and no other. */
@@ -55,8 +58,8 @@ export interface Simulator extends Directory, Events {
  * await linear.close();
  */
 export async function startSimulator(options: SimulatorOptions = {}): Promise<Simulator> {
-  const { simulator, endpoint } = assemble(options);
-  const server = await listen(endpoint);
+  const { simulator, endpoint, live } = assemble(options);
+  const server = await listen(endpoint, live);
   return {
     ...simulator,
     url: server.url,
@@ -74,6 +77,7 @@ export function createSimulator(options: SimulatorOptions = {}): Simulator {
 function assemble(options: SimulatorOptions): {
   simulator: Simulator;
   endpoint: Endpoint;
+  live: LiveEndpoint;
 } {
   const { now: baseClock = () => Date.now(), seed = 1 } = options;
   let offsetMs = options.clockOffsetMs ?? 0;
@@ -86,6 +90,7 @@ function assemble(options: SimulatorOptions): {
   const activity = createActivity(workspace);
   const api = new Api(workspace, new Writes(workspace, activity), options, createRandom(seed, "pages"));
   const endpoint = new Endpoint(api, now, options.latencyMs);
+  const live = new LiveEndpoint(workspace, options);
   const inProcess = createInProcessFetch(endpoint);
 
   const simulator: Simulator = {
@@ -99,6 +104,7 @@ function assemble(options: SimulatorOptions): {
     notifications: workspace.notifications.rows,
     comments: workspace.comments.rows,
     requests: endpoint.requests,
+    live,
     now,
     advance(ms) {
       offsetMs += ms;
@@ -111,5 +117,5 @@ function assemble(options: SimulatorOptions): {
     },
     close: async () => inProcess.close(),
   };
-  return { simulator, endpoint };
+  return { simulator, endpoint, live };
 }

@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import type { Comment, Document, Issue, Notification, Project, Team, User } from "./entities.js";
 import type { Random } from "./random.js";
 import { Table } from "./table.js";
@@ -29,12 +30,15 @@ export interface Workspace {
   readonly directory: Directory;
   readonly viewer: User;
   readonly keys: Map<string, User>;
+  readonly users: Map<string, User>;
   readonly issues: Map<string, Issue>;
   /** Who hears of comments that are created through the API. */
   readonly subscribers: Set<User>;
   readonly notifications: Table<Notification>;
   readonly comments: Table<Comment>;
   readonly documents: Table<Document>;
+  /** Emits each new notification under the id of its recipient. */
+  readonly arrivals: EventEmitter;
   now(): number;
   newId(): string;
 }
@@ -43,6 +47,7 @@ export function createWorkspace(now: () => number, random: Random): Workspace {
   const keys = new Map<string, User>();
   const teams = new Map<string, Team>();
   const issueCounts = new Map<string, number>();
+  const users = new Map<string, User>();
   const issues = new Map<string, Issue>();
   let userCount = 0;
 
@@ -50,13 +55,9 @@ export function createWorkspace(now: () => number, random: Random): Workspace {
     addUser({ name = `User ${++userCount}`, displayName, email, app = false } = {}) {
       const handle = displayName ?? name.toLowerCase().replaceAll(/\s+/g, ".");
       const address = email ?? `${handle}@example.com`;
-      return {
-        id: random.uuid(),
-        name,
-        displayName: handle,
-        email: address,
-        app,
-      };
+      const user = { id: random.uuid(), name, displayName: handle, email: address, app };
+      users.set(user.id, user);
+      return user;
     },
     addTeam({ key, name }) {
       const team = teams.get(key) ?? { id: random.uuid(), key, name: key };
@@ -105,11 +106,13 @@ export function createWorkspace(now: () => number, random: Random): Workspace {
     directory,
     viewer: directory.addUser({ name: "Agent" }),
     keys,
+    users,
     issues,
     subscribers: new Set(),
     notifications: new Table(),
     comments: new Table(),
     documents: new Table(),
+    arrivals: new EventEmitter().setMaxListeners(0),
     now,
     newId: random.uuid,
   };
@@ -118,4 +121,12 @@ export function createWorkspace(now: () => number, random: Random): Workspace {
 /** Linear takes an issue's id or its identifier. */
 export function findIssue({ issues }: Workspace, name: string): Issue | undefined {
   return issues.get(name) ?? [...issues.values()].find(({ identifier }) => identifier === name.toUpperCase());
+}
+
+/** A personal key goes bare, and an OAuth token with `Bearer`. */
+export function authenticate({ keys }: Workspace, authorization: string): User | "bearer-key" | "wrong-key" {
+  const token = authorization.replace(/^Bearer +/i, "");
+  const [bearer, personal] = [token !== authorization, token.startsWith(PERSONAL_KEY_PREFIX)];
+  if (bearer && personal) return "bearer-key";
+  return ((bearer || personal) && keys.get(token)) || "wrong-key";
 }

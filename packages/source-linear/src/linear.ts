@@ -1,6 +1,7 @@
 import type { Source } from "@linear-inbox/core";
 import { check } from "./check.js";
 import { credentialId, holdsKey } from "./client/index.js";
+import { listen } from "./live/listen.js";
 import { type LinearData, mergeRecords } from "./mapping/index.js";
 import { mcpServerOf } from "./mcp-server.js";
 import { type LinearOptions, readOptions } from "./options.js";
@@ -30,5 +31,6 @@ export function linear(options: LinearOptions): Source<LinearData> {
     reply: (record, text) => prepareReply(settings, record, text),
     markRead: (record, context) => markRead(settings, record.data.notificationIds, context),
     mcpServer: settings.mcp ? mcpServerOf(settings.name) : undefined,
+    listen: settings.live ? (context) => listen(settings, context) : undefined,
   };
 }

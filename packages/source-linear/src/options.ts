@@ -40,6 +40,8 @@ export interface LinearOptions extends FilterRules {
   quotaShare?: number;
   /** Offer Linear's own MCP server for writes. Default true. */
   mcp?: boolean;
+  /** Hold Linear's subscription socket, and poll as soon as it tells of a notification. Default false. */
+  live?: boolean;
 }
 
 /** The options, checked and with their defaults. */
@@ -57,6 +59,7 @@ export interface Settings extends ClientSettings {
   condense: Condense<LinearData> | undefined;
   quotaShare: number | undefined;
   mcp: boolean;
+  live: boolean;
 }
 
 const isFunction = (value: unknown): boolean => typeof value === "function";
@@ -97,6 +100,7 @@ const optionsSchema = z.object({
   timeout: duration.default("30s"),
   quotaShare: z.number("must be a number").gt(0, "must be above 0").max(1, "must be at most 1").optional(),
   mcp: flag.default(true),
+  live: flag.default(false),
 });
 const OPTION_NAMES = Object.keys(optionsSchema.shape);
 
@@ -167,5 +171,6 @@ export function readOptions(options: LinearOptions): Settings {
     timeoutMs: durationOf("timeout", data.timeout, 1, "1ms"),
     quotaShare: data.quotaShare,
     mcp: data.mcp,
+    live: data.live,
   };
 }

@@ -1,6 +1,7 @@
 import { DAY } from "@linear-inbox/core";
 import { expect, test } from "vitest";
 import { linearSchema } from "../../../test/support/linear-schema.js";
+import { SUBSCRIPTION } from "../src/live/socket.js";
 import { burst, started } from "./harness.js";
 import { auditRequests } from "./query-audit.js";
 
@@ -31,6 +32,10 @@ if (linearSchema) {
 
   test("every request is valid in Linear's schema, and selects nothing internal or deprecated", async () => {
     expect(auditRequests(schema, await everyKindOfRequest())).toEqual([]);
+  });
+
+  test("the subscription is valid too", () => {
+    expect(auditRequests(schema, [{ query: SUBSCRIPTION, variables: {}, complexity: 1 }])).toEqual([]);
   });
 
   test.each([

@@ -1,0 +1,68 @@
+import {
+  type ListenContext,
+  type LiveState,
+  MINUTE,
+  messageOf,
+  SECOND,
+  sleep,
+  withDeadline,
+} from "@linear-inbox/core";
+import { type ClientSettings, readAuthorization } from "../client/index.js";
+
+const FIRST_WAIT_MS = SECOND;
+const LONGEST_WAIT_MS = 5 * MINUTE;
+const REFUSED_WAIT_MS = 15 * MINUTE;
+/** Only a subscription that lasted this long ends the backoff, or one that always drops would be retried at full speed. */
+const STABLE_MS = MINUTE;
+
+function waitAfter({ state }: LiveState, failures: number, random: number): number {
+  if (state === "refused") return REFUSED_WAIT_MS;
+  return Math.round(Math.min(FIRST_WAIT_MS * 2 ** failures, LONGEST_WAIT_MS) * (0.5 + random / 2));
+}
+
+async function attempt(
+  settings: ClientSettings,
+  context: ListenContext,
+  onSubscribed: () => void,
+): Promise<LiveState> {
+  const { clock, signal } = context;
+  const { apiUrl, credential, timeoutMs } = settings;
+  try {
+    // Loaded here, so that a source without `live` loads no socket library.
+    const { holdSocket } = await import("./socket.js");
+    const expired = (): Error => new Error("The source of the API key did not answer in time");
+    const authorization = await withDeadline({ clock, ms: timeoutMs, signal, expired }, () =>
+      readAuthorization(credential),
+    );
+    const url = apiUrl.replace(/^http/, "ws");
+    return await holdSocket({
+      url,
+      authorization,
+      timeoutMs,
+      clock,
+      signal,
+      onSubscribed,
+      onEvent: () => context.prompt(),
+    });
+  } catch (error) {
+    return { state: "disconnected", detail: messageOf(error) };
+  }
+}
+
+/** Holds the subscription until the signal aborts. */
+export async function listen(settings: ClientSettings, context: ListenContext): Promise<void> {
+  const { clock, signal } = context;
+  for (let failures = 0; !signal.aborted; failures++) {
+    let subscribedAt = Infinity;
+    const ending = await attempt(settings, context, () => {
+      subscribedAt = clock.now();
+      context.onState({ state: "connected" });
+      // The subscription has no replay, so only a poll finds what happened without it.
+      context.prompt();
+    });
+    if (signal.aborted) return;
+    if (clock.now() - subscribedAt >= STABLE_MS) failures = 0;
+    context.onState(ending);
+    await sleep(clock, waitAfter(ending, failures, context.random()), signal);
+  }
+}
