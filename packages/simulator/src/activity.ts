@@ -1,5 +1,5 @@
-import { createActorResolver } from "./actors.js";
-import type { Comment, Notification, Subject } from "./entities.js";
+import { type Actor, createActorResolver } from "./actors.js";
+import type { Actors, Comment, Notification, Subject } from "./entities.js";
 import type { CommentNotification, CommentOptions, EventOptions } from "./event-types.js";
 import { Subjects } from "./subjects.js";
 import type { Workspace } from "./workspace.js";
@@ -7,6 +7,7 @@ import type { Workspace } from "./workspace.js";
 /** The steps that a test's events and a client's writes are both made of. */
 export interface Activity {
   readonly subjects: Subjects;
+  resolveActor(actor: Actor | undefined): Actors;
   namedSubject(options: CommentOptions): Subject | undefined;
   addComment(options: CommentOptions & { id?: string }, subject?: Subject): Comment;
   addNotification(type: string, subject: Subject, options: EventOptions): Notification;
@@ -29,6 +30,7 @@ export function createActivity(workspace: Workspace): Activity {
     const subject = given ?? parent?.subject ?? subjects.ofIssue();
     const id = options.id ?? newId();
     const createdAt = options.createdAt ?? now();
+    const { actor, botActor, externalUserActor } = resolveActor(options.actor);
     const comment: Comment = {
       id,
       createdAt,
@@ -36,7 +38,9 @@ export function createActivity(workspace: Workspace): Activity {
       archivedAt: null,
       body: options.body ?? "A comment",
       url: `${subject.url}#comment-${id.slice(0, 8)}`,
-      user: resolveActor(options.actor).actor,
+      user: actor,
+      botActor,
+      externalUser: externalUserActor,
       subject,
       parent,
       parentId: parent?.id ?? null,
@@ -74,5 +78,5 @@ export function createActivity(workspace: Workspace): Activity {
     return Object.assign(addNotification(subject.kind + suffix, subject, options), { comment });
   }
 
-  return { subjects, namedSubject, addComment, addNotification, aboutComment };
+  return { subjects, resolveActor, namedSubject, addComment, addNotification, aboutComment };
 }

@@ -32,10 +32,9 @@ export function createActorResolver(workspace: Workspace): (actor: Actor | undef
     if ("external" in actor) {
       const { name, email = null } = actor.external;
       const id = idOf(`external:${email ?? name}`);
-      return {
-        ...NOBODY,
-        externalUserActor: { id, name, displayName: name, email },
-      };
+      const externalUserActor = { id, name, displayName: name, email };
+      workspace.externalUsers.set(id, externalUserActor);
+      return { ...NOBODY, externalUserActor };
     }
     return { ...NOBODY, actor };
   };

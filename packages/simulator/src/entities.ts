@@ -97,6 +97,8 @@ export interface Comment extends Row {
   body: string;
   url: string;
   user: User | null;
+  botActor: Bot | null;
+  externalUser: ExternalUser | null;
   readonly subject: Subject;
   readonly parent: Comment | null;
   readonly parentId: string | null;

@@ -15,3 +15,4 @@ export {
   type Simulator,
   startSimulator,
 } from "./simulator.js";
+export type { Delivery, WebhookSender } from "./webhook-sender.js";

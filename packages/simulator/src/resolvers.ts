@@ -1,7 +1,7 @@
 import type { Comment, Notification, User } from "./entities.js";
 import { entityNotFound, internalError } from "./errors.js";
 import type { Moment, PageArguments, Pager } from "./pager.js";
-import type { Workspace } from "./workspace.js";
+import { findIssue, type Workspace } from "./workspace.js";
 import type { CommentInput, Writes } from "./writes.js";
 
 /** One authenticated query. With `partial`, each row's `actor` and `comment` fail. */
@@ -9,6 +9,8 @@ export interface Visit extends Moment {
   user: User;
   partial: boolean;
 }
+
+type ById = { id: string };
 
 /** The root value of an operation. The executor calls the fields that are functions, and reports those that are errors. */
 export function rootOf(workspace: Workspace, pager: Pager, writes: Writes, visit: Visit): object {
@@ -18,15 +20,23 @@ export function rootOf(workspace: Workspace, pager: Pager, writes: Writes, visit
 
   return {
     viewer: visit.user,
+    user: ({ id }: ById) => workspace.users.get(id) ?? entityNotFound("User"),
+    externalUser: ({ id }: ById) => workspace.externalUsers.get(id) ?? entityNotFound("ExternalUser"),
+    issue: ({ id }: ById) => findIssue(workspace, id) ?? entityNotFound("Issue"),
+    comment: ({ id }: ById) =>
+      commentNode(workspace, workspace.comments.get(id)) ?? entityNotFound("Comment"),
     notifications(args: PageArguments) {
       const { nodes, pageInfo } = pager.page(workspace.notifications, args, visit, isVisible);
       return { nodes: nodes.map(node), pageInfo };
     },
-    comments: (args: PageArguments) => pager.page(workspace.comments, args, visit),
+    comments(args: PageArguments) {
+      const { nodes, pageInfo } = pager.page(workspace.comments, args, visit);
+      return { nodes: nodes.map((comment) => commentNode(workspace, comment)), pageInfo };
+    },
     documents: (args: PageArguments) => pager.page(workspace.documents, args, visit),
     commentCreate: ({ input }: { input: CommentInput }) => ({
       success: true,
-      comment: writes.createComment(visit.user, input),
+      comment: commentNode(workspace, writes.createComment(visit.user, input)),
     }),
     notificationUpdate: ({ id, input }: { id: string; input: { readAt?: unknown } }) => ({
       success: true,
@@ -35,16 +45,26 @@ export function rootOf(workspace: Workspace, pager: Pager, writes: Writes, visit
   };
 }
 
+/** Null if it was deleted. */
+function commentNode(workspace: Workspace, comment: Comment | null | undefined): object | null {
+  if (!comment || !workspace.comments.has(comment.id)) return null;
+  const { subject } = comment;
+  return {
+    ...comment,
+    parent: () => commentNode(workspace, comment.parent),
+    issue: subject.kind === "issue" ? subject.issue : null,
+    projectUpdate: subject.kind === "projectUpdate" ? { ...subject.update, project: subject.project } : null,
+  };
+}
+
 export function notificationNode(workspace: Workspace, row: Notification, partial = false): object {
-  const unlessDeleted = (comment: Comment | null | undefined): Comment | null =>
-    comment && workspace.comments.has(comment.id) ? comment : null;
   return {
     ...row,
     ...subjectFields(row),
     actor: partial ? internalError : row.actor,
-    comment: partial ? internalError : unlessDeleted(row.comment),
+    comment: partial ? internalError : () => commentNode(workspace, row.comment),
     commentId: row.comment?.id,
-    parentComment: unlessDeleted(row.comment?.parent),
+    parentComment: () => commentNode(workspace, row.comment?.parent),
     parentCommentId: row.comment?.parentId,
   };
 }
@@ -69,7 +89,7 @@ function subjectFields({ subject, broken, comment }: Notification): object {
         project: join("Project", subject.project),
         projectMilestoneId: "milestoneId" in subject ? subject.milestoneId : null,
         projectUpdateId: update?.id,
-        projectUpdate: update,
+        projectUpdate: update && { ...update, project: subject.project },
       };
     case "initiative":
     case "initiativeUpdate":

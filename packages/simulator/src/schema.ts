@@ -24,6 +24,10 @@ export const schema: GraphQLSchema = buildSchema(`
 
   type Query {
     viewer: User!
+    user(id: String!): User!
+    externalUser(id: String!): ExternalUser!
+    issue(id: String!): Issue!
+    comment(id: String): Comment!
     notifications(filter: NotificationFilter, ${pageArguments}): NotificationConnection!
     comments(filter: CommentFilter, ${pageArguments}): CommentConnection!
     documents(filter: DocumentFilter, ${pageArguments}): DocumentConnection!
@@ -133,7 +137,7 @@ export const schema: GraphQLSchema = buildSchema(`
     team: Team!
   }
   type Project { id: ID! name: String! url: String! description: String! }
-  type ProjectUpdate { id: ID! url: String! body: String! }
+  type ProjectUpdate { id: ID! url: String! body: String! project: Project! }
   type Initiative { id: ID! name: String! url: String! description: String }
   type InitiativeUpdate { id: ID! url: String! body: String! }
   type Document { id: ID! title: String! url: String! documentContentId: String }
@@ -143,6 +147,11 @@ export const schema: GraphQLSchema = buildSchema(`
     url: String!
     createdAt: DateTime!
     user: User
+    botActor: ActorBot
+    externalUser: ExternalUser
+    issue: Issue
+    projectUpdate: ProjectUpdate
+    parent: Comment
     parentId: String
     documentContentId: String
   }

@@ -10,6 +10,7 @@ import { createInProcessFetch } from "./in-process-fetch.js";
 import { type Live, LiveEndpoint } from "./live.js";
 import type { SimulatorOptions } from "./options.js";
 import { createRandom } from "./random.js";
+import { createWebhookSender, type WebhookSender } from "./webhook-sender.js";
 import { createWorkspace, type Directory } from "./workspace.js";
 import { Writes } from "./writes.js";
 
@@ -31,6 +32,8 @@ export interface Simulator extends Directory, Events {
   readonly requests: LoggedRequest[];
   /** The subscription socket, at `url` with the scheme `ws`. */
   readonly live: Live;
+  /** A webhook with this signing secret. */
+  webhook(secret: string): WebhookSender;
   /** Linear's own clock, which rules `Date` headers, relative filters, new rows and the quota. */
   now(): number;
   /** Moves Linear's clock, and no other. */
@@ -105,6 +108,7 @@ function assemble(options: SimulatorOptions): {
     comments: workspace.comments.rows,
     requests: endpoint.requests,
     live,
+    webhook: (secret) => createWebhookSender(workspace, activity, secret),
     now,
     advance(ms) {
       offsetMs += ms;

@@ -1,5 +1,14 @@
 import { EventEmitter } from "node:events";
-import type { Comment, Document, Issue, Notification, Project, Team, User } from "./entities.js";
+import type {
+  Comment,
+  Document,
+  ExternalUser,
+  Issue,
+  Notification,
+  Project,
+  Team,
+  User,
+} from "./entities.js";
 import type { Random } from "./random.js";
 import { Table } from "./table.js";
 
@@ -31,6 +40,7 @@ export interface Workspace {
   readonly viewer: User;
   readonly keys: Map<string, User>;
   readonly users: Map<string, User>;
+  readonly externalUsers: Map<string, ExternalUser>;
   readonly issues: Map<string, Issue>;
   /** Who hears of comments that are created through the API. */
   readonly subscribers: Set<User>;
@@ -107,6 +117,7 @@ export function createWorkspace(now: () => number, random: Random): Workspace {
     viewer: directory.addUser({ name: "Agent" }),
     keys,
     users,
+    externalUsers: new Map(),
     issues,
     subscribers: new Set(),
     notifications: new Table(),

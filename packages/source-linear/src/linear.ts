@@ -2,10 +2,13 @@ import type { Source } from "@linear-inbox/core";
 import { check } from "./check.js";
 import { credentialId, holdsKey } from "./client/index.js";
 import { listen } from "./live/listen.js";
-import { type LinearData, mergeRecords } from "./mapping/index.js";
+import { joinTwins, type LinearData, mergeRecords } from "./mapping/index.js";
 import { mcpServerOf } from "./mcp-server.js";
 import { type LinearOptions, readOptions } from "./options.js";
 import { poll } from "./polling/poll.js";
+import { explain } from "./trace/explain.js";
+import { locate } from "./trace/locate.js";
+import { createWebhook } from "./webhook/receive.js";
 import { markRead } from "./writes/mark-read.js";
 import { prepareReply } from "./writes/reply.js";
 
@@ -17,6 +20,7 @@ import { prepareReply } from "./writes/reply.js";
  */
 export function linear(options: LinearOptions): Source<LinearData> {
   const settings = readOptions(options);
+  const { webhook } = settings;
   return {
     name: settings.name,
     schedule: settings.schedule,
@@ -26,11 +30,16 @@ export function linear(options: LinearOptions): Source<LinearData> {
     poll: (context) => poll(settings, context),
     merge: mergeRecords,
     credentialId: () => credentialId(settings.credential),
-    holdsSecret: (text) => holdsKey(settings.credential, text),
+    holdsSecret: (text) =>
+      holdsKey(settings.credential, text) || (!!webhook && text.includes(webhook.secret)),
     check: (context) => check(settings, context),
     reply: (record, text) => prepareReply(settings, record, text),
     markRead: (record, context) => markRead(settings, record.data.notificationIds, context),
     mcpServer: settings.mcp ? mcpServerOf(settings.name) : undefined,
     listen: settings.live ? (context) => listen(settings, context) : undefined,
+    webhook: webhook && createWebhook(settings, webhook),
+    twins: { event: "assigned", join: (stored, incoming) => joinTwins(stored, incoming, settings.overlapMs) },
+    locate,
+    explain: (target, context) => explain(settings, target, context),
   };
 }

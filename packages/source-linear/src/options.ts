@@ -42,7 +42,22 @@ export interface LinearOptions extends FilterRules {
   mcp?: boolean;
   /** Hold Linear's subscription socket, and poll as soon as it tells of a notification. Default false. */
   live?: boolean;
+  /** Take deliveries from a Linear webhook. */
+  webhook?: {
+    /** The webhook's signing secret. */
+    secret: string;
+    /** Where `run` listens; 0 for any free port. Without it, mount the handler in your own server. */
+    port?: number;
+    /** Default `127.0.0.1`. */
+    host?: string;
+    /** Default `/hooks/linear`. */
+    path?: string;
+    /** With `all`, every comment on an issue or a project update is stored. Default `notified`. */
+    comments?: "notified" | "all";
+  };
 }
+
+export type WebhookSettings = z.infer<typeof webhookSchema>;
 
 /** The options, checked and with their defaults. */
 export interface Settings extends ClientSettings {
@@ -60,6 +75,7 @@ export interface Settings extends ClientSettings {
   quotaShare: number | undefined;
   mcp: boolean;
   live: boolean;
+  webhook: WebhookSettings | undefined;
 }
 
 const isFunction = (value: unknown): boolean => typeof value === "function";
@@ -68,6 +84,18 @@ const list = z.array(z.string("must hold only text").trim().min(1, "holds an emp
 const flag = z.boolean("must be true or false");
 const duration = z.union([z.string(), z.number()], "must be a duration, such as 2m");
 const condenser = z.custom<Condense<LinearData>["run"]>(isFunction);
+
+const PORT = "must be a whole number from 0 to 65535";
+const webhookSchema = z.object(
+  {
+    secret: z.string("must be the webhook's signing secret, as text").trim().min(1, "is empty"),
+    port: z.int(PORT).min(0, PORT).max(65_535, PORT).optional(),
+    host: text.default("127.0.0.1"),
+    path: text.regex(/^\/[\w./~-]*$/, "must be a plain path, such as /hooks/linear").default("/hooks/linear"),
+    comments: z.enum(["notified", "all"], "must be notified or all").default("notified"),
+  },
+  "must be an object with a secret",
+);
 
 // No message here may quote a value: it could be the key.
 const optionsSchema = z.object({
@@ -101,8 +129,8 @@ const optionsSchema = z.object({
   quotaShare: z.number("must be a number").gt(0, "must be above 0").max(1, "must be at most 1").optional(),
   mcp: flag.default(true),
   live: flag.default(false),
+  webhook: webhookSchema.optional(),
 });
-const OPTION_NAMES = Object.keys(optionsSchema.shape);
 
 /** The config loader finds the file and key by the name before the colon. */
 function bad(option: string, problem: string, fix: string): InboxError {
@@ -141,18 +169,29 @@ function durationOf(option: string, value: Duration, leastMs: number, least: str
   throw bad(option, `must be at least ${least}`, "Raise it, or leave it out for the default.");
 }
 
+function refuseUnknown(given: unknown, shape: object, prefix = ""): void {
+  const names = Object.keys(shape);
+  const keys = Object.keys(z.looseObject({}).safeParse(given).data ?? {});
+  const unknown = keys.find((key) => !names.includes(key));
+  if (unknown === undefined) return;
+  const meant = nearMiss(unknown, names);
+  const fix = meant ? `Did you mean ${meant}?` : `The options are ${names.join(", ")}.`;
+  throw bad(prefix + unknown, "is not an option of the Linear source", fix);
+}
+
 export function readOptions(options: LinearOptions): Settings {
   const given = { ...options };
-  const unknown = Object.keys(given).find((key) => !OPTION_NAMES.includes(key));
-  if (unknown !== undefined) {
-    const meant = nearMiss(unknown, OPTION_NAMES);
-    const fix = meant ? `Did you mean ${meant}?` : `The options are ${OPTION_NAMES.join(", ")}.`;
-    throw bad(unknown, "is not an option of the Linear source", fix);
-  }
+  refuseUnknown(given, optionsSchema.shape);
+  refuseUnknown(given.webhook, webhookSchema.shape, "webhook.");
   const { data, error } = optionsSchema.safeParse(given);
   if (!data) {
     const [issue] = error.issues;
-    throw bad(String(issue?.path[0]), String(issue?.message), "Correct it, or leave it out for the default.");
+    const option = issue?.path.filter((part) => typeof part === "string").join(".") ?? "";
+    const fix =
+      option === "webhook.secret"
+        ? "Copy it from the webhook's page in Linear's settings."
+        : "Correct it, or leave it out for the default.";
+    throw bad(option, String(issue?.message), fix);
   }
   const { includeBots, allowActors, denyActors, allowTeams, denyTeams, condense } = data;
   return {
@@ -172,5 +211,6 @@ export function readOptions(options: LinearOptions): Settings {
     quotaShare: data.quotaShare,
     mcp: data.mcp,
     live: data.live,
+    webhook: data.webhook,
   };
 }

@@ -7,10 +7,12 @@ import {
   InboxError,
   type PollContext,
   type Quota,
+  type WebhookContext,
   withDefaults,
 } from "@linear-inbox/core";
 import {
   createSimulator,
+  type Delivery,
   type Simulator,
   type SimulatorOptions,
   startSimulator,
@@ -123,6 +125,18 @@ export class Harness {
   async latest(): Promise<EventDraft<LinearData>> {
     await this.poll();
     return present(this.events.at(-1));
+  }
+
+  /** Hands a delivery to the webhook, and stores its records. */
+  async receive(
+    { body, headers }: Pick<Delivery, "body" | "headers">,
+    overrides: Partial<WebhookContext> = {},
+  ) {
+    const context = { ...this.context(), isReply: async () => false, ...overrides };
+    const delivery = { body: Buffer.from(body), headers: new Headers(headers) };
+    const result = await present(this.source.webhook).receive(delivery, context);
+    for (const record of result.status === 200 ? result.records : []) this.#keep(record);
+    return result;
   }
 
   get events() {

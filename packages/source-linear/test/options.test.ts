@@ -60,6 +60,26 @@ test("Linear's MCP server is named for the account, unless it is turned off", ()
   });
 });
 
+test.each<[string, unknown]>([
+  ["webhook", "hidden"],
+  ["webhook.secret", {}],
+  ["webhook.secret", { secret: " " }],
+  ["webhook.port", { secret: "hidden", port: 70_000 }],
+  ["webhook.path", { secret: "hidden", path: "hooks" }],
+  ["webhook.comments", { secret: "hidden", comments: "some" }],
+  ["webhook.prot", { secret: "hidden", prot: 1 }],
+])("%s is named in the error for %j", (option, value) => {
+  const options: Record<string, unknown> = { apiKey: "key", webhook: value };
+  expect(() => linear(options)).toThrow(new RegExp(`^${option}: (?!.*hidden)`));
+});
+
+test("a webhook has its defaults, and its secret counts as one", () => {
+  const source = linear({ apiKey: "key", webhook: { secret: "hidden", port: 0 } });
+  expect(source.webhook).toMatchObject({ port: 0, host: "127.0.0.1", path: "/hooks/linear" });
+  expect(["a hidden b", "other"].map((text) => source.holdsSecret?.(text))).toEqual([true, false]);
+  expect(linear({ apiKey: "key" }).webhook).toBeUndefined();
+});
+
 describe("the key", () => {
   test.each([
     ["lin_api_1", " lin_api_1\n"],

@@ -6,7 +6,10 @@ import { burst, started } from "./harness.js";
 import { auditRequests } from "./query-audit.js";
 
 async function everyKindOfRequest() {
-  const inbox = await started({ types: ["assigned", "documents"] }, { cutOffBytes: false });
+  const inbox = await started(
+    { types: ["assigned", "documents", "reactions"], webhook: { secret: "secret" } },
+    { cutOffBytes: false },
+  );
   burst(inbox.sim, 300);
   inbox.sim.comment({ on: { document: "Plan" } });
   await inbox.poll();
@@ -15,6 +18,12 @@ async function everyKindOfRequest() {
   const record = await inbox.latest();
   await inbox.source.reply?.(record, "Done").send(inbox.context());
   await inbox.source.markRead?.(record, inbox.context());
+  const hook = inbox.sim.webhook("secret");
+  await inbox.receive(hook.delegation());
+  await inbox.receive(
+    hook.reaction({ comment: inbox.sim.react().comment, actor: { external: { name: "Eve" } } }),
+  );
+  await inbox.source.explain?.({ issue: "ENG-1" }, inbox.context());
   return inbox.sim.requests;
 }
 
@@ -22,7 +31,21 @@ test("every request stays under 10,000 points", async () => {
   const requests = await everyKindOfRequest();
   const names = new Set(requests.map(({ operationName }) => operationName));
   expect(names).toEqual(
-    new Set(["NotificationIds", "Notifications", "LookUp", "Viewer", "KeyOwner", "Reply", "MarkRead"]),
+    new Set([
+      "NotificationIds",
+      "Notifications",
+      "LookUp",
+      "Viewer",
+      "KeyOwner",
+      "Reply",
+      "MarkRead",
+      "DeliveredIssue",
+      "DeliveredUser",
+      "DeliveredComment",
+      "DeliveredExternalUser",
+      "TracedIssue",
+      "TracedNotifications",
+    ]),
   );
   expect(Math.max(...requests.map(({ complexity }) => complexity))).toBeLessThan(10_000);
 });

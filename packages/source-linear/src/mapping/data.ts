@@ -36,7 +36,7 @@ export interface LinearUpdate {
  * What does not apply, or what Linear did not give, is absent and never null.
  */
 export interface LinearData {
-  /** Every notification behind this record: a mention in a comment has two. */
+  /** Every notification behind this record: a mention in a comment has two, and an event that only a webhook told of has none. */
   notificationIds: string[];
   /** Linear's notification type, such as `issueCommentMention`. */
   type: string;
@@ -56,6 +56,8 @@ export interface LinearData {
   parentComment?: LinearComment & { author?: { id: string; name: string } };
   /** The reaction, as Linear names it. */
   emoji?: string;
+  /** On an assignment: the key of the delegation that was its twin, and so was not stored. */
+  delegationKey?: string;
   /** Descriptions and bodies are absent, because they were too large for Linear to serve. */
   textsOmitted?: true;
 }

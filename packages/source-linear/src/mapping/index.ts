@@ -2,7 +2,22 @@ export type { LinearData } from "./data.js";
 export { toDraft } from "./draft.js";
 export { type Lookups, lookUp } from "./look-up.js";
 export { mergeRecords } from "./merge.js";
-export { ROW_FRAGMENTS, type Row, rowSchema } from "./row.js";
+export {
+  BOT_FIELDS,
+  COMMENT_AUTHOR,
+  COMMENT_FIELDS,
+  commentSchema,
+  EXTERNAL_USER_FIELDS,
+  ISSUE_FIELDS,
+  PROJECT_FIELDS,
+  ROW_FRAGMENTS,
+  type Row,
+  rowSchema,
+  TEAM_FIELDS,
+  UPDATE_FIELDS,
+  USER_FIELDS,
+} from "./row.js";
 export { withinSizeLimit } from "./size-limit.js";
 export { oneLine } from "./text.js";
-export { DEFAULT_TYPES, resolveTypes } from "./types.js";
+export { DELEGATION_PREFIX, joinTwins } from "./twins.js";
+export { DEFAULT_TYPES, entryOfType, resolveTypes } from "./types.js";

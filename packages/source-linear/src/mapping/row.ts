@@ -5,32 +5,37 @@ const TEXT = "@include(if: $texts)";
 export const COMMENT_FIELDS = `id url body ${TEXT}`;
 export const COMMENT_AUTHOR = "user { id name }";
 const THREAD = `${COMMENT_IDS} comment { ${COMMENT_FIELDS} } parentComment { ${COMMENT_FIELDS} ${COMMENT_AUTHOR} }`;
+export const USER_FIELDS = "id name displayName email app";
+export const BOT_FIELDS = "id name type";
+export const EXTERNAL_USER_FIELDS = "id name displayName email";
+export const TEAM_FIELDS = "id key name";
+export const ISSUE_FIELDS = `id identifier title url priority priorityLabel description ${TEXT}
+      state { name type }
+      assignee { id name }
+      project { id name url }`;
+export const PROJECT_FIELDS = `id name url description ${TEXT}`;
+export const UPDATE_FIELDS = `url body ${TEXT}`;
 
 /** Spread `...Row` on a notification, and declare `$texts: Boolean!`. Without texts, any row fits a response. */
 export const ROW_FRAGMENTS = `fragment Row on Notification {
   id type createdAt
-  actor { id name displayName email app }
-  botActor { id name type }
-  externalUserActor { id name displayName email }
+  actor { ${USER_FIELDS} }
+  botActor { ${BOT_FIELDS} }
+  externalUserActor { ${EXTERNAL_USER_FIELDS} }
   ... on IssueNotification {
     ${THREAD}
-    team { id key name }
-    issue {
-      id identifier title url priority priorityLabel description ${TEXT}
-      state { name type }
-      assignee { id name }
-      project { id name url }
-    }
+    team { ${TEAM_FIELDS} }
+    issue { ${ISSUE_FIELDS} }
   }
   ... on ProjectNotification {
     ${THREAD} projectMilestoneId projectUpdateId
-    project { id name url description ${TEXT} }
-    projectUpdate { url body ${TEXT} }
+    project { ${PROJECT_FIELDS} }
+    projectUpdate { ${UPDATE_FIELDS} }
   }
   ... on InitiativeNotification {
     ${THREAD} initiativeId initiativeUpdateId
     initiative { name url description ${TEXT} }
-    initiativeUpdate { url body ${TEXT} }
+    initiativeUpdate { ${UPDATE_FIELDS} }
   }
   ... on DocumentNotification { ${COMMENT_IDS} documentId }
   ... on PostNotification { ${COMMENT_IDS} postId }

@@ -76,3 +76,8 @@ export function resolveTypes(entries: readonly string[]): string[] {
 export function eventOfType(type: string): Event {
   return EVENT_OF_TYPE.get(type) ?? "other";
 }
+
+/** The entry of `types` that selects a notification type. */
+export function entryOfType(type: string): string {
+  return NAMES.find((name) => Object.hasOwn(GROUPS.get(name) ?? {}, type)) ?? type;
+}

@@ -9,7 +9,7 @@ export interface Occasion {
   now: number;
 }
 
-function howToImport({ source, now }: Occasion, from: number): string {
+export function howToImport({ source, now }: Occasion, from: number): string {
   const days = Math.max(1, Math.ceil((now - from) / DAY));
   const command = `linear-inbox sync ${source === "linear" ? "" : `${source} `}--since`;
   return days > MAX_IMPORT_DAYS

@@ -1,0 +1,99 @@
+import { type Explanation, isoTime, type PollContext, type TraceTarget } from "@linear-inbox/core";
+import { createClient } from "../client/index.js";
+import { entryOfType, oneLine } from "../mapping/index.js";
+import type { Settings } from "../options.js";
+import { type Cursor, readCursor } from "../polling/cursor.js";
+import { howToImport } from "../polling/notices.js";
+import { reportFrom } from "../polling/reach.js";
+import { findIssueId, type Search, type Sighting, search } from "./search.js";
+
+type Verdict = Omit<Explanation, "steps">;
+
+const MAX_STEPS = 50;
+
+function nameOf({ issue, keyPrefix }: TraceTarget): string {
+  if (!keyPrefix) return oneLine(issue ?? "that");
+  const name = oneLine(keyPrefix.replace(/^comment:/, "comment "));
+  return issue ? `${name} on ${oneLine(issue)}` : name;
+}
+
+function noNotification(name: string, { viewer }: Search): Verdict {
+  const user = oneLine(viewer.name);
+  return {
+    reason: "no-notification",
+    message: `Linear has no notification for ${user} about ${name}. A user's own actions never notify that user.`,
+    fix: `From another account, assign, mention or subscribe ${user}. If that is you, use a service account's key.`,
+  };
+}
+
+function notSelected(name: string, newest: Sighting): Verdict {
+  const type = oneLine(newest.type);
+  return {
+    reason: "type-not-selected",
+    message: `Linear's newest notification about ${name} has the type ${type}, which is not selected.`,
+    fix: `Add ${entryOfType(type)} to types.`,
+  };
+}
+
+function judge(settings: Settings, name: string, result: Search, stored: Cursor | undefined): Verdict {
+  const { found, now, viewer } = result;
+  const selected = found.filter(({ type }) => settings.types.includes(type));
+  const importFrom = (row: Sighting): string => howToImport({ source: settings.name, now }, row.createdAt);
+  const [newest, oldest] = [found.at(-1), selected[0]];
+  if (!newest) return noNotification(name, result);
+  if (!oldest) {
+    const verdict = notSelected(name, newest);
+    return { ...verdict, fix: `${verdict.fix} ${importFrom(newest)}` };
+  }
+
+  if (stored?.viewer !== viewer.id) {
+    const message = `This user's notifications have not been polled yet, and a first poll only takes a baseline, which would skip ${name}.`;
+    return { reason: "not-polled-yet", message, fix: importFrom(oldest) };
+  }
+  const from = reportFrom(stored, now, settings.maxGapMs);
+  const isDue = ({ id, createdAt }: Sighting): boolean =>
+    (createdAt >= from && !Object.hasOwn(stored.at, id)) || stored.stuck.some((row) => row.id === id);
+  if (selected.some(isDue)) {
+    return {
+      reason: "not-polled-yet",
+      message: `Linear has a notification about ${name} that is not polled yet. The last poll was at ${isoTime(stored.listedAt)}.`,
+      fix: `Run \`linear-inbox sync${settings.name === "linear" ? "" : ` ${settings.name}`}\`, or wait for the next poll.`,
+    };
+  }
+  return {
+    reason: "before-baseline",
+    message: `Linear notified about ${name} before the baseline, in a gap that is skipped, or before its type was selected.`,
+    fix: importFrom(oldest),
+  };
+}
+
+/** Why the inbox holds nothing on a target. It only reads, in at most nine requests. */
+export async function explain(
+  settings: Settings,
+  target: TraceTarget,
+  context: PollContext,
+): Promise<Explanation> {
+  const stored = context.cursor === undefined ? undefined : readCursor(context.cursor);
+  const client = createClient(settings, context);
+  const issueId = target.issue ? await findIssueId(client, target.issue) : undefined;
+  if (target.issue && !issueId) {
+    return {
+      reason: "no-such-issue",
+      message: `Linear has no issue ${oneLine(target.issue)} that the key's user can see.`,
+      fix: "Check the identifier, and that this user is in the issue's workspace and may see its team.",
+      steps: [],
+    };
+  }
+
+  const result = await search(client, { issueId, keyPrefix: target.keyPrefix });
+  const { reason, message, fix } = judge(settings, nameOf(target), result, stored);
+  const bound =
+    result.cutShortAt === undefined
+      ? ""
+      : ` Only the newest ${result.cutShortAt} notifications were searched.`;
+  const steps = result.found.slice(-MAX_STEPS).map(({ createdAt, type }) => ({
+    at: isoTime(createdAt),
+    text: `Linear created the notification ${oneLine(type)}${settings.types.includes(type) ? "" : ", a type that is not selected"}`,
+  }));
+  return { reason, message: message + bound, fix, steps };
+}

@@ -1,0 +1,91 @@
+import { z } from "zod";
+import { type Client, failedFor } from "../client/index.js";
+import {
+  BOT_FIELDS,
+  COMMENT_AUTHOR,
+  COMMENT_FIELDS,
+  commentSchema,
+  EXTERNAL_USER_FIELDS,
+  ISSUE_FIELDS,
+  PROJECT_FIELDS,
+  rowSchema,
+  TEAM_FIELDS,
+  UPDATE_FIELDS,
+  USER_FIELDS,
+} from "../mapping/index.js";
+import { readAnswer } from "../polling/queries.js";
+
+// A payload lacks much of what a record shows, so entities are fetched with the fields that a poll selects.
+
+const ISSUE_AND_TEAM = `${ISSUE_FIELDS} team { ${TEAM_FIELDS} }`;
+const ISSUE = `query DeliveredIssue($id: String!, $texts: Boolean!) { found: issue(id: $id) { ${ISSUE_AND_TEAM} } }`;
+const COMMENT = `query DeliveredComment($id: String!, $texts: Boolean!) {
+  found: comment(id: $id) {
+    ${COMMENT_FIELDS} parentId
+    user { ${USER_FIELDS} }
+    botActor { ${BOT_FIELDS} }
+    externalUser { ${EXTERNAL_USER_FIELDS} }
+    parent { ${COMMENT_FIELDS} ${COMMENT_AUTHOR} }
+    issue { ${ISSUE_AND_TEAM} }
+    projectUpdate { id ${UPDATE_FIELDS} project { ${PROJECT_FIELDS} } }
+  }
+}`;
+const USER = `query DeliveredUser($id: String!) { found: user(id: $id) { ${USER_FIELDS} } }`;
+const EXTERNAL_USER = `query DeliveredExternalUser($id: String!) { found: externalUser(id: $id) { ${EXTERNAL_USER_FIELDS} } }`;
+
+const row = rowSchema.shape;
+const issueSchema = row.issue.unwrap().unwrap().extend({ team: row.team });
+const threadSchema = commentSchema.extend({
+  parentId: row.parentCommentId,
+  user: row.actor,
+  botActor: row.botActor,
+  externalUser: row.externalUserActor,
+  parent: row.parentComment,
+  issue: issueSchema.nullish(),
+  projectUpdate: row.projectUpdate
+    .unwrap()
+    .unwrap()
+    .extend({ id: z.string(), project: row.project })
+    .nullish(),
+});
+
+export type Thread = z.infer<typeof threadSchema>;
+
+/** Each gives undefined for an entity that is gone. Any other failure throws, so that Linear delivers again. */
+export class Entities {
+  /** Whether an answer was too large with its texts. */
+  textsOmitted = false;
+  readonly #client: Client;
+
+  constructor(client: Client) {
+    this.#client = client;
+  }
+
+  issue(id: string): Promise<z.infer<typeof issueSchema> | undefined> {
+    return this.#find(ISSUE, issueSchema, { id, texts: true });
+  }
+
+  thread(commentId: string): Promise<Thread | undefined> {
+    return this.#find(COMMENT, threadSchema, { id: commentId, texts: true });
+  }
+
+  /** Only Linear's API says whether a user is an app, which `include_bots` needs. */
+  account(id: string, { isExternal }: { isExternal: boolean }): Promise<Thread["user"]> {
+    return this.#find(isExternal ? EXTERNAL_USER : USER, row.actor, { id });
+  }
+
+  async #find<T>(
+    query: string,
+    found: z.ZodType<T>,
+    variables: { id: string; texts?: boolean },
+  ): Promise<T | undefined> {
+    try {
+      return readAnswer(z.object({ found }), await this.#client.request(query, variables)).found;
+    } catch (error) {
+      if (failedFor(error, "not-found")) return undefined;
+      if (!failedFor(error, "too-large") || !variables.texts) throw error;
+      this.textsOmitted = true;
+      return this.#find(query, found, { ...variables, texts: false });
+    }
+  }
+}

@@ -1,0 +1,84 @@
+import { createHash } from "node:crypto";
+import type { AcceptedDelivery, RefusedDelivery, Webhook, WebhookContext } from "@linear-inbox/core";
+import { type Client, createClient } from "../client/index.js";
+import type { LinearData } from "../mapping/index.js";
+import type { Settings, WebhookSettings } from "../options.js";
+import { readCursor } from "../polling/cursor.js";
+import { readAnswer, VIEWER, viewerSchema } from "../polling/queries.js";
+import { sift } from "../polling/sift.js";
+import { type Claim, type Passive, readClaim } from "./claims.js";
+import { draftOf } from "./drafts.js";
+import { Entities } from "./entities.js";
+import { headSchema } from "./envelope.js";
+import { verify } from "./verify.js";
+
+type Accepted = AcceptedDelivery<LinearData>;
+type Verdict = Partial<Pick<Accepted, "records" | "dropped" | "passive" | "issue">>;
+
+async function viewerOf(client: Client, { cursor }: WebhookContext): Promise<string> {
+  const stored = cursor === undefined ? undefined : readCursor(cursor);
+  return stored?.viewer ?? readAnswer(viewerSchema, await client.request(VIEWER)).viewer.id;
+}
+
+function whyUnwanted({ what }: Claim, { types, webhook }: Settings): string | undefined {
+  if (what === "reaction" && !types.includes("issueCommentReaction")) return "types does not have reactions";
+  if (what === "comment" && webhook?.comments !== "all")
+    return "left to the poll, since webhook.comments is notified";
+  return undefined;
+}
+
+async function whyNotFor(viewer: string, claim: Claim, context: WebhookContext): Promise<string | undefined> {
+  if (claim.what === "comment") return undefined;
+  if (claim.what === "delegation")
+    return claim.delegateId === viewer ? undefined : "delegated to someone else";
+  // A stored reply stands in for a missing author, and never overrides a signed one.
+  if (claim.authorId) return claim.authorId === viewer ? undefined : "the comment is someone else's";
+  return (await context.isReply(`comment:${claim.commentId}`))
+    ? undefined
+    : "the comment's author is not known";
+}
+
+/** The checks that cost nothing come first: most of a workspace's deliveries end without a request. */
+async function judge(claim: Claim | Passive, settings: Settings, context: WebhookContext): Promise<Verdict> {
+  if ("passive" in claim) return { passive: claim.passive };
+  const unwanted = whyUnwanted(claim, settings);
+  if (unwanted) return { passive: unwanted };
+
+  const client = createClient(settings, context);
+  const viewer = await viewerOf(client, context);
+  const foreign = await whyNotFor(viewer, claim, context);
+  if (foreign) return { passive: foreign };
+  const { key, createdAt, issue } = claim;
+  if (claim.actorId === viewer)
+    return { dropped: [{ key, rule: "own_action", createdAt, ...(issue && { issue }) }] };
+
+  const draft = await draftOf(claim, new Entities(client), viewer);
+  return "passive" in draft ? draft : { ...sift([draft], settings.rules, viewer), issue: draft.scope?.issue };
+}
+
+export function createWebhook(
+  settings: Settings,
+  { secret, port, host, path }: WebhookSettings,
+): Webhook<LinearData> {
+  return {
+    port,
+    host,
+    path,
+    async receive(delivery, context): Promise<Accepted | RefusedDelivery> {
+      const verified = verify(delivery, secret, context.clock.now());
+      if ("status" in verified) return verified;
+      const head = headSchema.parse(verified.envelope);
+      const claim = readClaim(verified.envelope, head);
+      return {
+        status: 200,
+        kind: `${head.type}.${head.action}`,
+        // Not the `Linear-Delivery` header, which is not signed.
+        key: claim.key ?? `delivery:${createHash("sha256").update(delivery.body).digest("hex").slice(0, 16)}`,
+        issue: claim.issue,
+        records: [],
+        dropped: [],
+        ...(await judge(claim, settings, context)),
+      };
+    },
+  };
+}
