@@ -136,6 +136,8 @@ importers:
 
   packages/host: {}
 
+  packages/mcp: {}
+
   packages/runner: {}
 
   packages/simulator: {}

@@ -2,6 +2,7 @@ import { VERSION } from "@linear-inbox/core";
 import { Command } from "commander";
 import { addAck } from "./commands/ack.js";
 import { addConsumers } from "./commands/consumers.js";
+import { addDecisions } from "./commands/decisions.js";
 import { addDemo } from "./commands/demo.js";
 import { addDoctor } from "./commands/doctor.js";
 import { addHistory } from "./commands/history.js";
@@ -27,6 +28,7 @@ const COMMANDS = [
   addAck,
   addHistory,
   addRuns,
+  addDecisions,
   addStatus,
   addConsumers,
   addPurge,

@@ -43,6 +43,7 @@ export {
 } from "./record.js";
 export type {
   ConsumerStatus,
+  DecisionEntry,
   Health,
   ReadResult,
   RunEntry,

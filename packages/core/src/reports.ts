@@ -1,5 +1,7 @@
+import type { LiveState } from "./abilities.js";
 import type { Fault } from "./errors.js";
 import type { InboxRecord } from "./record.js";
+import type { Drop } from "./rules.js";
 import type { Finding, Quota } from "./source.js";
 
 export type RunOutcome = "baseline" | "ok" | "failed" | "backing-off" | "busy";
@@ -58,6 +60,8 @@ export interface SourceHealth {
   /** When the backoff ends. */
   retryAt?: string;
   quota?: Omit<Quota, "cost">;
+  /** The state of its push connection, as last seen. */
+  live?: LiveState & { at: string };
 }
 
 export interface ConsumerStatus {
@@ -128,4 +132,13 @@ export interface WakeEntry {
   /** Whether it will be offered again under the same id. */
   retrying: boolean;
   error?: string;
+}
+
+/** What became of an event that made no new record, or of a webhook delivery. It holds none of the event's text. */
+export interface DecisionEntry extends Drop {
+  source: string;
+  at: string;
+  action: "dropped" | "merged" | "received";
+  /** What brought the event: `webhook`, or such as `run 12`. */
+  origin: string;
 }

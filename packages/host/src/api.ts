@@ -1,5 +1,6 @@
 import type {
   ConsumerStatus,
+  DecisionEntry,
   Duration,
   Fault,
   Finding,
@@ -180,6 +181,10 @@ export interface Inbox<Data = unknown> {
   history(options?: HistoryOptions): Promise<InboxRecord<Data>[]>;
   /** The run log, newest first. */
   runs(options?: { source?: string | undefined; limit?: number | undefined }): Promise<RunEntry[]>;
+  /** What was dropped, merged or received by webhook, newest first. */
+  decisions(options?: { source?: string | undefined; limit?: number | undefined }): Promise<DecisionEntry[]>;
+  /** Takes the webhook deliveries of a source, or of the only one that has `webhook`. Give it the body unread. */
+  webhookHandler(source?: string): (request: Request) => Promise<Response>;
   /** The receipts, newest first. */
   wakes(options?: WakesOptions): Promise<WakeEntry[]>;
   /** Settles a wake as consumed, however late. With `consumer`, only if the wake is that consumer's. */

@@ -76,6 +76,19 @@ function checkHealth({ name, enabled, health, failures, lastError, retryAt }: So
   ];
 }
 
+function checkLive({ name, live }: SourceStatus): Finding[] {
+  if (!live) return [];
+  const message = `Source ${name}: the live socket is ${live.state}${live.detail ? ` (${live.detail})` : ""}`;
+  if (live.state === "connected") return [{ level: "ok", message }];
+  const fix = {
+    refused:
+      "Linear may not accept this kind of key on the socket. Set live to false, and use schedule: adaptive.",
+    silent: "Check that no proxy or firewall cuts WebSockets.",
+    disconnected: "Only `linear-inbox run` holds it, and reconnects by itself.",
+  }[live.state];
+  return [{ level: "warn", message, fix: `${fix} The schedule goes on meanwhile.` }];
+}
+
 function checkConsumer(consumer: ConsumerStatus): Finding[] {
   const { name, configured, receiver, attached, lastConsumedAt, unread, uncertain, findings } = consumer;
   const facts = [
@@ -96,6 +109,7 @@ export async function checkStore(host: Host): Promise<Finding[]> {
     return [
       { level: "ok", message: `Database: ${database}; newest seq ${lastSeq}` },
       ...sources.flatMap(checkHealth),
+      ...sources.flatMap(checkLive),
       ...consumers.flatMap(checkConsumer),
     ];
   } catch (error) {

@@ -4,6 +4,7 @@ import {
   DEFAULT_CONSUMER,
   hasConsumer,
   history,
+  listDecisions,
   listRuns,
   purge,
   removeConsumer,
@@ -21,9 +22,13 @@ import { type Host, registerNames } from "./host.js";
 import { mcpServers } from "./mcp-servers.js";
 import { type InboxOptions, resolveSettings } from "./options.js";
 import { reply } from "./reply.js";
+import { SourceLoops } from "./source-loops.js";
 import { describeConsumers, status } from "./status.js";
 import { sync } from "./sync.js";
+
 import { ackOwnWake, release, wakeLog } from "./wakes/receipts.js";
+
+import { webhookHandler } from "./webhook.js";
 
 async function knownSource(tx: Tx, name: string | undefined): Promise<string | undefined> {
   const source = sourceOf(name);
@@ -51,13 +56,15 @@ async function loadAgain(host: Host, options: InboxOptions): Promise<void> {
 export function inboxOf(host: Host, options: InboxOptions): Inbox {
   const { store, runtime, tasks } = host;
   let daemon: Daemon | undefined;
+  // A webhook prompts a poll even if nothing was started.
+  const onDemand = new SourceLoops(host, { poll: false });
   let reloading: Promise<unknown> = Promise.resolve();
   let closing: Promise<void> | undefined;
 
   function reload(): Promise<void> {
     const done = reloading.then(async () => {
       await loadAgain(host, options);
-      await daemon?.reconcile();
+      await Promise.all([daemon?.reconcile(), onDemand.stopRemoved()]);
       runtime.logger.info(`reloaded the config; sources: ${host.settings.sources.map(({ name }) => name)}`);
     });
     reloading = done.catch(() => {});
@@ -117,6 +124,10 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
     retryWake: (id) => store.write((tx) => retryWake(tx, id)),
     releaseIssue: (issue, { consumer } = {}) => store.write((tx) => release(tx, issue, consumer)),
     reply: (seq, text, { signal } = {}) => tasks.run(signal, (linked) => reply(host, seq, text, linked)),
+    webhookHandler: (name) =>
+      webhookHandler(host, name, (source) => (daemon?.loops ?? onDemand).prompt(source)),
+    decisions: ({ source, limit } = {}) =>
+      store.read(async (tx) => listDecisions(tx, await knownSource(tx, source), limitOf(limit))),
     mcpServers: () => mcpServers(host.settings),
     status: () => status(host, daemon),
     async purge({ source } = {}) {
@@ -126,6 +137,7 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
     close() {
       closing ??= Promise.all([
         stop(),
+        onDemand.stop(),
         tasks.close(runtime.clock, host.settings.shutdownGraceMs),
         reloading,
       ]).then(() => store.close());

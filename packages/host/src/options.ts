@@ -12,6 +12,7 @@ import { refuseUnknown } from "./arguments.js";
 import type { McpServerEntry } from "./mcp-servers.js";
 import { defaultSettings, type Settings } from "./settings.js";
 import { type ConsumerConfig, consumerSettings, type RouteOptions, routesOf } from "./wakes/options.js";
+import { refuseSharedPaths } from "./webhook-ports.js";
 
 export type DataOf<S> = S extends Source<infer Data> ? Data : never;
 
@@ -80,6 +81,7 @@ export async function resolveSettings(options: InboxOptions, previous?: Settings
   given.forEach(checkSource);
   const notGiven = (source: { name: string }): boolean => !given.some(({ name }) => name === source.name);
   settings.sources = [...settings.sources.filter(notGiven), ...given];
+  refuseSharedPaths(settings.sources);
   settings.idleSources = settings.idleSources.filter(notGiven);
   if (options.database !== undefined) settings.database = resolve(options.database);
   for (const [name, consumer] of Object.entries(options.consumers ?? {})) {

@@ -18,6 +18,8 @@ export interface Settings {
   file: string | undefined;
   /** The files whose change calls for a reload, whether or not they exist yet. */
   watch: string[];
+  /** How those files stood when they were read. */
+  stamp: string;
   /** An absolute path. */
   database: string;
   sources: Source[];
@@ -46,6 +48,7 @@ export function defaultSettings(): Settings {
   return {
     file: undefined,
     watch: [],
+    stamp: "",
     database: join(stateFolder(), "inbox.db"),
     sources: [],
     idleSources: [],

@@ -1,5 +1,5 @@
 import { type ConsumerStatus, DEFAULT_SCHEDULE, isoTime, toFault } from "@linear-inbox/core";
-import { describeHealth } from "@linear-inbox/runner";
+import { describeHealth, describeLive } from "@linear-inbox/runner";
 import {
   consumerStatuses,
   countUncertain,
@@ -49,15 +49,19 @@ export async function describeConsumers(tx: Tx, { settings }: Host): Promise<Con
   return described;
 }
 
+const NEVER_HELD = { state: "disconnected", detail: "no process has held it yet" } as const;
+
 export function status(host: Host, daemon: Daemon | undefined): Promise<Status> {
   const { store, settings } = host;
   return store.read(async (tx) => {
     const sources = (await sourceStates(tx)).map((state): SourceStatus => {
       const source = settings.sources.find(({ name }) => name === state.name);
       const problem = settings.idleSources.find(({ name }) => name === state.name)?.problem;
-      const next = daemon?.nextRunAt(state.name);
+      const next = daemon?.loops.nextRunAt(state.name);
       return {
         ...describeHealth(state),
+        live: source?.listen && (describeLive(state, tx.now) ?? { ...NEVER_HELD, at: isoTime(tx.now) }),
+        ...(problem && { health: "failing" }),
         enabled: Boolean(source ?? problem),
         schedule: source && (source.schedule ?? DEFAULT_SCHEDULE),
         nextRunAt: next === undefined || !Number.isFinite(next) ? undefined : isoTime(next),

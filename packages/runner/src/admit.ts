@@ -1,7 +1,7 @@
 import { type Draft, type Drop, type Runtime, type Source, screen } from "@linear-inbox/core";
 import { type Append, append, logDecisions, type Store, type Tx } from "@linear-inbox/store";
 import { checkDraft, withinLimit } from "./check-draft.js";
-import { condenseAll } from "./condense.js";
+import { type CondenseLimits, condenseAll } from "./condense.js";
 
 /** What every run needs. */
 export interface Runner {
@@ -20,14 +20,14 @@ export async function admit(
   runner: Runner,
   source: Source,
   given: { records: readonly Draft[]; dropped?: readonly Drop[] | undefined },
-  signal: AbortSignal,
+  limits: CondenseLimits,
 ): Promise<Admitted> {
   const checked = given.records.map((draft) => checkDraft(source.name, draft));
   const { records, dropped } = source.rules
     ? screen(source.rules, checked)
     : { records: checked, dropped: [] };
   return {
-    records: await condenseAll(runner, source, records.map(withinLimit), signal),
+    records: await condenseAll(runner, source, records.map(withinLimit), limits),
     dropped: [...(given.dropped ?? []), ...dropped],
   };
 }

@@ -14,13 +14,19 @@ import { isNews, type Store } from "@linear-inbox/store";
 const DEFAULT_MIN_LENGTH = 2000;
 const DEFAULT_TIMEOUT = "30s";
 
+export interface CondenseLimits {
+  signal: AbortSignal;
+  /** A bound below the condenser's own timeout. */
+  condenseMs?: number;
+}
+
 async function shorten(
   condense: Condense,
   record: EventDraft,
   { clock, logger }: Runtime,
-  stop: AbortSignal,
+  { signal: stop, condenseMs = Number.POSITIVE_INFINITY }: CondenseLimits,
 ): Promise<string | undefined> {
-  const ms = parseDuration(condense.timeout ?? DEFAULT_TIMEOUT, "condense.timeout");
+  const ms = Math.min(condenseMs, parseDuration(condense.timeout ?? DEFAULT_TIMEOUT, "condense.timeout"));
   const expired = (): Error => new Error(`no result within ${formatDuration(ms)}`);
   try {
     const short: unknown = await withDeadline({ clock, ms, signal: stop, expired }, (signal) =>
@@ -41,7 +47,7 @@ export async function condenseAll(
   { store, runtime }: { store: Store; runtime: Runtime },
   source: Source,
   drafts: Draft[],
-  signal: AbortSignal,
+  limits: CondenseLimits,
 ): Promise<Draft[]> {
   const { condense } = source;
   if (!condense) return drafts;
@@ -54,7 +60,7 @@ export async function condenseAll(
       content.length >= (condense.minLength ?? DEFAULT_MIN_LENGTH) &&
       !results.has(content) &&
       (await store.read((tx) => isNews(tx, source, draft)));
-    if (wanted) results.set(content, await shorten(condense, draft, runtime, signal));
+    if (wanted) results.set(content, await shorten(condense, draft, runtime, limits));
     const short = results.get(content);
     condensed.push(short === undefined ? draft : { ...draft, content: short, uncondensed: content });
   }

@@ -36,7 +36,7 @@ export async function drain(runner: Runner, job: Drain): Promise<"ok" | "baselin
           fix: "Yield { records: [...], cursor: <a string> }.",
         });
       }
-      const admitted = await admit(runner, source, batch, context.signal);
+      const admitted = await admit(runner, source, batch, { signal: context.signal });
       const committed = await runner.store.write(async (tx): Promise<Tally | undefined> => {
         if (!(await moveCursor(tx, run, cursor, batch.cursor))) return undefined;
         const stored = await keep(tx, runner, source, admitted, `run ${run.id}`);

@@ -3,11 +3,13 @@ import {
   type Health,
   HOUR,
   isoTime,
+  type LiveState,
   MINUTE,
   SECOND,
   type SourceHealth,
 } from "@linear-inbox/core";
 import type { SourceState } from "@linear-inbox/store";
+import { VOUCH_MS } from "./listen.js";
 
 export function healthOf(failures: number): Health {
   if (failures >= 5) return "failing";
@@ -51,4 +53,12 @@ export function describeHealth(state: SourceState): SourceHealth {
     retryAt: time(state.retryAt),
     quota: state.quota && { requests: state.quota.requests, complexity: state.quota.complexity },
   };
+}
+
+/** The last known state, unless that was `connected` and nobody has vouched for it since. */
+export function describeLive({ live }: SourceState, now: number): SourceHealth["live"] {
+  if (!live) return undefined;
+  const stale = live.state === "connected" && now - live.at > 3 * VOUCH_MS;
+  const state: LiveState = stale ? { state: "disconnected", detail: "its process ended" } : live;
+  return { ...state, at: isoTime(live.at) };
 }

@@ -1,5 +1,6 @@
 export type { Runner } from "./admit.js";
-export { describeHealth } from "./health.js";
+export { describeHealth, describeLive } from "./health.js";
+export { ingest } from "./ingest.js";
 export { parseSchedule } from "./schedule.js";
-export { type LoopEvents, type SourceLoop, startSourceLoop } from "./source-loop.js";
+export { type SourceLoop, startSourceLoop } from "./source-loop.js";
 export { syncSource } from "./sync-source.js";

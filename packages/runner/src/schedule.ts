@@ -6,10 +6,11 @@ export type Schedule = (lastStart: number) => number;
 
 const MIN_INTERVAL_MS = 100;
 
-export function parseSchedule(text: string): Schedule {
+export function parseSchedule(text: string): Schedule | "adaptive" {
+  if (text.trim().toLowerCase() === "adaptive") return "adaptive";
   const refuse = (why: string): InboxError =>
     new InboxError("config", `schedule: ${JSON.stringify(text)} ${why}`, {
-      fix: 'Write a cron expression such as "*/5 * * * *", or an interval such as 10s.',
+      fix: 'Write a cron expression such as "*/5 * * * *", an interval such as 10s, or adaptive.',
     });
 
   const interval = tryDuration(text);

@@ -28,20 +28,23 @@ import {
 import type { Runner } from "./admit.js";
 import { drain, type Tally } from "./drain.js";
 import { backoffMs, describeHealth, mustWait } from "./health.js";
+import { type Cost, DEFAULT_QUOTA_SHARE, spend } from "./pace.js";
 
 export interface RunOptions {
   force?: boolean | undefined;
   sinceMs?: number | undefined;
   signal?: AbortSignal | undefined;
   onProgress?: ((progress: RunProgress) => void) | undefined;
-  onQuota?: ((quota: Quota) => void) | undefined;
+  /** Whether it counts against the quota share. */
+  paced?: boolean | undefined;
 }
 
 interface Ending {
   outcome: "ok" | "baseline" | "busy" | "failed";
   error?: Fault;
   retryAfterMs?: number | undefined;
-  quota?: Quota | undefined;
+  quota: Quota | undefined;
+  cost: Cost;
 }
 
 const STOPPED: Fault = { code: "interrupted", message: "the run was stopped; what it had stored is kept" };
@@ -68,18 +71,20 @@ async function poll(
     store.write((tx) => renewRun(tx, run)).catch((error) => runtime.logger.debug(messageOf(error))),
   );
   let quota: Quota | undefined;
+  const cost = { requests: 0, complexity: 0 };
   const onQuota = (seen: Quota): void => {
     if (seen.requests ?? seen.complexity) quota = seen;
-    options.onQuota?.(seen);
+    cost.requests++;
+    cost.complexity += seen.cost ?? 0;
   };
   const context = { ...runtime, cursor, sinceMs: options.sinceMs, signal: link.signal, onQuota };
   try {
     const outcome = await drain(runner, { source, run, context, tally, onProgress: options.onProgress });
-    return { outcome, quota };
+    return { outcome, quota, cost };
   } catch (error) {
-    if (link.signal.aborted) return { outcome: "failed", error: STOPPED };
+    if (link.signal.aborted) return { outcome: "failed", error: STOPPED, quota, cost };
     const retryAfterMs = error instanceof InboxError ? error.retryAfterMs : undefined;
-    return { outcome: "failed", error: toFault(error, "api"), retryAfterMs, quota };
+    return { outcome: "failed", error: toFault(error, "api"), retryAfterMs, quota, cost };
   } finally {
     link.abort();
     link.release();
@@ -89,15 +94,18 @@ async function poll(
 
 async function judge(
   tx: Tx,
-  name: string,
-  { outcome, error, retryAfterMs, quota }: Ending,
-  { credential, random }: { credential: string | undefined; random: number },
+  source: Source,
+  { outcome, error, retryAfterMs, quota, cost }: Ending,
+  run: { credential: string | undefined; random: number; paced: boolean; active: boolean },
 ): Promise<void> {
   // Losing to a rival, being stopped and a wrong argument say nothing of the source.
   if (outcome === "busy" || error?.code === "interrupted" || error?.code === "usage") return;
-  const failures = error ? (await sourceState(tx, name)).failures + 1 : 0;
+  const { credential, random, paced, active } = run;
+  const state = await sourceState(tx, source.name);
+  const failures = error ? state.failures + 1 : 0;
   const retryAt = error && tx.now + backoffMs({ failures, code: error.code, retryAfterMs }, random);
-  await saveVerdict(tx, name, { failures, error, retryAt, credential, quota });
+  const spending = paced ? spend(state, source.quotaShare ?? DEFAULT_QUOTA_SHARE, cost, tx.now) : undefined;
+  await saveVerdict(tx, source.name, { failures, error, retryAt, credential, quota, spending, active });
 }
 
 /** One run of one registered source. It never throws: a failure is a result. */
@@ -130,7 +138,12 @@ export async function syncSource(
     const random = runtime.random();
     const after = await store.write(async (tx) => {
       await endRun(tx, start.run, { ...ending, fetched: tally.fetched + tally.stored });
-      await judge(tx, name, ending, { credential, random });
+      await judge(tx, source, ending, {
+        credential,
+        random,
+        paced: options.paced ?? false,
+        active: tally.stored > 0,
+      });
       return sourceState(tx, name);
     });
     return result(ending.outcome, after, ending.error);

@@ -20,7 +20,7 @@ export { consumerStatuses, type StoredStatus } from "./consumers/status.js";
 export { endTurn, hasTurn, renewTurn, type Turn, takeTurn } from "./consumers/turn.js";
 export { isLive, LEASE_MS, RENEW_MS } from "./lease.js";
 export { type Append, append, isNews } from "./log/append.js";
-export { type Decision, logDecisions } from "./log/decisions.js";
+export { listDecisions, logDecisions } from "./log/decisions.js";
 export { findRecord, history, recordsAt } from "./log/history.js";
 export { purge } from "./log/remove.js";
 export { retire, retirementOf } from "./log/retired.js";
@@ -40,6 +40,8 @@ export { listRuns } from "./sources/run-log.js";
 export {
   noteActivity,
   type SourceState,
+  type Spending,
+  saveLiveState,
   saveVerdict,
   sourceCursor,
   sourceState,

@@ -13,7 +13,8 @@ const MIGRATIONS: readonly Migration[] = [
     create table sources (
       name text primary key, cursor text, failures ${int} not null default 0,
       last_run_at ${int}, last_success_at ${int}, last_error text, retry_at ${int},
-      credential text, quota text, active_at ${int}, live text, lease_run ${int}, lease_until ${int});
+      credential text, quota text, active_at ${int}, live text, spending text, started_at ${int},
+      lease_run ${int}, lease_until ${int});
 
     create table records (
       seq ${int} primary key, source text not null, key text not null, event text not null,

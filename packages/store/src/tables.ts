@@ -18,6 +18,9 @@ export interface SourceRow {
   active_at: number | null;
   /** The state of its push connection. */
   live: string | null;
+  /** What it has drawn from its quota share. */
+  spending: string | null;
+  started_at: number | null;
   lease_run: number | null;
   lease_until: number | null;
 }

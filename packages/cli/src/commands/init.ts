@@ -16,7 +16,8 @@ sync:
     # Use a service account's key: what the key's owner does in Linear never notifies them.
     # Cron does not read your shell's profile. There, put \`api_key_file: ./linear.key\` in place of this line.
     api_key: \${LINEAR_API_KEY}
-    schedule: "*/5 * * * *"
+    # Recommended: \`run\` then hears within seconds, on at most a quarter of the key's quota. Cron ignores it.
+    schedule: adaptive
     types: [assigned, mentioned, comments]
 
 # To start an agent for new records (docs/wakes.md):

@@ -16,6 +16,7 @@ function sourceLines(source: SourceStatus): string[] {
     `last run ${relative(source.lastRunAt)}, last success ${relative(source.lastSuccessAt)}`,
     left.length > 0 && `quota left: ${left.join(", ")}`,
     lastError && `last error ${faultLines(lastError).join("\n")}`,
+    source.live && `live socket ${source.live.state}${source.live.detail ? ` (${source.live.detail})` : ""}`,
     retryAt && `backing off; next try ${relative(retryAt)}`,
   ];
   return [

@@ -3,11 +3,13 @@ import { dirname, join, parse, resolve } from "node:path";
 import { InboxError } from "@linear-inbox/core";
 import type { z } from "zod";
 import { configError, overlay, type Path, readTree, type Tree, valueAt } from "./document.js";
+import { stampOf } from "./watch.js";
 
 /** A config file with its local overlay, able to say which of the two is to blame for a key. */
 export class ConfigFile {
   readonly path: string;
   readonly localPath: string;
+  readonly stamp: string;
   /** Merged, with no variable filled. */
   readonly tree: Tree;
   readonly #local: Tree;
@@ -16,6 +18,7 @@ export class ConfigFile {
     const { dir, name, ext } = parse(path);
     this.path = path;
     this.localPath = join(dir, `${name}.local${ext}`);
+    this.stamp = stampOf([path, this.localPath]);
     const base = readTree(path);
     this.#local = existsSync(this.localPath) ? readTree(this.localPath) : {};
     this.tree = overlay(base, this.#local);
@@ -29,9 +32,13 @@ export class ConfigFile {
     return resolve(this.folder, path.replace(/^~(?=\/)/, process.env.HOME ?? "~"));
   }
 
+  isLocal(path: Path): boolean {
+    return valueAt(this.#local, path) !== undefined;
+  }
+
   error(path: Path, problem: string, fix: string | undefined): InboxError {
     const keys = path.filter((key) => typeof key === "string");
-    const file = valueAt(this.#local, keys) === undefined ? this.path : this.localPath;
+    const file = this.isLocal(keys) ? this.localPath : this.path;
     return configError(file, `${keys.join(".")}: ${problem}`, fix);
   }
 

@@ -73,6 +73,7 @@ export function settingsFromFile(path: string, env: NodeJS.ProcessEnv, previous?
 
   const settings = defaultSettings();
   settings.file = path;
+  settings.stamp = file.stamp;
   settings.watch = [path, file.localPath];
   settings.database = file.resolve(root.database || "inbox.db");
   settings.messageTtlDays = retention.message_ttl_days ?? settings.messageTtlDays;

@@ -6,12 +6,21 @@ import type { z } from "zod";
 import type { IdleSource } from "../settings.js";
 import { isTree } from "./document.js";
 import type { ConfigFile } from "./file.js";
-import { argv, duration, flag, list, number, section, switchable, text } from "./values.js";
+import { argv, duration, flag, list, number, section, switchable, text, word } from "./values.js";
 import { fill, soleVariable, type Unset } from "./variables.js";
 
 export const KEY_VARIABLE = "LINEAR_API_KEY";
 
 const condenseSchema = section({ exec: argv, min_length: number(0, 10_000_000), timeout: duration });
+
+const webhookSchema = section({
+  secret: text,
+  port: number(0, 65_535),
+  host: text,
+  path: text,
+  comments: word(["notified", "all"]),
+});
+const WEBHOOK_PORT = 8787;
 
 const sourceSchema = section({
   enabled: flag,
@@ -31,6 +40,9 @@ const sourceSchema = section({
   timeout: duration,
   condense: switchable(condenseSchema),
   mcp: flag,
+  quota_share: number(0.001, 1, { whole: false }),
+  live: flag,
+  webhook: switchable(webhookSchema),
 });
 
 export interface Surroundings {
@@ -72,12 +84,16 @@ export function readSource(name: string, written: unknown, surroundings: Surroun
   const path = ["sync", name];
   file.within(path, () => parseName(name, "source"));
   const given = isTree(written) ? { ...written } : (written ?? {});
+  // The local file's way of giving the key replaces the other.
+  const [byValue, byFile] = ["api_key", "api_key_file"].map((key) => file.isLocal([...path, key]));
+  if (isTree(given) && byValue !== byFile) delete given[byValue ? "api_key_file" : "api_key"];
   if (isTree(given) && given.api_key_file === undefined) given.api_key ??= `\${${KEY_VARIABLE}}`;
   const unset: Unset[] = [];
   const values = file.parse(sourceSchema, fill(given, env, unset, path), path);
 
   const hasKey = Boolean(values.api_key || values.api_key_file);
   const runs = values.enabled === true && hasKey && unset.length === 0;
+  const webhook = Object.keys(values.webhook ?? {}).length > 0 ? values.webhook : undefined;
   // A source that does not run is built all the same, to check its values.
   const source = file.within(path, () => {
     if (values.schedule !== undefined) parseSchedule(values.schedule);
@@ -85,7 +101,7 @@ export function readSource(name: string, written: unknown, surroundings: Surroun
       name,
       apiKey: hasKey ? values.api_key : "unset",
       apiKeyFile: values.api_key_file ? file.resolve(values.api_key_file) : undefined,
-      apiUrl: values.api_url,
+      apiUrl: values.api_url ?? (env.LINEAR_API_URL || undefined),
       schedule: values.schedule,
       types: values.types,
       includeBots: values.include_bots,
@@ -98,6 +114,13 @@ export function readSource(name: string, written: unknown, surroundings: Surroun
       batchSize: values.batch_size,
       timeout: values.timeout,
       mcp: values.mcp,
+      quotaShare: values.quota_share,
+      live: values.live,
+      webhook: webhook && {
+        ...webhook,
+        port: webhook.port ?? WEBHOOK_PORT,
+        secret: webhook.secret ?? (runs ? "" : "unset"),
+      },
       condense: runs && values.condense && commandCondenser(values.condense, surroundings, path),
     });
   });

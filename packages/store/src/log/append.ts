@@ -3,11 +3,12 @@ import { chunks, textColumn } from "../columns.js";
 import type { Tx } from "../store.js";
 import type { RecordRow } from "../tables.js";
 import { type Decision, logDecisions } from "./decisions.js";
-import { retirementOf } from "./retired.js";
+import { retire, retirementOf } from "./retired.js";
 import { draftColumns } from "./row.js";
+import { joinTwin } from "./twins.js";
 
 export interface Append {
-  source: Pick<Source, "name" | "merge">;
+  source: Pick<Source, "name" | "merge" | "twins">;
   drafts: readonly Draft[];
   /** What brought them, such as `run 12`. */
   origin: string;
@@ -107,7 +108,14 @@ export async function append(tx: Tx, { source, drafts, origin, route }: Append):
   for (const draft of drafts) {
     const unsaved = fresh.get(draft.key);
     if (!unsaved && !known.has(draft.key)) {
-      add(draft);
+      const twin = draft.event === source.twins?.event ? await joinTwin(tx, source, draft) : undefined;
+      if (twin === undefined) add(draft);
+      else {
+        known.add(draft.key);
+        await retire(tx, source.name, draft.key, "twin");
+        await markAgain(tx, twin);
+        decisions.push({ ...dropOf(draft, "twin", `record ${twin}`), action: "merged", origin });
+      }
       continue;
     }
     if (draft.event === "notice") continue;

@@ -1,13 +1,8 @@
-import type { Drop } from "@linear-inbox/core";
+import { type DecisionEntry, isoTime } from "@linear-inbox/core";
 import { chunks, labelColumn, textColumn } from "../columns.js";
 import type { Tx } from "../store.js";
 
-/** What became of an event that made no new record. It holds none of the event's text. */
-export interface Decision extends Drop {
-  action: "dropped" | "merged";
-  /** What brought the event, such as `run 12`. */
-  origin: string;
-}
+export type Decision = Omit<DecisionEntry, "source" | "at">;
 
 const MAX_DECISIONS = 50_000;
 
@@ -28,4 +23,20 @@ export async function logDecisions(tx: Tx, source: string, decisions: readonly D
     .selectFrom("decisions")
     .select((eb) => eb(eb.fn.max("id"), "-", MAX_DECISIONS).as("id"));
   await tx.db.deleteFrom("decisions").where("id", "<=", newest).execute();
+}
+
+export function toDecision(row: { source: string; decided_at: number; body: string }): DecisionEntry {
+  return { source: row.source, at: isoTime(row.decided_at), ...JSON.parse(row.body) };
+}
+
+/** Newest first. */
+export async function listDecisions(
+  tx: Tx,
+  source: string | undefined,
+  limit: number,
+): Promise<DecisionEntry[]> {
+  const query = tx.db.selectFrom("decisions").selectAll().orderBy("id", "desc").limit(limit);
+  return (await (source === undefined ? query : query.where("source", "=", source)).execute()).map(
+    toDecision,
+  );
 }

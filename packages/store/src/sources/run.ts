@@ -41,7 +41,7 @@ export async function beginRun(tx: Tx, source: string): Promise<Run> {
     .executeTakeFirstOrThrow();
   await db
     .updateTable("sources")
-    .set({ lease_run: id, lease_until: now + LEASE_MS })
+    .set({ started_at: now, lease_run: id, lease_until: now + LEASE_MS })
     .where("name", "=", source)
     .execute();
   return { id, source };

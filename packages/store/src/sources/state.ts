@@ -1,9 +1,17 @@
-import type { Fault, Quota } from "@linear-inbox/core";
+import type { Fault, LiveState, Quota } from "@linear-inbox/core";
 import type { Selectable } from "kysely";
 import { fromJson } from "../columns.js";
 import { isLive } from "../lease.js";
 import type { Tx } from "../store.js";
 import type { SourceRow } from "../tables.js";
+
+/** What a source has drawn from its quota share and not yet regained, as of a time. */
+export interface Spending {
+  at: number;
+  debt: { requests: number; complexity: number };
+  /** The complexity of a request, lately. */
+  perRequest: number;
+}
 
 /** What the database knows of a source. Times are epoch milliseconds. */
 export interface SourceState {
@@ -17,6 +25,12 @@ export interface SourceState {
   /** A one-way hash of the credential that the last run used. */
   credential: string | undefined;
   quota: Quota | undefined;
+  /** When its last run began. */
+  startedAt: number | undefined;
+  /** When a record was last stored or a reply sent. */
+  activeAt: number | undefined;
+  spending: Spending | undefined;
+  live: (LiveState & { at: number }) | undefined;
 }
 
 const COLUMNS = [
@@ -29,6 +43,10 @@ const COLUMNS = [
   "retry_at",
   "credential",
   "quota",
+  "started_at",
+  "active_at",
+  "spending",
+  "live",
 ] as const;
 
 function toState(row: Pick<Selectable<SourceRow>, (typeof COLUMNS)[number]>, now: number): SourceState {
@@ -44,6 +62,10 @@ function toState(row: Pick<Selectable<SourceRow>, (typeof COLUMNS)[number]>, now
     retryAt: (backingOff && row.retry_at) || undefined,
     credential: fromJson(row.credential),
     quota: fromJson(row.quota),
+    startedAt: row.started_at ?? undefined,
+    activeAt: row.active_at ?? undefined,
+    spending: fromJson(row.spending),
+    live: fromJson(row.live),
   };
 }
 
@@ -69,10 +91,13 @@ export interface Verdict {
   retryAt?: number | undefined;
   credential: string | undefined;
   quota: Quota | undefined;
+  spending: Spending | undefined;
+  /** Whether it stored something. */
+  active: boolean;
 }
 
 export async function saveVerdict(tx: Tx, name: string, verdict: Verdict): Promise<void> {
-  const { failures, error, retryAt, credential, quota } = verdict;
+  const { failures, error, retryAt, credential, quota, spending, active } = verdict;
   await tx.db
     .updateTable("sources")
     .set({
@@ -83,6 +108,8 @@ export async function saveVerdict(tx: Tx, name: string, verdict: Verdict): Promi
       retry_at: retryAt ?? null,
       credential: credential === undefined ? null : JSON.stringify(credential),
       quota: quota && JSON.stringify(quota),
+      spending: spending && JSON.stringify(spending),
+      active_at: active ? tx.now : undefined,
     })
     .where("name", "=", name)
     .execute();
@@ -91,4 +118,9 @@ export async function saveVerdict(tx: Tx, name: string, verdict: Verdict): Promi
 /** Notes that a conversation is going on. */
 export async function noteActivity(tx: Tx, name: string): Promise<void> {
   await tx.db.updateTable("sources").set({ active_at: tx.now }).where("name", "=", name).execute();
+}
+
+export async function saveLiveState(tx: Tx, name: string, state: LiveState): Promise<void> {
+  const live = JSON.stringify({ ...state, at: tx.now });
+  await tx.db.updateTable("sources").set({ live }).where("name", "=", name).execute();
 }

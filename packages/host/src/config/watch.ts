@@ -1,0 +1,40 @@
+import { statSync } from "node:fs";
+import { toFault } from "@linear-inbox/core";
+import type { Host } from "../host.js";
+
+const WATCH_MS = 250;
+
+/** Changes whenever one of the files does, or comes or goes. */
+export function stampOf(files: readonly string[]): string {
+  const stamp = (file: string): string => {
+    try {
+      const { ino, size, mtimeMs, ctimeMs } = statSync(file);
+      return [ino, size, mtimeMs, ctimeMs].join();
+    } catch {
+      return "none";
+    }
+  };
+  return files.map(stamp).join(" ");
+}
+
+/** Polls, because editors and config maps replace a file, and a watcher would stay on the old one. */
+export function watchConfig(host: Host, reload: () => Promise<void>): () => void {
+  const { watch: files, stamp } = host.settings;
+  if (files.length === 0) return () => {};
+  let tried = stamp;
+  let seen = stamp;
+  const timer = setInterval(() => {
+    const before = seen;
+    seen = stampOf(files);
+    // An editor may empty a file before it writes it, so a change must first stand still.
+    if (seen !== before || seen === tried) return;
+    tried = seen;
+    reload().catch((error: unknown) => {
+      const { message, fix = "" } = toFault(error, "config");
+      host.runtime.logger.error(
+        `the config was not reloaded, and the old one stays in force: ${message}. ${fix}`,
+      );
+    });
+  }, WATCH_MS).unref();
+  return () => clearInterval(timer);
+}

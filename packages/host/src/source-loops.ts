@@ -1,0 +1,49 @@
+import type { Source } from "@linear-inbox/core";
+import { type SourceLoop, startSourceLoop } from "@linear-inbox/runner";
+import type { StartOptions } from "./api.js";
+import type { Host } from "./host.js";
+
+/** The polling loop of each source. A source that a reload has changed is a new object, and gets a new loop. */
+export class SourceLoops {
+  readonly #host: Host;
+  readonly #options: StartOptions;
+  readonly #loops = new Map<Source, SourceLoop>();
+  #stopped = false;
+
+  constructor(host: Host, options: StartOptions) {
+    this.#host = host;
+    this.#options = options;
+  }
+
+  readonly prompt = (source: Source): void => this.#loopOf(source)?.prompt();
+
+  startMissing(): void {
+    for (const source of this.#host.settings.sources) this.#loopOf(source);
+  }
+
+  nextRunAt(name: string): number | undefined {
+    return [...this.#loops].find(([source]) => source.name === name)?.[1].nextRunAt();
+  }
+
+  stopRemoved(): Promise<void> {
+    return this.#stopAllBut(this.#host.settings.sources);
+  }
+
+  stop(): Promise<void> {
+    this.#stopped = true;
+    return this.#stopAllBut([]);
+  }
+
+  #loopOf(source: Source): SourceLoop | undefined {
+    if (this.#stopped || !this.#host.settings.sources.includes(source)) return undefined;
+    const loop = this.#loops.get(source) ?? startSourceLoop(this.#host, source, this.#options);
+    this.#loops.set(source, loop);
+    return loop;
+  }
+
+  async #stopAllBut(kept: readonly Source[]): Promise<void> {
+    const ending = [...this.#loops].filter(([source]) => !kept.includes(source));
+    await Promise.all(ending.map(([, loop]) => loop.stop()));
+    for (const [source] of ending) this.#loops.delete(source);
+  }
+}

@@ -1,0 +1,66 @@
+import {
+  type AcceptedDelivery,
+  InboxError,
+  type RefusedDelivery,
+  SECOND,
+  type Source,
+  type Webhook,
+  withDeadline,
+} from "@linear-inbox/core";
+import { logDecisions, noteActivity, retirementOf, sourceCursor } from "@linear-inbox/store";
+import { admit, keep, logDrops, type Runner } from "./admit.js";
+
+/** A sender waits five seconds. */
+const RECEIVE_MS = 4 * SECOND;
+const ORIGIN = "webhook";
+
+export interface Incoming {
+  source: Source;
+  webhook: Webhook;
+  body: Uint8Array;
+  headers: Headers;
+  signal: AbortSignal;
+}
+
+async function store(
+  runner: Runner,
+  { source, signal }: Incoming,
+  delivery: AcceptedDelivery,
+  leftMs: number,
+): Promise<string> {
+  const admitted = await admit(runner, source, delivery, { signal, condenseMs: leftMs });
+  const { key, kind, issue, passive } = delivery;
+  const verdict = await runner.store.write(async (tx) => {
+    const stored = await keep(tx, runner, source, admitted, ORIGIN);
+    if (stored.length > 0) await noteActivity(tx, source.name);
+    const unstored =
+      admitted.dropped.length > 0 ? "dropped" : admitted.records.length > 0 ? "repeat" : "passive";
+    const rule = stored.length > 0 ? "stored" : unstored;
+    const detail = passive ? `${kind}: ${passive}` : kind;
+    await logDecisions(tx, source.name, [{ action: "received", key, rule, detail, issue, origin: ORIGIN }]);
+    return `${rule} (${detail})`;
+  });
+  logDrops(runner, source, admitted);
+  return verdict;
+}
+
+/** Verifies a delivery, and stores what it holds through the same guardrail as a poll. The cursor stays. */
+export async function ingest(
+  runner: Runner,
+  incoming: Incoming,
+): Promise<RefusedDelivery | { status: 200; reason: string }> {
+  const { source, webhook, body, headers } = incoming;
+  const { runtime } = runner;
+  const started = runtime.clock.now();
+  const cursor = await runner.store.read((tx) => sourceCursor(tx, source.name));
+  const isReply = async (key: string): Promise<boolean> =>
+    (await runner.store.read((tx) => retirementOf(tx, source.name, key))) === "own_reply";
+  const expired = (): Error => new InboxError("timeout", "a lookup took too long");
+  const delivery = await withDeadline(
+    { clock: runtime.clock, ms: RECEIVE_MS, signal: incoming.signal, expired },
+    (signal) => webhook.receive({ body, headers }, { ...runtime, signal, cursor, isReply, onQuota() {} }),
+  );
+  if (delivery.status !== 200) return delivery;
+  const leftMs = Math.max(1, started + RECEIVE_MS - runtime.clock.now());
+  return { status: 200, reason: await store(runner, incoming, delivery, leftMs) };
+}

@@ -1,0 +1,43 @@
+import { type LiveState, messageOf, repeat, SECOND, type Source } from "@linear-inbox/core";
+import { saveLiveState } from "@linear-inbox/store";
+import type { Runner } from "./admit.js";
+
+/** A connection is vouched for this often, so that a dead process does not show as connected. */
+export const VOUCH_MS = 30 * SECOND;
+
+/** Holds the source's push connection, if it has one, and keeps its state where `status` finds it. */
+export async function keepListening(
+  { store, runtime }: Runner,
+  source: Source,
+  prompt: () => void,
+  signal: AbortSignal,
+): Promise<void> {
+  if (!source.listen) return;
+  const { logger } = runtime;
+  let last: LiveState | undefined;
+  let saving = Promise.resolve();
+  const save = (): Promise<void> => {
+    saving = saving
+      .then(() => last && store.write(async (tx) => last && saveLiveState(tx, source.name, last)))
+      .then(undefined, (error) => logger.debug(messageOf(error)));
+    return saving;
+  };
+
+  function onState(live: LiveState): void {
+    if (live.state === last?.state) return;
+    const line = `${source.name}: the live socket is ${live.state}${live.detail ? ` (${live.detail})` : ""}`;
+    logger[live.state === "connected" ? "info" : "warn"](line);
+    last = live;
+    void save();
+  }
+
+  const stopVouching = repeat(runtime.clock, VOUCH_MS, async () =>
+    last?.state === "connected" ? save() : undefined,
+  );
+  await source
+    .listen({ ...runtime, signal, onQuota() {}, prompt, onState })
+    .catch((error) => onState({ state: "disconnected", detail: messageOf(error) }));
+  await stopVouching();
+  if (last?.state === "connected") last = { state: "disconnected", detail: "its process stopped" };
+  await save();
+}

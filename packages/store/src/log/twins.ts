@@ -1,0 +1,33 @@
+import type { Draft, EventDraft, Source } from "@linear-inbox/core";
+import { labelColumn } from "../columns.js";
+import type { Tx } from "../store.js";
+import { draftColumns } from "./row.js";
+
+/** Twins are close in time, so only an issue's last records can hold one. */
+const CANDIDATES = 200;
+
+/** Folds a draft into its stored twin, if it has one, and returns that twin's `seq`. */
+export async function joinTwin(
+  tx: Tx,
+  { name, twins }: Pick<Source, "name" | "twins">,
+  draft: Draft,
+): Promise<number | undefined> {
+  const issueId = draft.scope?.issue?.id;
+  if (draft.event === "notice" || draft.event !== twins?.event || issueId === undefined) return undefined;
+  const rows = await tx.db
+    .selectFrom("records")
+    .select(["seq", "source", "event", "body"])
+    .where("issue_id", "=", labelColumn(issueId))
+    .orderBy("seq", "desc")
+    .limit(CANDIDATES)
+    .execute();
+  for (const row of rows.filter(({ source, event }) => source === name && event === draft.event)) {
+    const stored: EventDraft = JSON.parse(row.body);
+    const joined = twins.join(stored, draft);
+    if (!joined) continue;
+    const columns = draftColumns({ ...joined, key: stored.key });
+    await tx.db.updateTable("records").set(columns).where("seq", "=", row.seq).execute();
+    return row.seq;
+  }
+  return undefined;
+}
