@@ -43,7 +43,7 @@ export async function bundleCommand() {
     format: "esm",
     platform: "node",
     target: "node20.19",
-    external: ["better-sqlite3"],
+    external: ["better-sqlite3", "pg"],
     banner: { js: REQUIRE },
     metafile: true,
     write: false,

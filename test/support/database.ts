@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { type Clock, sleep, systemClock } from "@linear-inbox/core";
 import { type ManualClock, manualClock } from "./manual-clock.js";
+import { newSchema, POSTGRES_URL, withServerClock } from "./postgres.js";
 import { tempFolder } from "./temp-folder.js";
 
-export type EngineName = "sqlite";
+export type EngineName = "sqlite" | "postgres";
 
-/** For `describe.each(engines)`. */
-export const engines: readonly EngineName[] = ["sqlite"];
+/** For `describe.each(engines)`. Postgres joins when `TEST_DATABASE_URL` is set. */
+export const engines: readonly EngineName[] = POSTGRES_URL ? ["sqlite", "postgres"] : ["sqlite"];
 
 export interface TestDatabase<C extends Clock = ManualClock> {
   /** What the `database` option takes. */
@@ -25,9 +26,9 @@ export function newDatabase(
   engine: EngineName,
   options: { realTime: true },
 ): Promise<Omit<TestDatabase<Clock>, "jump">>;
-export async function newDatabase(_engine: EngineName, { realTime = false } = {}) {
-  const location = join(tempFolder(), "inbox.db");
+export async function newDatabase(engine: EngineName, { realTime = false } = {}) {
+  const location = engine === "sqlite" ? join(tempFolder(), "inbox.db") : newSchema();
   if (realTime) return { location, clock: systemClock, advance: (ms: number) => sleep(systemClock, ms) };
-  const clock = manualClock();
-  return { location, clock, advance: clock.advance, jump: async (ms: number) => clock.jump(ms) };
+  const clock = engine === "sqlite" ? manualClock() : await withServerClock(location);
+  return { location, clock, advance: clock.advance, jump: clock.jump };
 }

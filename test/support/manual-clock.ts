@@ -5,7 +5,7 @@ export interface ManualClock extends Clock {
   /** Moves forward, stopping at each timer on the way to fire it. */
   advance(ms: number): Promise<void>;
   /** Moves either way in one step, as a laptop that wakes. Timers keep the wait that they had left. */
-  jump(ms: number): void;
+  jump(ms: number): Promise<void>;
   /** How long each timer has left, soonest first. Poll it to know that a loop has gone to sleep. */
   pending(): number[];
 }
@@ -16,11 +16,20 @@ interface Timer {
 }
 
 /** Lets promise chains run out. Work that waits for a socket needs `expect.poll` as well. */
-async function settle(): Promise<void> {
+async function fewTurns(): Promise<void> {
   for (let turn = 0; turn < 3; turn++) await nextTurn();
 }
 
-export function manualClock(start = Date.parse("2026-01-05T09:00:00Z")): ManualClock {
+/** For a database that has a clock of its own. */
+interface Follower {
+  settle(): Promise<void>;
+  moving?(to: number): Promise<void>;
+}
+
+export function manualClock(
+  start = Date.parse("2026-01-05T09:00:00Z"),
+  { settle, moving }: Follower = { settle: fewTurns },
+): ManualClock {
   let now = start;
   const timers = new Set<Timer>();
   const inOrder = (): Timer[] => [...timers].sort((a, b) => a.at - b.at);
@@ -42,12 +51,15 @@ export function manualClock(start = Date.parse("2026-01-05T09:00:00Z")): ManualC
         await settle();
         const [next] = inOrder();
         if (!next || next.at > end) break;
+        if (moving && next.at > now) await moving(next.at);
         now = Math.max(now, next.at);
         fire(next);
       }
+      if (moving && end > now) await moving(end);
       now = Math.max(now, end);
     },
-    jump(ms) {
+    async jump(ms) {
+      if (moving) await moving(now + ms);
       now += ms;
       for (const timer of timers) timer.at += ms;
     },

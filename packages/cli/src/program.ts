@@ -7,6 +7,7 @@ import { addDemo } from "./commands/demo.js";
 import { addDoctor } from "./commands/doctor.js";
 import { addHistory } from "./commands/history.js";
 import { addInit } from "./commands/init.js";
+import { addBackup, addCopy } from "./commands/keeping.js";
 import { addMcp } from "./commands/mcp.js";
 import { addMcpConfig } from "./commands/mcp-config.js";
 import { addPurge } from "./commands/purge.js";
@@ -37,6 +38,8 @@ const COMMANDS = [
   addReply,
   addMcp,
   addMcpConfig,
+  addBackup,
+  addCopy,
 ];
 
 export function buildProgram(): Command {

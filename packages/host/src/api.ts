@@ -157,7 +157,7 @@ export interface SourceStatus extends SourceHealth {
 }
 
 export interface Status {
-  /** Its path. */
+  /** Its path, or its URL without the password. */
   database: string;
   lastSeq: number;
   sources: SourceStatus[];
@@ -200,6 +200,10 @@ export interface Inbox<Data = unknown> {
   status(): Promise<Status>;
   /** Removes records, read or not. Their keys are kept for 90 days, so they are not stored again. */
   purge(options?: { source?: string | undefined }): Promise<{ removed: number }>;
+  /** Writes a snapshot of a SQLite inbox to a new file, while it is in use. */
+  backup(path: string): Promise<{ path: string }>;
+  /** Copies the whole inbox into an empty database. Stop everything that uses it first. */
+  copyTo(database: string): Promise<{ database: string; records: number }>;
   /** Checks the sources, really trying each key, and the database and the consumers. */
   doctor(): Promise<Finding[]>;
   /** Stops everything, gives work in progress `shutdownGrace` to finish, and closes the database. */

@@ -1,11 +1,14 @@
+import { resolve } from "node:path";
 import { EVENTS, InboxError, parseName } from "@linear-inbox/core";
 import {
   addConsumer,
+  copyStore,
   DEFAULT_CONSUMER,
   hasConsumer,
   history,
   listDecisions,
   listRuns,
+  openStore,
   purge,
   removeConsumer,
   requireSource,
@@ -20,7 +23,7 @@ import { type Daemon, startDaemon } from "./daemon.js";
 import { checkSources, checkStore } from "./doctor.js";
 import { type Host, registerNames } from "./host.js";
 import { mcpServers } from "./mcp-servers.js";
-import { type InboxOptions, resolveSettings } from "./options.js";
+import { type InboxOptions, locate, resolveSettings } from "./options.js";
 import { reply } from "./reply.js";
 import { SourceLoops } from "./source-loops.js";
 import { describeConsumers, status } from "./status.js";
@@ -132,6 +135,19 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
     status: () => status(host, daemon),
     async purge({ source } = {}) {
       return { removed: await purge(store, await store.read((tx) => knownSource(tx, source))) };
+    },
+    async backup(given) {
+      const path = resolve(given);
+      await store.backUp(path);
+      return { path };
+    },
+    async copyTo(database) {
+      const target = await openStore(locate(database), runtime.clock);
+      try {
+        return { database: target.label, ...(await copyStore(store, target)) };
+      } finally {
+        await target.close();
+      }
     },
     doctor: async () => [...(await checkSources(host.settings, runtime)), ...(await checkStore(host))],
     close() {

@@ -8,6 +8,7 @@ import {
   type Source,
 } from "@linear-inbox/core";
 import { parseSchedule } from "@linear-inbox/runner";
+import { isPostgres } from "@linear-inbox/store";
 import { refuseUnknown } from "./arguments.js";
 import type { McpServerEntry } from "./mcp-servers.js";
 import { defaultSettings, type Settings } from "./settings.js";
@@ -22,7 +23,7 @@ export interface InboxOptions<S extends Source = Source> extends Partial<Runtime
    * the file, or win over it.
    */
   config?: string | true | undefined;
-  /** A path. Default: `inbox.db` in the user's state folder. */
+  /** A path, or a `postgres://` URL. Default: `inbox.db` in the user's state folder. */
   database?: string | undefined;
   sources?: readonly S[] | undefined;
   /** These exist before any sync, and always hold records back from retention. */
@@ -36,6 +37,10 @@ export interface InboxOptions<S extends Source = Source> extends Partial<Runtime
   messageTtlDays?: number | undefined;
   /** How long an idle consumer that is not configured holds records back. Default 30. */
   consumerCursorTtlDays?: number | undefined;
+}
+
+export function locate(database: string): string {
+  return isPostgres(database) ? database : resolve(database);
 }
 
 function refuse(message: string, fix: string): never {
@@ -83,7 +88,7 @@ export async function resolveSettings(options: InboxOptions, previous?: Settings
   settings.sources = [...settings.sources.filter(notGiven), ...given];
   refuseSharedPaths(settings.sources);
   settings.idleSources = settings.idleSources.filter(notGiven);
-  if (options.database !== undefined) settings.database = resolve(options.database);
+  if (options.database !== undefined) settings.database = locate(options.database);
   for (const [name, consumer] of Object.entries(options.consumers ?? {})) {
     settings.consumers.set(parseName(name, "consumer", "config"), consumerSettings(consumer));
   }

@@ -19,16 +19,17 @@ export interface Page {
 }
 
 /** A consumer with a policy reads only what its scan has left for it, so the scan goes first. */
-async function scanned({ store, settings }: Host, { consumer }: Reader): Promise<boolean> {
+async function scanned({ store, settings }: Host, { consumer }: Reader): Promise<number | undefined> {
   const policy = policyOf(settings, consumer);
-  if (policy) await catchUp(store, policy);
-  return policy !== undefined;
+  return policy && catchUp(store, policy);
 }
 
-async function pageIn(tx: Tx, reader: Reader, limit: number, hasPolicy: boolean): Promise<Page> {
+async function pageIn(tx: Tx, reader: Reader, limit: number, scannedTo: number | undefined): Promise<Page> {
   const found = await positionOf(tx, reader);
-  const position = hasPolicy ? { ...found, cursors: [] } : found;
-  return { position, records: await readUnread(tx, reader, position, limit) };
+  const position = scannedTo === undefined ? found : { ...found, cursors: [] };
+  const records = await readUnread(tx, reader, position, limit);
+  // Beyond that, a rival's scan may be further on one source than on another, and an ack would pass over the gap.
+  return { position, records: records.filter(({ seq }) => seq <= (scannedTo ?? seq)) };
 }
 
 /** A consumer that only ever finds nothing is not idle, but that need not cost each read a commit. */
@@ -40,9 +41,9 @@ const seqsOf = ({ records }: Page): number[] => records.map(({ seq }) => seq);
 
 /** The first unread records. It consumes nothing. */
 export async function peek(host: Host, reader: Reader, limit: number): Promise<Page> {
-  const hasPolicy = await scanned(host, reader);
+  const scannedTo = await scanned(host, reader);
   const { page, now } = await host.store.read(async (tx) => ({
-    page: await pageIn(tx, reader, limit, hasPolicy),
+    page: await pageIn(tx, reader, limit, scannedTo),
     now: tx.now,
   }));
   if (isWorthNoting(page, now)) await host.store.write((tx) => noteRead(tx, reader.consumer, seqsOf(page)));
@@ -63,9 +64,9 @@ export async function ackIn(tx: Tx, { settings }: Host, reader: Reader, seq: num
 
 /** Reads and acknowledges in one transaction, so that two such readers never get the same record. */
 export async function take(host: Host, reader: Reader, limit: number): Promise<Page> {
-  const hasPolicy = await scanned(host, reader);
+  const scannedTo = await scanned(host, reader);
   return host.store.write(async (tx) => {
-    const page = await pageIn(tx, reader, limit, hasPolicy);
+    const page = await pageIn(tx, reader, limit, scannedTo);
     const last = page.records.at(-1);
     if (isWorthNoting(page, tx.now)) await noteRead(tx, reader.consumer, seqsOf(page));
     if (last) await acknowledge(tx, reader, last.seq);

@@ -20,7 +20,7 @@ export interface Settings {
   watch: string[];
   /** How those files stood when they were read. */
   stamp: string;
-  /** An absolute path. */
+  /** An absolute path, or a URL that may hold a password. */
   database: string;
   sources: Source[];
   idleSources: IdleSource[];
@@ -75,11 +75,13 @@ export function commandEnv({ sources, keyVariables }: Settings): NodeJS.ProcessE
 }
 
 /** Takes out of a receiver's output each word that holds a secret which the inbox knows of. */
-export function redact({ sources, consumers }: Settings, text: string): string {
+export function redact({ sources, consumers, database }: Settings, text: string): string {
   const secrets = [...consumers.values()]
     .flatMap(({ wake }) => [wake?.http?.secret ?? "", ...Object.values(wake?.env ?? {})])
     // A short value is a setting, and hiding it would garble the text.
     .filter((value) => value.length >= 12);
+  const password = /^\w+:\/\/[^:/]*:(.+)@/.exec(database)?.[1];
+  if (password) secrets.push(password);
   const isSecret = (word: string): boolean =>
     secrets.some((secret) => word.includes(secret)) || sources.some((source) => source.holdsSecret?.(word));
   return text.replace(/\S+/g, (word) => (isSecret(word) ? "[secret]" : word));

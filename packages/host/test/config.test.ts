@@ -159,6 +159,22 @@ describe("a config", () => {
     });
   });
 
+  test("takes the key from a file that its local file names, in place of its own variable", async () => {
+    const { simulator, write, open } = await setUp(source('api_key: "${NOT_SET_ANYWHERE}"'), {
+      "config.local.yaml": "sync: { linear: { api_key_file: ./linear.key } }",
+    });
+    write("linear.key", `${simulator.apiKey}\n`);
+    expect((await (await open()).sync()).runs).toMatchObject([{ outcome: "baseline" }]);
+  });
+
+  test("is reloaded if it changed between opening and starting", async () => {
+    const { write, open } = await setUp("consumers: { one: {} }");
+    const inbox = await open();
+    write("config.yaml", "consumers: { two: {} }");
+    inbox.start();
+    await expect.poll(async () => (await inbox.consumers()).map(({ name }) => name)).toContain("two");
+  });
+
   test("is merged with its local file: sections key by key, and lists whole", async () => {
     const { open, simulator } = await setUp(`${plain}consumers:\n  one:\n`, {
       "config.local.yaml": "sync: { linear: { types: [comments] } }\nconsumers: { two: {} }",

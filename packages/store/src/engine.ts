@@ -25,5 +25,9 @@ export interface Engine {
   watch(listener: () => void): () => void;
   /** Reads everything, and throws if some of it is damaged. */
   verify(): Promise<void>;
+  /** Makes a serial column go on after the values that were copied into it. */
+  countOn(db: Db, table: string, column: string): Promise<void>;
+  /** Writes a snapshot to a new file. */
+  backUp(path: string): Promise<void>;
   close(): Promise<void>;
 }

@@ -18,7 +18,9 @@ export {
 } from "./consumers/register.js";
 export { consumerStatuses, type StoredStatus } from "./consumers/status.js";
 export { endTurn, hasTurn, renewTurn, type Turn, takeTurn } from "./consumers/turn.js";
+export { copyStore } from "./copy.js";
 export { isLive, LEASE_MS, RENEW_MS } from "./lease.js";
+export { isPostgres } from "./location.js";
 export { type Append, append, isNews } from "./log/append.js";
 export { listDecisions, logDecisions } from "./log/decisions.js";
 export { findRecord, history, recordsAt } from "./log/history.js";

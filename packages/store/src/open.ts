@@ -1,8 +1,9 @@
 import type { Clock } from "@linear-inbox/core";
+import { isPostgres } from "./location.js";
 import { createStore, type Store } from "./store.js";
 
-/** Opens the database at a path, making and migrating it as needed. */
+/** Opens the database at a path or URL, making and migrating it as needed. Only its own driver is loaded. */
 export async function openStore(database: string, clock: Clock): Promise<Store> {
-  const { openSqlite } = await import("./sqlite/engine.js");
-  return createStore(openSqlite(database, clock));
+  if (isPostgres(database)) return createStore((await import("./postgres/engine.js")).openPostgres(database));
+  return createStore((await import("./sqlite/engine.js")).openSqlite(database, clock));
 }

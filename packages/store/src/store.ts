@@ -13,17 +13,12 @@ export interface Tx {
   news: boolean;
 }
 
-export interface Store {
-  /** Where the data is, with no password. */
-  readonly label: string;
+export interface Store extends Pick<Engine, "label" | "verify" | "countOn" | "backUp" | "close"> {
   read<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
   /** All of `work` commits, or none of it. It must not wait for anything but the database. */
   write<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
   /** A prompt to look again, from this process or another. Returns a function that unsubscribes. */
   watch(listener: () => void): () => void;
-  /** Reads everything, and throws if some of it is damaged. */
-  verify(): Promise<void>;
-  close(): Promise<void>;
 }
 
 const META = CompiledQuery.raw("select version, last_seq, now_ms() as now from meta");
@@ -76,7 +71,9 @@ export async function createStore(engine: Engine): Promise<Store> {
         if (listeners.size === 0) stopWatching();
       };
     },
-    verify: () => engine.verify(),
+    verify: engine.verify,
+    countOn: engine.countOn,
+    backUp: engine.backUp,
     close() {
       stopWatching();
       return engine.close();

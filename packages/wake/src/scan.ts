@@ -21,9 +21,13 @@ export async function scan(tx: Tx, policy: Policy): Promise<boolean> {
   return finished;
 }
 
-/** Scans all that is stored, in short transactions. With nothing new it writes nothing. */
-export async function catchUp(store: Store, policy: Policy): Promise<void> {
-  const { cursors } = await store.read((tx) => positionOf(tx, { consumer: policy.consumer }));
+/** Scans all that is stored, in short transactions. With nothing new it writes nothing. Returns a `seq` up to which all is scanned. */
+export async function catchUp(store: Store, policy: Policy): Promise<number> {
+  const { cursors, lastSeq } = await store.read(async (tx) => ({
+    ...(await positionOf(tx, { consumer: policy.consumer })),
+    lastSeq: tx.lastSeq,
+  }));
   let finished = cursors.every(({ unread }) => unread === 0);
   while (!finished) finished = await store.write((tx) => scan(tx, policy));
+  return lastSeq;
 }

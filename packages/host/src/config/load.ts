@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { InboxError, parseDuration } from "@linear-inbox/core";
 import { linear } from "@linear-inbox/source-linear";
+import { isPostgres } from "@linear-inbox/store";
 import { z } from "zod";
 import { commandEnv, defaultSettings, type Settings } from "../settings.js";
 import { routesOf } from "../wakes/options.js";
@@ -75,7 +76,8 @@ export function settingsFromFile(path: string, env: NodeJS.ProcessEnv, previous?
   settings.file = path;
   settings.stamp = file.stamp;
   settings.watch = [path, file.localPath];
-  settings.database = file.resolve(root.database || "inbox.db");
+  const database = root.database || "inbox.db";
+  settings.database = file.within([], () => isPostgres(database)) ? database : file.resolve(database);
   settings.messageTtlDays = retention.message_ttl_days ?? settings.messageTtlDays;
   settings.consumerCursorTtlDays = retention.consumer_cursor_ttl_days ?? settings.consumerCursorTtlDays;
   settings.shutdownGraceMs = parseDuration(root.shutdown_grace ?? settings.shutdownGraceMs, "shutdown_grace");

@@ -4,7 +4,8 @@ import { setImmediate, setTimeout } from "node:timers/promises";
 import { type Clock, InboxError, SECOND } from "@linear-inbox/core";
 import Sqlite from "better-sqlite3";
 import type { Db, Engine } from "../engine.js";
-import { kyselyOn } from "./driver.js";
+import { backUp } from "./backup.js";
+import { queryBuilderOn } from "./connection.js";
 import { cannotOpen, DAMAGED_FIX, explain, isBusy } from "./errors.js";
 
 /** "LINB", in the file's header. */
@@ -42,7 +43,7 @@ async function whenUnlocked<T>(attempt: () => T | Promise<T>): Promise<T> {
 export function openSqlite(path: string, clock: Clock): Engine {
   const sqlite = connect(path);
   sqlite.function("now_ms", () => Math.floor(clock.now()));
-  const db = kyselyOn(sqlite);
+  const db = queryBuilderOn(sqlite);
   const pragma = (text: string): unknown => sqlite.pragma(text, { simple: true });
 
   let queue: Promise<unknown> = Promise.resolve();
@@ -110,6 +111,9 @@ export function openSqlite(path: string, clock: Clock): Engine {
       }, WATCH_MS).unref();
       return () => clearInterval(timer);
     },
+    // `autoincrement` does that by itself.
+    async countOn() {},
+    backUp: (to) => inTurn(() => backUp(sqlite, to)),
     verify: () =>
       inTurn(() => {
         const verdict = pragma("quick_check(1)");

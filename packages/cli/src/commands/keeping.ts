@@ -1,0 +1,35 @@
+import type { Command } from "commander";
+import { count } from "../format.js";
+import { examples } from "../help.js";
+import { withInbox } from "../session.js";
+
+export function addBackup(program: Command): void {
+  program
+    .command("backup")
+    .description("copy a SQLite inbox to a new file, safely, while it is in use")
+    .argument("<path>")
+    .addHelpText("after", examples("backup ~/backups/inbox-monday.db"))
+    .action((path: string, _flags: object, command: Command) =>
+      withInbox(command, async ({ inbox, output }) => {
+        const result = await inbox.backup(path);
+        await output.result(result, () => [`Wrote ${result.path}. To restore it, point \`database\` at it.`]);
+      }),
+    );
+}
+
+export function addCopy(program: Command): void {
+  program
+    .command("copy")
+    .description("move the inbox to an empty database, with its seq values, cursors and receipts")
+    .requiredOption("--to <url>", "a postgres:// URL, or a file's path")
+    .addHelpText("after", examples("copy --to postgres://inbox@db.internal/agents"))
+    .action(({ to }: { to: string }, command: Command) =>
+      withInbox(command, async ({ inbox, output }) => {
+        const result = await inbox.copyTo(to);
+        await output.result(result, () => [
+          `Copied ${count(result.records, "record")} to ${result.database}.`,
+          "Set `database` to it before you start anything again. The original is unchanged.",
+        ]);
+      }),
+    );
+}

@@ -1,0 +1,74 @@
+import { SECOND } from "@linear-inbox/core";
+import { PostgresAdapter, PostgresIntrospector, PostgresQueryCompiler } from "kysely";
+import pg from "pg";
+import { type Execute, kyselyOn, MAX_PREPARED_STATEMENTS } from "../dialect.js";
+import type { Db } from "../engine.js";
+import type { Address } from "./address.js";
+import { explain } from "./errors.js";
+
+export function clientSettings({ connectionString }: Address): pg.ClientConfig {
+  // Our own overrides, so that a host's use of `pg` is not changed. Every bigint here fits a number.
+  const types = new pg.TypeOverrides();
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+  return {
+    connectionString,
+    types,
+    fallback_application_name: "linear-inbox",
+    keepAlive: true,
+    connectionTimeoutMillis: 10 * SECOND,
+    query_timeout: 60 * SECOND,
+  };
+}
+
+/** A pooled client, set up for the inbox. */
+export class Connection {
+  readonly db: Db;
+  /** Set by any failure, after which its state is unknown and it is closed. */
+  broken = false;
+  readonly #client: pg.PoolClient;
+  readonly #label: string;
+  readonly #names = new Map<string, string>();
+
+  constructor(client: pg.PoolClient, { label }: Address) {
+    this.#client = client;
+    this.#label = label;
+    client.on("error", () => {
+      this.broken = true;
+    });
+    const execute: Execute = async ({ sql: text, parameters }) => {
+      const { rows, rowCount } = await this.query({
+        name: this.#nameOf(text),
+        text,
+        values: [...parameters],
+      });
+      return { rows, numAffectedRows: BigInt(rowCount ?? 0) };
+    };
+    this.db = kyselyOn(execute, {
+      createAdapter: () => new PostgresAdapter(),
+      createQueryCompiler: () => new PostgresQueryCompiler(),
+      createIntrospector: (db) => new PostgresIntrospector(db),
+    });
+  }
+
+  query(query: string | pg.QueryConfig): Promise<pg.QueryResult> {
+    return this.#client.query(query).catch((error: unknown) => {
+      this.broken = true;
+      throw explain(error, this.#label);
+    });
+  }
+
+  #nameOf(text: string): string | undefined {
+    if (!this.#names.has(text) && this.#names.size < MAX_PREPARED_STATEMENTS)
+      this.#names.set(text, `s${this.#names.size}`);
+    return this.#names.get(text);
+  }
+}
+
+/**
+ * A frozen process must not keep the write lock, so the server ends its transaction. Plans are cached
+ * while the tables are small, so they are told to use the indexes from the start.
+ */
+export function sessionSettings({ schema }: Address): string {
+  return `set search_path = "${schema}"; set idle_in_transaction_session_timeout = '10s'; set lock_timeout = '30s';
+    set default_transaction_isolation = 'read committed'; set enable_seqscan = off; set enable_bitmapscan = off; set jit = off`;
+}

@@ -1,0 +1,36 @@
+import { SECOND } from "@linear-inbox/core";
+import pg from "pg";
+import type { Address } from "./address.js";
+import { clientSettings } from "./connection.js";
+
+const RECONNECT_MS = SECOND;
+
+/** Calls `listener` on each NOTIFY, and after each reconnection, since one may have been missed. */
+export function listen(address: Address, listener: () => void): () => void {
+  let client: pg.Client;
+  let timer: NodeJS.Timeout | undefined;
+  let stopped = false;
+
+  function connect(): void {
+    const own = new pg.Client(clientSettings(address));
+    client = own;
+    timer = undefined;
+    const again = (): void => {
+      if (client !== own) return;
+      if (!stopped) timer ??= setTimeout(connect, RECONNECT_MS);
+      own.end().catch(() => {});
+    };
+    own.on("notification", listener).on("error", again);
+    own
+      .connect()
+      .then(() => own.query(`listen "${address.schema}"`))
+      .then(() => (stopped ? again() : listener()), again);
+  }
+
+  connect();
+  return () => {
+    stopped = true;
+    clearTimeout(timer);
+    client.end().catch(() => {});
+  };
+}

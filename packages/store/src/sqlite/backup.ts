@@ -1,0 +1,31 @@
+import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { InboxError, messageOf } from "@linear-inbox/core";
+import type Sqlite from "better-sqlite3";
+
+/** Writes a snapshot while others go on writing. The file appears whole or not at all. */
+export function backUp(sqlite: Sqlite.Database, path: string): void {
+  if (existsSync(path)) {
+    throw new InboxError("usage", `${path} exists already`, {
+      fix: "Give a new file's path, or remove that one.",
+    });
+  }
+  const draft = `${path}.${process.pid}.partial`;
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    const file = openSync(draft, "w", 0o600);
+    try {
+      sqlite.prepare("vacuum into ?").run(draft);
+      fsyncSync(file);
+    } finally {
+      closeSync(file);
+    }
+    renameSync(draft, path);
+  } catch (error) {
+    if (existsSync(draft)) rmSync(draft);
+    throw new InboxError("storage", `no backup was written to ${path}: ${messageOf(error)}`, {
+      fix: "Check that the folder can be written to and has room, and that `doctor` finds the inbox sound.",
+      cause: error,
+    });
+  }
+}
