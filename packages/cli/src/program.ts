@@ -17,6 +17,7 @@ import { addRun } from "./commands/run.js";
 import { addRuns } from "./commands/runs.js";
 import { addStatus } from "./commands/status.js";
 import { addSync } from "./commands/sync.js";
+import { addTrace } from "./commands/trace.js";
 import { addWakes } from "./commands/wakes.js";
 import { examples } from "./help.js";
 
@@ -38,6 +39,7 @@ const COMMANDS = [
   addReply,
   addMcp,
   addMcpConfig,
+  addTrace,
   addBackup,
   addCopy,
 ];

@@ -17,6 +17,7 @@ import type {
 } from "@linear-inbox/core";
 import type { WakePayload } from "@linear-inbox/wake";
 import type { McpServerEntry } from "./mcp-servers.js";
+import type { Trace } from "./trace/report.js";
 
 export interface SyncOptions {
   /** Default: every enabled source. */
@@ -185,6 +186,11 @@ export interface Inbox<Data = unknown> {
   decisions(options?: { source?: string | undefined; limit?: number | undefined }): Promise<DecisionEntry[]>;
   /** Takes the webhook deliveries of a source, or of the only one that has `webhook`. Give it the body unread. */
   webhookHandler(source?: string): (request: Request) => Promise<Response>;
+  /**
+   * What became of the events on an issue, a link, or a record's key or seq, and why. If the inbox has
+   * never seen it, the source is asked, read-only.
+   */
+  trace(target: string, options?: { signal?: AbortSignal | undefined }): Promise<Trace>;
   /** The receipts, newest first. */
   wakes(options?: WakesOptions): Promise<WakeEntry[]>;
   /** Settles a wake as consumed, however late. With `consumer`, only if the wake is that consumer's. */

@@ -28,6 +28,8 @@ import { reply } from "./reply.js";
 import { SourceLoops } from "./source-loops.js";
 import { describeConsumers, status } from "./status.js";
 import { sync } from "./sync.js";
+import { trace } from "./trace/trace.js";
+import { showThrough } from "./view.js";
 
 import { ackOwnWake, release, wakeLog } from "./wakes/receipts.js";
 
@@ -80,7 +82,7 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
     await running?.stop();
   }
 
-  return {
+  const inbox: Inbox = {
     sync: (syncOptions = {}) => tasks.run(syncOptions.signal, (signal) => sync(host, syncOptions, signal)),
     start(startOptions = {}) {
       if (closing) throw new InboxError("usage", "the inbox is closed");
@@ -131,6 +133,7 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
       webhookHandler(host, name, (source) => (daemon?.loops ?? onDemand).prompt(source)),
     decisions: ({ source, limit } = {}) =>
       store.read(async (tx) => listDecisions(tx, await knownSource(tx, source), limitOf(limit))),
+    trace: (target, { signal } = {}) => tasks.run(signal, (linked) => trace(host, target, linked)),
     mcpServers: () => mcpServers(host.settings),
     status: () => status(host, daemon),
     async purge({ source } = {}) {
@@ -160,4 +163,6 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
       return closing;
     },
   };
+  showThrough(inbox, host);
+  return inbox;
 }

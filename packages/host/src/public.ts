@@ -1,6 +1,6 @@
 // What `import "linear-inbox"` gives. Every name here is a promise to users.
 
-export type { WakeEntry } from "@linear-inbox/core";
+export type { DecisionEntry, EventDraft, FilterRules, WakeEntry } from "@linear-inbox/core";
 export {
   type Actor,
   type Batch,
@@ -27,4 +27,5 @@ export type { Consumer, Inbox, SourceStatus, Status, SyncResult } from "./api.js
 export type { McpServerEntry } from "./mcp-servers.js";
 export { openInbox } from "./open.js";
 export type { InboxOptions } from "./options.js";
+export type { Trace } from "./trace/report.js";
 export type { ConsumerConfig, WakeOptions } from "./wakes/options.js";

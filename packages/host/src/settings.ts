@@ -12,6 +12,15 @@ export interface IdleSource {
   problem?: InboxError | undefined;
 }
 
+/** The config's `web` section. */
+export interface WebSettings {
+  port?: number | undefined;
+  host?: string | undefined;
+  token?: string | undefined;
+  /** Names that the `Host` header may have, besides loopback's and `host`. */
+  allowedHosts?: string[] | undefined;
+}
+
 /** What an inbox runs with, from a config file and `openInbox`'s options. */
 export interface Settings {
   /** The config file, absolute; undefined if there is none. */
@@ -30,6 +39,7 @@ export interface Settings {
   keyVariables: Map<string, string>;
   consumers: Map<string, ConsumerSettings>;
   routes: Routes | undefined;
+  web: WebSettings | undefined;
   mcpServers: Record<string, McpServerEntry>;
   /** An unset variable that polling and waking cannot do without, though reading can. */
   problem: InboxError | undefined;
@@ -56,6 +66,7 @@ export function defaultSettings(): Settings {
     keyVariables: new Map(),
     consumers: new Map(),
     routes: undefined,
+    web: undefined,
     mcpServers: {},
     problem: undefined,
     shutdownGraceMs: 10_000,

@@ -1,4 +1,4 @@
-import { fence, underWarning } from "@linear-inbox/host";
+import { fence, traceLines, underWarning } from "@linear-inbox/host";
 import type { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { consumer, LOOKS_ONLY } from "./read-tools.js";
@@ -55,6 +55,25 @@ export function addStatusTools(server: McpServer, session: Session): void {
           attached,
         })),
       });
+    }),
+  );
+
+  server.registerTool(
+    "trace",
+    {
+      description: "What became of an event, and why an agent did or did not wake. It changes nothing.",
+      inputSchema: z.object({
+        target: z
+          .string()
+          .describe("An issue such as ENG-123, a link from Linear, or a record's key or seq."),
+      }),
+      annotations: { readOnlyHint: true, openWorldHint: true },
+    },
+    guarded(async ({ target }, context) => {
+      const trace = await session.inbox.trace(target, { signal: context.mcpReq.signal });
+      // The verdict is at the end, so it is the oldest steps that give way.
+      const text = fittingLines(traceLines(trace).reverse()).split("\n").reverse().join("\n");
+      return result(underWarning(fence(text)), { outcome: trace.outcome });
     }),
   );
 }

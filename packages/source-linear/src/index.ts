@@ -1,3 +1,4 @@
 export { linear } from "./linear.js";
 export type { LinearData } from "./mapping/index.js";
 export type { LinearOptions } from "./options.js";
+export { locate } from "./trace/locate.js";

@@ -19,9 +19,12 @@ export {
 export { consumerStatuses, type StoredStatus } from "./consumers/status.js";
 export { endTurn, hasTurn, renewTurn, type Turn, takeTurn } from "./consumers/turn.js";
 export { copyStore } from "./copy.js";
+export { type HourOfRuns, runsByHour, wakesByState } from "./counts.js";
+export { type Evidence, evidenceOn, type RecordEvidence, type Subject } from "./evidence.js";
 export { isLive, LEASE_MS, RENEW_MS } from "./lease.js";
 export { isPostgres } from "./location.js";
 export { type Append, append, isNews } from "./log/append.js";
+export { type BrowsePage, type BrowseQuery, browse, teamKeys } from "./log/browse.js";
 export { listDecisions, logDecisions } from "./log/decisions.js";
 export { findRecord, history, recordsAt } from "./log/history.js";
 export { purge } from "./log/remove.js";

@@ -34,8 +34,9 @@ const MIGRATIONS: readonly Migration[] = [
     create index superseded_by_key on superseded (key, source);
 
     create table retired_keys (
-      source text not null, key text not null, reason text not null, retired_at ${int} not null,
+      source text not null, key text not null, reason text not null, issue text, retired_at ${int} not null,
       primary key (key, source));
+    create index retired_keys_by_issue on retired_keys (issue);
     create index retired_keys_by_age on retired_keys (retired_at);
 
     create table consumers (
@@ -54,7 +55,7 @@ const MIGRATIONS: readonly Migration[] = [
     create index deliveries_by_state on deliveries (consumer, state, seq);
     create index deliveries_by_wake on deliveries (wake) where wake is not null;
     create index deliveries_counted on deliveries (consumer, counted_at) where counted_at is not null;
-    create index deliveries_by_mark on deliveries (mark, state, seq) where mark is not null;
+    create index deliveries_by_mark on deliveries (mark, state, consumer, seq) where mark is not null;
 
     create table wakes (
       n ${serial}, id text not null unique, consumer text not null, state text not null,

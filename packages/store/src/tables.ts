@@ -137,7 +137,7 @@ export interface Tables {
   /** The earlier `seq` of each replaced record. */
   superseded: { seq: number; source: string; key: string; stored_at: number; origin: string };
   /** Keys that must not be stored again, though no record has them. */
-  retired_keys: { source: string; key: string; reason: Retirement; retired_at: number };
+  retired_keys: { source: string; key: string; reason: Retirement; issue: string | null; retired_at: number };
   consumers: ConsumerRow;
   cursors: CursorRow;
   deliveries: DeliveryRow;

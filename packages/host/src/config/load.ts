@@ -10,7 +10,7 @@ import { mcpServersSchema, readConsumer, routesSchema } from "./consumers.js";
 import { isTree } from "./document.js";
 import { ConfigFile } from "./file.js";
 import { KEY_VARIABLE, readSource } from "./sources.js";
-import { duration, number, SECTION, section, text, unknownKey } from "./values.js";
+import { duration, list, number, SECTION, section, switchable, text, unknownKey } from "./values.js";
 import { fill, type Unset } from "./variables.js";
 
 const days = number(0, 36_500, { whole: false });
@@ -24,6 +24,7 @@ const rootSchema = section({
   routes: routesSchema,
   mcp_servers: mcpServersSchema,
   shutdown_grace: duration,
+  web: switchable(section({ port: number(0, 65_535), host: text, token: text, allowed_hosts: list })),
 });
 
 /** The path given, else `LINEAR_INBOX_CONFIG`, else `./config.yaml` if there is one. */
@@ -82,6 +83,10 @@ export function settingsFromFile(path: string, env: NodeJS.ProcessEnv, previous?
   settings.consumerCursorTtlDays = retention.consumer_cursor_ttl_days ?? settings.consumerCursorTtlDays;
   settings.shutdownGraceMs = parseDuration(root.shutdown_grace ?? settings.shutdownGraceMs, "shutdown_grace");
   settings.mcpServers = root.mcp_servers ?? {};
+  if (root.web && Object.keys(root.web).length > 0) {
+    const { allowed_hosts: allowedHosts, ...web } = root.web;
+    settings.web = { ...web, allowedHosts };
+  }
   settings.problem = problems[0];
   for (const [name, values] of Object.entries(root.consumers ?? {})) {
     const incomplete = unset.some(({ path }) => path[1] === name);

@@ -42,11 +42,12 @@ export async function removeRecords(tx: Tx, seqs: readonly number[]): Promise<vo
 
   await db
     .insertInto("retired_keys")
-    .columns(["source", "key", "reason", "retired_at"])
+    .columns(["source", "key", "issue", "reason", "retired_at"])
     .expression(
       doomed.select([
         "source",
         "key",
+        "issue",
         sql.lit("stored_before").as("reason"),
         sql.lit(tx.now).as("retired_at"),
       ]),

@@ -1,0 +1,48 @@
+import { type Explanation, type TraceTarget, toFault } from "@linear-inbox/core";
+import { sourceCursor } from "@linear-inbox/store";
+import type { Host } from "../host.js";
+import { nothingToPoll } from "../sync.js";
+import type { TraceStep, Verdict } from "./report.js";
+
+/** With several accounts, the one that knows most answers. */
+const CLOSEST_FIRST: Explanation["reason"][] = [
+  "not-polled-yet",
+  "type-not-selected",
+  "before-baseline",
+  "no-notification",
+  "no-such-issue",
+];
+
+/** Asks the sources, read-only, about something that the inbox has never seen. */
+export async function askSources(
+  host: Host,
+  target: TraceTarget,
+  signal: AbortSignal,
+): Promise<Verdict & { steps: TraceStep[] }> {
+  const { store, runtime, settings } = host;
+  const answers: Explanation[] = [];
+  let failure: unknown = settings.sources.length === 0 ? nothingToPoll(settings) : undefined;
+  for (const source of settings.sources) {
+    try {
+      const cursor = await store.read((tx) => sourceCursor(tx, source.name));
+      const answer = await source.explain?.(target, { ...runtime, cursor, signal, onQuota() {} });
+      if (answer) answers.push(answer);
+    } catch (error) {
+      failure = error;
+    }
+  }
+
+  const [best] = answers.sort((a, b) => CLOSEST_FIRST.indexOf(a.reason) - CLOSEST_FIRST.indexOf(b.reason));
+  if (best && (best.steps.length > 0 || !failure)) {
+    const steps = best.steps.map((step) => ({ ...step, kind: "created" as const }));
+    return { outcome: best.reason, reason: best.message, fix: best.fix, steps };
+  }
+  const fault = failure ? toFault(failure, "api") : { message: "it has no way to be asked", fix: undefined };
+  const reason = `the inbox has never seen it, and its source could not be asked: ${fault.message}`;
+  return {
+    outcome: "unknown",
+    reason,
+    fix: fault.fix ?? "Check the source with `linear-inbox doctor`.",
+    steps: [],
+  };
+}
