@@ -32,7 +32,8 @@ async function readTarget(
 
   const issue = /^[a-z][a-z0-9]*-\d+$/i.test(text) ? { issue: text.toUpperCase() } : undefined;
   // A link can be read without a key, and so without a running source.
-  const ask = issue ?? settings.sources.map((source) => source.locate?.(text)).find(Boolean) ?? locate(text);
+  const ask: TraceTarget | undefined =
+    issue ?? settings.sources.map((source) => source.locate?.(text)).find(Boolean) ?? locate(text);
   if (ask?.keyPrefix) return { subject: { keyPrefix: ask.keyPrefix }, ask };
   if (ask?.issue) return { subject: { issue: ask.issue }, ask };
   if (/^https?:/i.test(text)) throw refuse(text, "is not a link to an issue or a comment");
