@@ -59,14 +59,14 @@ export async function trace(host: Host, given: string, signal: AbortSignal): Pro
     const { records, decisions, retired, cut } = await evidenceOn(tx, target.subject);
     const consumers = await describeConsumers(tx, host);
     const stories = retired.reverse().map(retiredStory);
-    for (const record of records.reverse())
-      stories.push(await recordStory(tx, host.settings, consumers, record));
     for (const decision of decisions.reverse()) {
       const isStored = records.some(
         ({ record }) => record.key === decision.key && record.source === decision.source,
       );
       stories.push(decisionStory(decision, isStored));
     }
+    for (const record of records.reverse())
+      stories.push(await recordStory(tx, host.settings, consumers, record));
     return { ...target, stories, cut };
   });
 
@@ -77,6 +77,11 @@ export async function trace(host: Host, given: string, signal: AbortSignal): Pro
     .filter(({ verdict }) => verdict)
     .sort((a, b) => timeOf(a) - timeOf(b))
     .at(-1)?.verdict;
+  if (newest?.outcome === "consumed" && "issue" in subject) {
+    const fix =
+      "If you mean a later comment, the inbox has not seen it: trace its link, and the source is asked.";
+    return { target, steps, cut, ...newest, fix };
+  }
   // A passive delivery shows that something happened, but not why no notification came of it.
   if (newest && !(ask && newest.outcome === "passive")) return { target, steps, cut, ...newest };
   if (!ask) {
