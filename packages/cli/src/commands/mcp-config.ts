@@ -1,9 +1,26 @@
-import { clientServers } from "@linear-inbox/host";
+import { InboxError } from "@linear-inbox/core";
+import { clientServers, type McpServerEntry } from "@linear-inbox/host";
 import { Argument, type Command } from "commander";
 import { codexConfig } from "../codex-config.js";
 import { examples } from "../help.js";
 import { globalsOf } from "../session.js";
 import { ownCommand } from "../shell-words.js";
+
+interface Flags {
+  consumer?: string;
+  sync: boolean;
+  only?: string;
+}
+
+const NO_LINEAR = "Linear's own server needs the source enabled, mcp: true and a key.";
+
+function pick(servers: Record<string, McpServerEntry>, name: string): Record<string, McpServerEntry> {
+  const entry = Object.entries(servers).find(([key]) => key === name);
+  if (entry) return Object.fromEntries([entry]);
+  throw new InboxError("usage", `there is no MCP server "${name}"`, {
+    fix: `Use one of: ${Object.keys(servers).join(", ")}.${name === "linear" ? ` ${NO_LINEAR}` : ""}`,
+  });
+}
 
 export function addMcpConfig(program: Command): void {
   program
@@ -11,23 +28,23 @@ export function addMcpConfig(program: Command): void {
     .description("print an MCP client's config for this inbox and for Linear's own server; it holds no key")
     .addArgument(new Argument("<client>").choices(["claude", "codex", "json"]))
     .option("--consumer <name>", "the consumer that this client is")
+    .option("--no-sync", "leave polling and waking to `run` or cron")
+    .option("--only <server>", "only this server, such as linear for an agent that a wake starts")
     .addHelpText(
       "after",
       examples("mcp-config claude > .mcp.json", "mcp-config codex >> ~/.codex/config.toml"),
     )
-    .action(async (client: string, { consumer }: { consumer?: string }, command: Command) => {
+    .action(async (client: string, { consumer, sync, only }: Flags, command: Command) => {
       const { output, options } = globalsOf(command);
-      // A push that the host ignores would count as delivered.
       const flags = [
+        ...(sync ? ["--sync"] : []),
+        // A push that the host ignores would count as delivered.
         ...(client === "claude" ? [] : ["--no-channel"]),
         ...(consumer ? ["--consumer", consumer] : []),
       ];
-      const mcpServers = await clientServers(options, [...ownCommand(), "mcp", "--sync", ...flags]);
-      if (Object.keys(mcpServers).length === 1) {
-        output.logger.info(
-          "Linear's own server is left out: it needs the source enabled, mcp: true and a key.",
-        );
-      }
+      const all = await clientServers(options, [...ownCommand(), "mcp", ...flags]);
+      const mcpServers = only === undefined ? all : pick(all, only);
+      if (only === undefined && Object.keys(all).length === 1) output.logger.warn(NO_LINEAR);
       const toml = client === "codex" ? await codexConfig(mcpServers) : undefined;
       await output.result({ mcpServers, toml }, () => [toml ?? JSON.stringify({ mcpServers }, null, 2)]);
     });

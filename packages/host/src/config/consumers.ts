@@ -4,7 +4,6 @@ import { type ConsumerSettings, consumerSettings, type WakeOptions } from "../wa
 import type { ConfigFile } from "./file.js";
 import { argv, duration, flag, list, number, SECTION, section, switchable, text, word } from "./values.js";
 
-const count = number(0, 1_000_000);
 const textMap = z.record(
   z.string(),
   z.union([text, z.boolean().transform(String)], "must be text. Put it in quotes.").default(""),
@@ -20,11 +19,11 @@ const wakeSchema = section({
   cwd: text,
   following: flag,
   coalesce: duration,
-  max_records: count,
+  max_records: number(1, 1000),
   timeout: duration,
   on_uncertain: word(["hold", "retry"]),
-  max_attempts: count,
-  max_per_issue: count,
+  max_attempts: number(1, 100),
+  max_per_issue: number(0, 1_000_000),
   shutdown_grace: duration,
 });
 

@@ -1,0 +1,80 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Client, type ClientOptions } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { expect, onTestFinished } from "vitest";
+import { COMMAND, newSandbox } from "../../../test/support/command.js";
+import { newSimulator } from "../../../test/support/simulator.js";
+
+type Json = ReturnType<typeof JSON.parse>;
+
+/** A receiver that adds each wake to `wakes.jsonl`, and then runs `then`. */
+export const logging = (then = "true") => ({
+  exec: ["sh", "-c", `cat >> wakes.jsonl; ${then}`],
+  coalesce: "0s",
+});
+
+export const mcpCoder = { coder: { wake: { mcp: true, coalesce: "0s" } } };
+
+/** The built command on a simulated Linear, with the baseline taken. */
+export async function wakeSandbox(consumers: object, linear: object = {}) {
+  const simulator = await newSimulator();
+  const sandbox = newSandbox();
+  sandbox.configure(simulator, linear, { consumers });
+  expect(await sandbox.run("sync")).toMatchObject({ code: 0 });
+
+  function read(name: string): string {
+    const path = join(sandbox.folder, name);
+    return existsSync(path) ? readFileSync(path, "utf8") : "";
+  }
+
+  /** Starts `mcp` under the SDK's client. */
+  async function connect(flags: string[] = [], options?: ClientOptions) {
+    const client = new Client({ name: "test", version: "1" }, options);
+    const pushes: Json[] = [];
+    client.fallbackNotificationHandler = async (notification) => void pushes.push(notification);
+    const transport = new StdioClientTransport({
+      command: process.execPath,
+      args: [COMMAND, "mcp", ...flags],
+      cwd: sandbox.folder,
+      env: sandbox.env as Record<string, string>,
+    });
+    onTestFinished(() => client.close());
+    await client.connect(transport);
+
+    async function call(
+      name: string,
+      args: Record<string, unknown> = {},
+      signal?: AbortSignal,
+    ): Promise<Json> {
+      const { content, structuredContent, isError } = await client.callTool(
+        { name, arguments: args },
+        { signal },
+      );
+      return { ...(structuredContent as object), text: (content as Json)[0].text, isError };
+    }
+    return { client, call, pushes, pid: transport.pid as number };
+  }
+
+  return {
+    ...sandbox,
+    simulator,
+    read,
+    connect,
+    /** Comments, each later than the one before. */
+    say(...bodies: string[]): void {
+      for (const body of bodies) {
+        simulator.advance(10);
+        simulator.comment({ body });
+      }
+    },
+    /** The comments' texts in each wake that a `logging` receiver got. */
+    logged: (): string[][] =>
+      read("wakes.jsonl")
+        .split("\n")
+        .slice(0, -1)
+        .map((line) => JSON.parse(line).records.map(({ data }: Json) => data.comment.body)),
+    states: async (consumer = "coder"): Promise<string[]> =>
+      (await sandbox.run(`wakes --json --consumer ${consumer}`)).json.wakes.map(({ state }: Json) => state),
+  };
+}

@@ -1,0 +1,91 @@
+import { MINUTE } from "@linear-inbox/core";
+import { describe, expect, test } from "vitest";
+import { engines } from "../../../test/support/database.js";
+import { keysOf } from "../../../test/support/feed.js";
+import type { ConsumerConfig } from "../src/wakes/options.js";
+import { away, crash, inProject, newStage, recorder, unreadKeys } from "./wake-stage.js";
+
+describe.each(engines)("on %s", (engine) => {
+  /** One record of the lead's project and one of none, synced once. */
+  async function routed(lead: ConsumerConfig, standIn?: ConsumerConfig) {
+    const stage = await newStage(engine);
+    const main = recorder();
+    const inbox = await stage.open({
+      consumers: { main: standIn ?? { wake: main.handler }, lead, audit: {} },
+      routes: { default: "main", projects: { "billing*": "lead", "id-Tax": "lead" } },
+    });
+    stage.source.add(inProject("bill", "Billing 2"), "loose");
+    await inbox.sync();
+    const syncAfter = (ms: number) => stage.jump(ms).then(() => inbox.sync());
+    return { ...stage, inbox, main, syncAfter };
+  }
+
+  test("a project's records go to its lead, the rest to the default, and all to anyone else", async () => {
+    const lead = recorder();
+    const { inbox, main, source } = await routed({ wake: lead.handler });
+    source.add(inProject("tax", "Tax"), inProject("web", "Web"));
+    await inbox.sync();
+    expect(lead.keys().flat()).toEqual(["bill", "tax"]);
+    expect(main.keys().flat()).toEqual(["loose", "web"]);
+    expect(await unreadKeys(inbox, "audit")).toEqual(["bill", "loose", "tax", "web"]);
+  });
+
+  test.for<[string, ConsumerConfig]>([
+    ["called", { wake: away }],
+    ["MCP", { wake: { mcp: true } }],
+    ["reading", {}],
+  ])("the records of a %s lead that stays away move to the default for good", async ([, lead]) => {
+    const { inbox, main, syncAfter } = await routed(lead);
+    await syncAfter(9 * MINUTE);
+    expect(main.keys()).toEqual([["loose"]]);
+    await syncAfter(MINUTE);
+    expect(main.keys()).toEqual([["loose"], ["bill"]]);
+    expect(main.wakes[1]?.records).toMatchObject([{ route: "main", routedFrom: "lead" }]);
+    expect(main.wakes[1]?.prompt).toContain("Project: Billing 2");
+    await (await inbox.consumer("lead")).seek("earliest");
+    expect(await unreadKeys(inbox, "lead")).toEqual([]);
+  });
+
+  test("they move under the scheduler too", async () => {
+    const { inbox, main, jump, asTimePasses } = await routed({ wake: away });
+    await jump(10 * MINUTE);
+    inbox.start();
+    await asTimePasses(main.keys).toEqual([["loose"], ["bill"]]);
+  });
+
+  test("a lead that is back gets its chance first", async () => {
+    const lead = recorder(away);
+    const { main, syncAfter } = await routed({ wake: lead.handler });
+    lead.answer = () => {};
+    expect((await syncAfter(30 * MINUTE)).wakes).toMatchObject([{ consumer: "lead", state: "consumed" }]);
+    expect(main.keys()).toEqual([["loose"]]);
+  });
+
+  test.for<[string, ConsumerConfig]>([
+    ["an uncertain wake", { wake: crash }],
+    ["what waits for a paused lead", { wake: { mcp: true, following: false } }],
+  ])("%s never moves", async ([, lead]) => {
+    const { main, syncAfter } = await routed(lead);
+    await syncAfter(30 * MINUTE);
+    expect(main.keys()).toEqual([["loose"]]);
+  });
+
+  test("what a reading lead has seen stays with it", async () => {
+    const { inbox, main, jump, syncAfter } = await routed({});
+    await jump(MINUTE);
+    expect(await unreadKeys(inbox, "lead")).toEqual(["bill"]);
+    await syncAfter(30 * MINUTE);
+    expect(main.keys()).toEqual([["loose"]]);
+  });
+
+  test("a reading default cannot acknowledge a moved record that it has not seen", async () => {
+    const { inbox, syncAfter } = await routed({ wake: away }, {});
+    const main = await inbox.consumer("main");
+    expect(keysOf((await main.read()).records)).toEqual(["loose"]);
+    await syncAfter(10 * MINUTE);
+    expect(await main.unread()).toMatchObject({ unread: 2 });
+    expect(await main.ack(2)).toMatchObject({ unread: 1 });
+    expect(keysOf((await main.read({ ack: true })).records)).toEqual(["bill"]);
+    expect(await main.unread()).toMatchObject({ unread: 0 });
+  });
+});
