@@ -44,6 +44,11 @@ export async function bundleCommand() {
     platform: "node",
     target: "node20.19",
     external: ["better-sqlite3", "pg"],
+    // Less to parse at each start. Names stay, for the sake of stack traces.
+    mainFields: ["module", "main"],
+    minifySyntax: true,
+    minifyWhitespace: true,
+    lineLimit: 200,
     banner: { js: REQUIRE },
     metafile: true,
     write: false,

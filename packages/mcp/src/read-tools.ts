@@ -1,6 +1,6 @@
 import { EVENTS } from "@linear-inbox/core";
 import type { CallToolResult, McpServer } from "@modelcontextprotocol/server";
-import { z } from "zod";
+import * as z from "zod";
 import { fitting, guarded, outline, result } from "./results.js";
 import type { Session } from "./session.js";
 

@@ -1,6 +1,6 @@
 import { fence, traceLines, underWarning } from "@linear-inbox/host";
 import type { McpServer } from "@modelcontextprotocol/server";
-import { z } from "zod";
+import * as z from "zod";
 import { consumer, LOOKS_ONLY } from "./read-tools.js";
 import { fittingLines, guarded, result } from "./results.js";
 import type { Session } from "./session.js";

@@ -1,6 +1,6 @@
 import { SECOND } from "@linear-inbox/core";
 import type { McpServer } from "@modelcontextprotocol/server";
-import { z } from "zod";
+import * as z from "zod";
 import { consumer } from "./read-tools.js";
 import { guarded, outline, result, wakeText } from "./results.js";
 import type { Session } from "./session.js";

@@ -1,5 +1,5 @@
 import { ACTOR_KINDS, type Draft, EVENTS, InboxError, notice } from "@linear-inbox/core";
-import { z } from "zod";
+import * as z from "zod";
 
 const MAX_RECORD_BYTES = 10_000_000;
 const MAX_KEY_LENGTH = 500;

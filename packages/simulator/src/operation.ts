@@ -1,5 +1,5 @@
 import { type DocumentNode, GraphQLError, getOperationAST, parse, validate } from "graphql";
-import { z } from "zod";
+import * as z from "zod";
 import { type Cost, compileComplexity, type Variables } from "./complexity.js";
 import { schema } from "./schema.js";
 

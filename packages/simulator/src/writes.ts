@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Activity } from "./activity.js";
 import type { Comment, Notification, User } from "./entities.js";
 import { badArgument, commentConflict, entityNotFound } from "./errors.js";

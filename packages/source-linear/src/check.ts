@@ -1,5 +1,5 @@
 import { type Finding, type Quota, type SourceContext, toFault } from "@linear-inbox/core";
-import { z } from "zod";
+import * as z from "zod";
 import { createClient } from "./client/index.js";
 import { oneLine } from "./mapping/index.js";
 import type { Settings } from "./options.js";

@@ -9,7 +9,7 @@ import {
   parseName,
   SECOND,
 } from "@linear-inbox/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { ApiKey, ClientSettings, Credential } from "./client/index.js";
 import { DEFAULT_TYPES, type LinearData, resolveTypes } from "./mapping/index.js";
 

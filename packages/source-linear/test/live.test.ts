@@ -3,7 +3,7 @@ import { type Clock, type LiveState, MINUTE, SECOND } from "@linear-inbox/core";
 import { type Simulator, type SimulatorOptions, startSimulator } from "@linear-inbox/simulator";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { type WebSocket, WebSocketServer } from "ws";
-import { z } from "zod";
+import * as z from "zod";
 import { type LinearOptions, linear } from "../src/index.js";
 import { Harness, present, START, simulate } from "./harness.js";
 

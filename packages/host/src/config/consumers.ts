@@ -1,5 +1,5 @@
 import { EVENTS, parseName } from "@linear-inbox/core";
-import { z } from "zod";
+import * as z from "zod";
 import { type ConsumerSettings, consumerSettings, type WakeOptions } from "../wakes/options.js";
 import type { ConfigFile } from "./file.js";
 import { argv, duration, flag, list, number, SECTION, section, switchable, text, word } from "./values.js";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, parse, resolve } from "node:path";
 import { InboxError } from "@linear-inbox/core";
-import type { z } from "zod";
+import type * as z from "zod";
 import { configError, overlay, type Path, readTree, type Tree, valueAt } from "./document.js";
 import { stampOf } from "./watch.js";
 

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { InboxError, parseDuration } from "@linear-inbox/core";
 import { linear } from "@linear-inbox/source-linear";
 import { isPostgres } from "@linear-inbox/store";
-import { z } from "zod";
+import * as z from "zod";
 import { commandEnv, defaultSettings, type Settings } from "../settings.js";
 import { routesOf } from "../wakes/options.js";
 import { mcpServersSchema, readConsumer, routesSchema } from "./consumers.js";

@@ -2,7 +2,7 @@ import { type Condense, parseName, type Source } from "@linear-inbox/core";
 import { parseSchedule } from "@linear-inbox/runner";
 import { linear } from "@linear-inbox/source-linear";
 import { describeExit, runCommand } from "@linear-inbox/wake";
-import type { z } from "zod";
+import type * as z from "zod";
 import type { IdleSource } from "../settings.js";
 import { isTree } from "./document.js";
 import type { ConfigFile } from "./file.js";

@@ -1,5 +1,5 @@
 import { nearMiss, tryDuration } from "@linear-inbox/core";
-import { z } from "zod";
+import * as z from "zod";
 
 // The kinds of value in a config file. Any of them may come from a variable, and so as text.
 // A message is "problem. Fix.", and never quotes the value, which may be a secret.

@@ -1,5 +1,5 @@
 import type { ErrorCode } from "@linear-inbox/core";
-import { z } from "zod";
+import * as z from "zod";
 import { KEY_FIX, redact } from "./credential.js";
 import { retryAfterOf } from "./headers.js";
 import { type Reason, RequestError } from "./request-error.js";

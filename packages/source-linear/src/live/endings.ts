@@ -1,5 +1,5 @@
 import type { LiveState } from "@linear-inbox/core";
-import { z } from "zod";
+import * as z from "zod";
 import { classify } from "../client/index.js";
 
 // Why a socket ended. Close reasons and library messages are left out: they can hold a piece of the key.

@@ -1,5 +1,5 @@
 import { InboxError } from "@linear-inbox/core";
-import { z } from "zod";
+import * as z from "zod";
 import { COMMENT_AUTHOR, COMMENT_FIELDS, type CommentRow, commentSchema, type Row } from "./row.js";
 
 type Request = (query: string, variables: Record<string, unknown>) => Promise<unknown>;

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 const COMMENT_IDS = "commentId parentCommentId reactionEmoji";
 const TEXT = "@include(if: $texts)";

@@ -1,5 +1,5 @@
 import { InboxError } from "@linear-inbox/core";
-import { z } from "zod";
+import * as z from "zod";
 
 /** A notification's id and creation time. Every time here is Linear's, in epoch milliseconds. */
 export interface Entry {

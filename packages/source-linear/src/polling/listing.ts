@@ -1,5 +1,5 @@
 import { isoTime } from "@linear-inbox/core";
-import { z } from "zod";
+import * as z from "zod";
 import { type Answer, type Client, failedFor } from "../client/index.js";
 import type { Entry } from "./cursor.js";
 import {

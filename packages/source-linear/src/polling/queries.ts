@@ -1,5 +1,5 @@
 import { InboxError } from "@linear-inbox/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { Answer } from "../client/index.js";
 import { ROW_FRAGMENTS } from "../mapping/index.js";
 import { type Entry, linearTimeSchema } from "./cursor.js";

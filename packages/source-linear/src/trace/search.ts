@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Client, failedFor } from "../client/index.js";
 import { DELEGATION_PREFIX } from "../mapping/index.js";
 import { oldestFirst } from "../polling/listing.js";

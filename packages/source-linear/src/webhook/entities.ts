@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Client, failedFor } from "../client/index.js";
 import {
   BOT_FIELDS,

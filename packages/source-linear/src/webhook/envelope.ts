@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { linearTimeSchema } from "../polling/cursor.js";
 
 // The parts of Linear's `EntityWebhookPayload` that are read. Ids, names of types and emoji reach keys

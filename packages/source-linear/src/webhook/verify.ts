@@ -1,6 +1,6 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import { type RefusedDelivery, SECOND } from "@linear-inbox/core";
-import { z } from "zod";
+import * as z from "zod";
 
 const MAX_AGE_MS = 60 * SECOND;
 const stampedSchema = z.object({ webhookTimestamp: z.number() });

@@ -1,5 +1,5 @@
 import { isoTime, type SourceContext } from "@linear-inbox/core";
-import { z } from "zod";
+import * as z from "zod";
 import { type ClientSettings, createClient, failedFor } from "../client/index.js";
 import { readAnswer } from "../polling/queries.js";
 

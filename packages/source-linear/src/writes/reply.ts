@@ -6,7 +6,7 @@ import {
   type SentReply,
   type SourceContext,
 } from "@linear-inbox/core";
-import { z } from "zod";
+import * as z from "zod";
 import { createClient, failedFor } from "../client/index.js";
 import type { LinearData } from "../mapping/index.js";
 import type { Settings } from "../options.js";
