@@ -73,8 +73,14 @@ describe.each(engines)("on %s", (engine) => {
     const { path, write } = configFile(coder({}));
     const inbox = await open({ config: path });
     inbox.start({ poll: false });
-    const arrive = (key: string) => source.add(key) ?? inbox.sync({ wake: false });
-    const reload = (content: object) => write(content) ?? inbox.reload();
+    async function arrive(key: string): Promise<void> {
+      source.add(key);
+      await inbox.sync({ wake: false });
+    }
+    async function reload(content: object): Promise<void> {
+      write(content);
+      await inbox.reload();
+    }
     const states = async () => statesOf(await inbox.wakes());
 
     await arrive("a");
@@ -104,7 +110,11 @@ describe.each(engines)("on %s", (engine) => {
     });
     const { path, write } = configFile(on({ enabled: false }));
     const inbox = await (await newStage(engine)).open({ config: path });
-    const after = async (content: object) => write(content) ?? inbox.reload().then(inbox.mcpServers);
+    async function after(content: object) {
+      write(content);
+      await inbox.reload();
+      return inbox.mcpServers();
+    }
 
     expect(inbox.mcpServers()).toEqual({});
     const headers = { Authorization: "Bearer ${LINEAR_API_KEY}" };
