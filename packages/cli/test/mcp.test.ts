@@ -8,7 +8,7 @@ test("polling consumes nothing, browsing moves nothing, and ack does", async () 
   const { client, call } = await connect();
   expect((await client.listTools()).tools.map(({ name }) => name).sort()).toEqual([
     ...["ack", "ack_wake", "list_sources", "poll_all_sources", "poll_source"],
-    ...["read_source", "reply", "sync_status", "wait_for_wake"],
+    ...["read_source", "reply", "sync_status", "trace", "wait_for_wake"],
   ]);
 
   const polled = await call("poll_source", { source: "linear", consumer: "audit", limit: 1 });
