@@ -3,6 +3,17 @@ import type { Tables } from "./tables.js";
 
 export type Db = Kysely<Tables>;
 
+export interface Meta {
+  version: number;
+  last_seq: number;
+  now: number;
+}
+
+export const SELECT_META = "select version, last_seq, now_ms() as now from meta";
+
+/** An engine that saves a round trip by it runs `SELECT_META` as it begins, when `withMeta` allows. */
+export type Work<T> = (db: Db, meta?: Meta) => Promise<T>;
+
 /** What a database must offer. Both engines define the SQL function `now_ms()`. */
 export interface Engine {
   /** Where the data is, with no password. */
@@ -12,7 +23,7 @@ export interface Engine {
   /** Runs `work`, which sees only committed data. */
   read<T>(work: (db: Db) => Promise<T>): Promise<T>;
   /** Runs `work` in a transaction. Only one is open across all processes, so `seq` follows commit order. */
-  write<T>(work: (db: Db) => Promise<T>): Promise<T>;
+  write<T>(work: Work<T>, withMeta?: boolean): Promise<T>;
   /** Whether the inbox's tables exist. Throws if the place holds something else. */
   isSetUp(db: Db): Promise<boolean>;
   /** Called in the transaction that makes the tables. */

@@ -1,5 +1,5 @@
 import { CompiledQuery } from "kysely";
-import type { Db, Engine } from "./engine.js";
+import { type Db, type Engine, type Meta, SELECT_META } from "./engine.js";
 import { migrate, refuseNewer } from "./migrations.js";
 
 /** One visit to the database. Every storage operation takes one. */
@@ -21,11 +21,10 @@ export interface Store extends Pick<Engine, "label" | "verify" | "countOn" | "ba
   watch(listener: () => void): () => void;
 }
 
-const META = CompiledQuery.raw("select version, last_seq, now_ms() as now from meta");
+const META = CompiledQuery.raw(SELECT_META);
 
-async function begin(engine: Engine, db: Db): Promise<Tx> {
-  const { rows } = await db.executeQuery<{ version: number; last_seq: number; now: number }>(META);
-  const [meta] = rows;
+async function begin(engine: Engine, db: Db, given?: Meta): Promise<Tx> {
+  const meta = given ?? (await db.executeQuery<Meta>(META)).rows[0];
   if (!meta) throw new Error("the meta table is empty");
   // A newer release may have migrated the database since this process opened it.
   refuseNewer(engine, meta.version);
@@ -54,12 +53,12 @@ export async function createStore(engine: Engine): Promise<Store> {
     label: engine.label,
     read: (work) => engine.read(async (db) => work(await begin(engine, db))),
     async write(work) {
-      const { result, news } = await engine.write(async (db) => {
-        const tx = await begin(engine, db);
+      const { result, news } = await engine.write(async (db, meta) => {
+        const tx = await begin(engine, db, meta);
         const result = await work(tx);
         if (tx.news) await engine.announce(db);
         return { result, news: tx.news };
-      });
+      }, true);
       if (news) ring();
       return result;
     },

@@ -1,7 +1,8 @@
 import { InboxError } from "@linear-inbox/core";
 import { sql } from "kysely";
+import { prepared } from "../prepared.js";
 import type { Tx } from "../store.js";
-import type { Reader } from "./position.js";
+import { isWanted, type Reader } from "./position.js";
 import { unknownConsumer } from "./register.js";
 
 function refuseFuture(tx: Tx, seq: number): void {
@@ -11,29 +12,50 @@ function refuseFuture(tx: Tx, seq: number): void {
   });
 }
 
-/** Moves cursors forward to `seq`, and leaves those that are past it. */
-export async function advance(tx: Tx, { consumer, source }: Reader, seq: number): Promise<void> {
+const moveOn = prepared<Reader & { seq: number }>()((db, param) => {
+  const seq = param(({ seq }) => seq);
   const passed = sql<number>`(select count(*) from records
     where records.source = cursors.source and records.seq > cursors.seq and records.seq <= ${seq})`;
-  await tx.db
+  return db
     .updateTable("cursors")
     .set((eb) => ({ seq, unread: eb("unread", "-", passed) }))
-    .where((eb) => eb.and({ consumer, source }))
-    .where("seq", "<", seq)
-    .execute();
+    .where(
+      "consumer",
+      "=",
+      param(({ consumer }) => consumer),
+    )
+    .where(isWanted("source", param))
+    .where("seq", "<", seq);
+});
+
+/** Moves cursors forward to `seq`, and leaves those that are past it. */
+export async function advance(tx: Tx, reader: Reader, seq: number): Promise<void> {
+  await moveOn(tx, { ...reader, seq });
 }
+
+const noteConsumed = prepared<{ consumer: string; now: number }>()((db, param) => {
+  const now = param(({ now }) => now);
+  const waits = sql<number>`(select count(*) from (select 1 from deliveries
+    where consumer = consumers.name and state in ('pending', 'held') limit 1) as one)`;
+  return db
+    .updateTable("consumers")
+    .set({ seen_at: now, consumed_at: now, missed: 0 })
+    .where(
+      "name",
+      "=",
+      param(({ consumer }) => consumer),
+    )
+    .returning(waits.as("waits"));
+});
 
 /** Acknowledges up to `seq`. Records in a wake are left to that wake's receipt. */
 export async function acknowledge(tx: Tx, reader: Reader, seq: number): Promise<void> {
   const { consumer, source } = reader;
-  const { numUpdatedRows } = await tx.db
-    .updateTable("consumers")
-    .set({ seen_at: tx.now, consumed_at: tx.now, missed: 0 })
-    .where("name", "=", consumer)
-    .executeTakeFirstOrThrow();
-  if (numUpdatedRows === 0n) throw unknownConsumer(consumer);
+  const [noted] = (await noteConsumed(tx, { consumer, now: tx.now })).rows;
+  if (!noted) throw unknownConsumer(consumer);
   refuseFuture(tx, seq);
   await advance(tx, reader, seq);
+  if (noted.waits === 0) return;
   const { numUpdatedRows: finished } = await tx.db
     .updateTable("deliveries")
     .set({ state: "done", done_at: tx.now })

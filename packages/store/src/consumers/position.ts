@@ -1,4 +1,6 @@
-import { sql } from "kysely";
+import { type RawBuilder, sql } from "kysely";
+import type { Db } from "../engine.js";
+import { type Param, prepared } from "../prepared.js";
 import { requireSource } from "../sources/register.js";
 import type { Tx } from "../store.js";
 import { unknownConsumer } from "./register.js";
@@ -24,33 +26,49 @@ export interface Position {
 const MAX_UNREAD = 10_000;
 export const MAX_READ = 1000;
 
+/** True of a row's source if the reader wants it. */
+export function isWanted(column: string, param: Param<Reader>): RawBuilder<boolean> {
+  return sql`${sql.ref(column)} = coalesce(${param(({ source }) => source ?? null)}, ${sql.ref(column)})`;
+}
+
 /** The deliveries that the scan has passed and nobody has taken. */
-export function waitingDeliveries(tx: Tx, { consumer, source }: Reader) {
-  const query = tx.db
+export function waitingDeliveries(db: Db, param: Param<Reader>, state: "pending" | "held") {
+  return db
     .selectFrom("deliveries")
-    .where("deliveries.consumer", "=", consumer)
-    .where("deliveries.state", "in", ["pending", "held"])
+    .select("deliveries.seq")
+    .where(
+      "deliveries.consumer",
+      "=",
+      param(({ consumer }) => consumer),
+    )
+    .where("deliveries.state", "=", sql.lit(state))
+    .where(isWanted("deliveries.source", param))
     .where("deliveries.seq", "<=", (eb) =>
       eb
         .selectFrom("cursors")
         .select("cursors.seq")
-        .where("cursors.consumer", "=", consumer)
+        .whereRef("cursors.consumer", "=", "deliveries.consumer")
         .whereRef("cursors.source", "=", "deliveries.source"),
     );
-  return source === undefined ? query : query.where("deliveries.source", "=", source);
 }
 
-export async function positionOf(tx: Tx, reader: Reader): Promise<Position> {
-  const waiting = waitingDeliveries(tx, reader)
-    .select("deliveries.seq")
-    .limit(MAX_UNREAD + MAX_READ + 1);
-  const rows = await tx.db
+const selectPosition = prepared<Reader>()((db, param) => {
+  const count = (state: "pending" | "held") =>
+    sql`(select count(*) from ${waitingDeliveries(db, param, state).limit(sql.lit(MAX_UNREAD + MAX_READ + 1))} as waiting)`;
+  return db
     .selectFrom("consumers")
     .leftJoin("cursors", "cursors.consumer", "consumers.name")
     .select(["missed", "seen_at", "cursors.source", "cursors.seq", "cursors.unread"])
-    .select(sql<number>`(select count(*) from ${waiting} as waiting)`.as("waiting"))
-    .where("name", "=", reader.consumer)
-    .execute();
+    .select(sql<number>`${count("pending")} + ${count("held")}`.as("waiting"))
+    .where(
+      "name",
+      "=",
+      param(({ consumer }) => consumer),
+    );
+});
+
+export async function positionOf(tx: Tx, reader: Reader): Promise<Position> {
+  const { rows } = await selectPosition(tx, reader);
   const [first] = rows;
   if (!first) throw unknownConsumer(reader.consumer);
   const cursors = rows.flatMap(({ source, seq, unread }) =>

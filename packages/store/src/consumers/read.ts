@@ -1,21 +1,55 @@
 import type { InboxRecord } from "@linear-inbox/core";
+import type { Db } from "../engine.js";
 import { recordsAt } from "../log/history.js";
 import { RECORD_COLUMNS, toRecord } from "../log/row.js";
+import { type Param, prepared } from "../prepared.js";
 import type { Tx } from "../store.js";
 import { type Position, type Reader, waitingDeliveries } from "./position.js";
 
-export function after(tx: Tx, cursor: Position["cursors"][number], limit: number) {
+interface Span {
+  source: string;
+  seq: number;
+  lastSeq: number;
+  limit: number;
+}
+
+function after(db: Db, param: Param<Span>) {
   return (
-    tx.db
+    db
       .selectFrom("records")
-      .where("source", "=", cursor.source)
-      .where("seq", ">", cursor.seq)
+      .where(
+        "source",
+        "=",
+        param(({ source }) => source),
+      )
+      .where(
+        "seq",
+        ">",
+        param(({ seq }) => seq),
+      )
       // What commits between these queries must wait, or an acknowledgement would pass over part of it.
-      .where("seq", "<=", tx.lastSeq)
+      .where(
+        "seq",
+        "<=",
+        param(({ lastSeq }) => lastSeq),
+      )
       .orderBy("seq")
-      .limit(limit)
+      .limit(param(({ limit }) => limit))
   );
 }
+
+export const recordsAfter = prepared<Span>()((db, param) =>
+  after(db, param).select(RECORD_COLUMNS).select("stored_at"),
+);
+const seqsAfter = prepared<Span>()((db, param) => after(db, param).select("seq"));
+// A query for each state, so that each comes in the order of its index.
+const waitingSeqs = (["pending", "held"] as const).map((state) =>
+  prepared<Reader & { limit: number }>()((db, param) =>
+    waitingDeliveries(db, param, state)
+      .orderBy("deliveries.seq")
+      .limit(param(({ limit }) => limit)),
+  ),
+);
 
 /** The first unread records, oldest first. */
 export async function readUnread(
@@ -24,16 +58,16 @@ export async function readUnread(
   position: Position,
   limit: number,
 ): Promise<InboxRecord[]> {
-  const behind = position.cursors.filter(({ unread }) => unread > 0);
-  const [only] = behind;
-  if (only && behind.length === 1 && position.waiting === 0) {
-    return (await after(tx, only, limit).select(RECORD_COLUMNS).execute()).map(toRecord);
-  }
-  const rows =
-    position.waiting > 0
-      ? await waitingDeliveries(tx, reader).select("seq").orderBy("seq").limit(limit).execute()
-      : [];
-  for (const cursor of behind) rows.push(...(await after(tx, cursor, limit).select("seq").execute()));
+  const spans = position.cursors
+    .filter(({ unread }) => unread > 0)
+    .map(({ source, seq }) => ({ source, seq, lastSeq: tx.lastSeq, limit }));
+  const [only] = spans;
+  if (only && spans.length === 1 && position.waiting === 0)
+    return (await recordsAfter(tx, only)).rows.map(toRecord);
+  const rows: { seq: number }[] = [];
+  for (const query of position.waiting > 0 ? waitingSeqs : [])
+    rows.push(...(await query(tx, { ...reader, limit })).rows);
+  for (const span of spans) rows.push(...(await seqsAfter(tx, span)).rows);
   const seqs = rows.map(({ seq }) => seq).sort((a, b) => a - b);
   return recordsAt(tx, seqs.slice(0, limit));
 }

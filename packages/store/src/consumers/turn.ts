@@ -1,4 +1,5 @@
 import { isLive, LEASE_MS } from "../lease.js";
+import { prepared } from "../prepared.js";
 import type { Tx } from "../store.js";
 import { unknownConsumer } from "./register.js";
 
@@ -8,12 +9,19 @@ export interface Turn {
   owner: string;
 }
 
-async function leaseOf(tx: Tx, consumer: string): Promise<{ owner: string | null; live: boolean }> {
-  const row = await tx.db
+const selectLease = prepared<string>()((db, param) =>
+  db
     .selectFrom("consumers")
     .select(["lease_owner", "lease_until"])
-    .where("name", "=", consumer)
-    .executeTakeFirst();
+    .where(
+      "name",
+      "=",
+      param((name) => name),
+    ),
+);
+
+async function leaseOf(tx: Tx, consumer: string): Promise<{ owner: string | null; live: boolean }> {
+  const [row] = (await selectLease(tx, consumer)).rows;
   if (!row) throw unknownConsumer(consumer);
   return { owner: row.lease_owner, live: row.lease_owner !== null && isLive(row.lease_until, tx.now) };
 }

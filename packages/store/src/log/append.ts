@@ -1,8 +1,9 @@
 import { type Draft, dropOf, type EventDraft, type Merge, type Source } from "@linear-inbox/core";
-import { chunks, textColumn } from "../columns.js";
+import { textColumn } from "../columns.js";
 import type { Tx } from "../store.js";
 import type { RecordRow } from "../tables.js";
 import { type Decision, logDecisions } from "./decisions.js";
+import { insert, knownKeys } from "./insert.js";
 import { retire, retirementOf } from "./retired.js";
 import { draftColumns } from "./row.js";
 import { joinTwin } from "./twins.js";
@@ -13,19 +14,6 @@ export interface Append {
   /** What brought them, such as `run 12`. */
   origin: string;
   route?: ((draft: Draft) => string | undefined) | undefined;
-}
-
-/** Which of the keys are stored, or were and must not be again. */
-async function knownKeys(tx: Tx, source: string, keys: readonly string[]): Promise<Set<string>> {
-  const known = new Set<string>();
-  for (const chunk of chunks(keys)) {
-    const columns = chunk.map(textColumn);
-    const among = (table: "records" | "retired_keys") =>
-      tx.db.selectFrom(table).select("key").where("source", "=", source).where("key", "in", columns);
-    const rows = await among("records").unionAll(among("retired_keys")).execute();
-    for (const { key } of rows) known.add(JSON.parse(`"${key}"`));
-  }
-  return known;
 }
 
 function storedRow(tx: Tx, source: string, key: string): Promise<RecordRow | undefined> {
@@ -70,18 +58,6 @@ async function supersede(tx: Tx, old: RecordRow, seq: number): Promise<void> {
     .where("source", "=", source)
     .where("seq", "<", old.seq)
     .execute();
-}
-
-async function insert(tx: Tx, source: string, rows: readonly RecordRow[]): Promise<void> {
-  if (rows.length === 0) return;
-  for (const chunk of chunks(rows)) await tx.db.insertInto("records").values(chunk).execute();
-  await tx.db.updateTable("meta").set({ last_seq: tx.lastSeq }).execute();
-  await tx.db
-    .updateTable("cursors")
-    .set((eb) => ({ unread: eb("unread", "+", rows.length) }))
-    .where("source", "=", source)
-    .execute();
-  tx.news = true;
 }
 
 /** Stores each key once, and returns the drafts that got a new `seq`. The source must be registered. */

@@ -95,6 +95,8 @@ export function openSqlite(path: string, clock: Clock): Engine {
       inTurn(() => {
         pragma("journal_mode = WAL");
         pragma("synchronous = FULL");
+        // Or an insert of many rows keeps its undo journal in a temporary file.
+        pragma("temp_store = MEMORY");
       }),
     async announce() {},
     watch(listener) {

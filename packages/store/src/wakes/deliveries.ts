@@ -2,8 +2,8 @@ import type { InboxRecord } from "@linear-inbox/core";
 import { sql } from "kysely";
 import { chunks, labelColumn } from "../columns.js";
 import type { Position } from "../consumers/position.js";
-import { after } from "../consumers/read.js";
-import { RECORD_COLUMNS, toRecord } from "../log/row.js";
+import { recordsAfter } from "../consumers/read.js";
+import { toRecord } from "../log/row.js";
 import type { Tx } from "../store.js";
 
 export interface Scanned {
@@ -17,7 +17,7 @@ export async function unscanned(
   cursor: Position["cursors"][number],
   limit: number,
 ): Promise<Scanned[]> {
-  const rows = await after(tx, cursor, limit).select(RECORD_COLUMNS).select("stored_at").execute();
+  const { rows } = await recordsAfter(tx, { ...cursor, lastSeq: tx.lastSeq, limit });
   return rows.map((row) => ({ record: toRecord(row), storedAt: row.stored_at }));
 }
 
