@@ -1,7 +1,7 @@
 # Copy this to config.yaml and set LINEAR_API_KEY. docs/config.md describes each key.
 # Apart from `enabled`, the values here are the defaults.
 
-database: ./inbox.db # relative to this file
+database: ./inbox.db # relative to this file; or postgres://user:password@host/name
 
 sync:
   message_ttl_days: 7 # how long an acknowledged record stays
@@ -9,7 +9,7 @@ sync:
 
   linear:
     enabled: true
-    schedule: "*/5 * * * *" # cron, or an interval such as 10s
+    schedule: "*/5 * * * *" # cron, an interval such as 10s, or adaptive (recommended for `run`)
     api_key: ${LINEAR_API_KEY} # or, in its place, api_key_file: ./linear.key
     api_url: https://api.linear.app/graphql
     types: [assigned, mentioned, comments] # also reactions, projects, initiatives, documents
@@ -23,6 +23,10 @@ sync:
     batch_size: 50
     timeout: 30s
     condense: false # or { exec: [program, argument] }
+    mcp: true # offer Linear's own MCP server for writes
+    quota_share: 0.25 # what adaptive and prompted polls may spend
+    live: false # Linear's subscription socket prompts a poll
+    # webhook: { secret: "${LINEAR_WEBHOOK_SECRET}", port: 8787 }
 
   # A further account takes the same keys.
   # "linear:work":
@@ -31,4 +35,13 @@ sync:
 
 # The consumer `inbox` always exists. Each one named here has a position of its own.
 # consumers:
-#   coder: {}
+#   coder:
+#     match: { events: [assigned, mentioned], actors: [], teams: [], projects: [] }
+#     wake: { exec: [my-agent], input: json, coalesce: 1500ms, following: true } # or http: {url, secret}, or mcp: true
+#     mark_read: false
+#   billing-lead: {}
+# routes: { default: coder, projects: { "Billing*": billing-lead } }
+
+shutdown_grace: 10s # how long a shutdown waits for a receiver at work
+mcp_servers: {} # an entry named linear wins over the built-in one
+# web: { port: 8788 } # `run` then serves the Sources page
