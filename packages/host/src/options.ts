@@ -78,8 +78,19 @@ async function fromConfig(options: InboxOptions, previous: Settings | undefined)
 
 export async function resolveSettings(options: InboxOptions, previous?: Settings): Promise<Settings> {
   refuseUnknown<InboxOptions>("", options, {
-    ...{ config: 0, database: 0, sources: 0, consumers: 0, routes: 0, mcpServers: 0, shutdownGrace: 0 },
-    ...{ messageTtlDays: 0, consumerCursorTtlDays: 0, clock: 0, random: 0, fetch: 0, logger: 0 },
+    config: 0,
+    database: 0,
+    sources: 0,
+    consumers: 0,
+    routes: 0,
+    mcpServers: 0,
+    shutdownGrace: 0,
+    messageTtlDays: 0,
+    consumerCursorTtlDays: 0,
+    clock: 0,
+    random: 0,
+    fetch: 0,
+    logger: 0,
   });
   const settings = await fromConfig(options, previous);
   const given = options.sources ?? [];

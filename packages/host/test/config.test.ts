@@ -104,6 +104,21 @@ describe("a wrong config", () => {
     expect(`${error.message} ${error.fix}`.toLowerCase()).not.toContain(simulator.apiKey.toLowerCase());
   });
 
+  test.each([
+    ["sync:\u00a0\n  linear: {}", "no-break spaces"],
+    ["database: a\rsync: {}\r", "carriage return"],
+    ["```yaml\nsync: {}\n```", "Markdown fence"],
+  ])("that is broken by what does not show is told so: %j", async (text, cause) => {
+    await expect((await setUp(text)).open()).rejects.toMatchObject({ fix: expect.stringContaining(cause) });
+  });
+
+  test("does not take an unset switch for off", async () => {
+    const { open } = await setUp('sync: { linear: { enabled: "${NOT_SET_ANYWHERE}", api_url: "${URL}" } }');
+    await expect((await open()).sync()).rejects.toThrow(
+      "sync.linear.enabled: the environment variable NOT_SET",
+    );
+  });
+
   test("blames the local file for a key that comes from it", async () => {
     const { open, folder } = await setUp(source("overlap: 2m"), {
       "config.local.yaml": "sync: { linear: { overlap: x } }",

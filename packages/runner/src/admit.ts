@@ -41,7 +41,12 @@ export async function keep(
   origin: string,
 ): Promise<Draft[]> {
   const decisions = dropped.map(({ key, rule, detail, createdAt, issue }) => ({
-    ...{ key, rule, detail, createdAt, issue, origin },
+    key,
+    rule,
+    detail,
+    createdAt,
+    issue,
+    origin,
     action: "dropped" as const,
   }));
   await logDecisions(tx, source.name, decisions);

@@ -14,8 +14,12 @@ export function addDecisions(program: Command): void {
       withInbox(command, async ({ inbox, output }) => {
         const decisions = await inbox.decisions(flags);
         const rows = decisions.map(({ at, source, action, rule, detail, issue, key }) => [
-          ...[relative(at), source, issue?.identifier ?? ""],
-          ...[action, detail ? `${rule}: ${detail}` : rule, key],
+          relative(at),
+          source,
+          issue?.identifier ?? "",
+          action,
+          detail ? `${rule}: ${detail}` : rule,
+          key,
         ]);
         await output.result({ decisions }, () =>
           rows.length > 0

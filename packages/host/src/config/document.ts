@@ -68,6 +68,16 @@ function refuseDeepText(file: string, text: string): void {
   }
 }
 
+/** What breaks YAML and does not show in an editor, or comes with pasting. */
+const UNSEEN: [sign: RegExp, fix: string][] = [
+  [
+    /\u00a0/,
+    "The file has no-break spaces, as text pasted from a page does. Replace them with plain spaces.",
+  ],
+  [/\r(?!\n)/, "The file's lines end in a lone carriage return. Save it with LF or CRLF line ends."],
+  [/^```/m, "The file has a Markdown fence in it. Remove the lines that begin with ```."],
+];
+
 export function readTree(file: string): Tree {
   const text = readText(file);
   refuseDeepText(file, text);
@@ -78,7 +88,11 @@ export function readTree(file: string): Tree {
   const [fault] = document.errors;
   if (fault) {
     const problem = fault.code.toLowerCase().replaceAll("_", " ");
-    throw configError(file, `line ${lineCounter.linePos(fault.pos[0]).line}: ${problem}`, fix);
+    throw configError(
+      file,
+      `line ${lineCounter.linePos(fault.pos[0]).line}: ${problem}`,
+      UNSEEN.find(([sign]) => sign.test(text))?.[1] ?? fix,
+    );
   }
   let value: unknown;
   try {

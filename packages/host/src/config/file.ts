@@ -42,13 +42,18 @@ export class ConfigFile {
     return configError(file, `${keys.join(".")}: ${problem}`, fix);
   }
 
+  /** The same from a message of the form "problem. Fix." */
+  refuse(path: Path, message: string): InboxError {
+    const [problem = "", ...fix] = message.split(". ");
+    return this.error(path, problem, fix.join(". "));
+  }
+
   parse<T>(schema: z.ZodType<T>, value: unknown, path: Path): T {
     const result = schema.safeParse(value);
     if (result.success) return result.data;
     const [issue] = result.error.issues;
     const unknown = issue?.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
-    const [problem = "", ...fix] = (issue?.message ?? "").split(". ");
-    throw this.error([...path, ...(issue?.path ?? []), ...unknown], problem, fix.join(". "));
+    throw this.refuse([...path, ...(issue?.path ?? []), ...unknown], issue?.message ?? "");
   }
 
   /** Runs library code on the section at `path`. Its errors begin with an option, which becomes the key. */

@@ -7,9 +7,9 @@ import * as z from "zod";
 import { commandEnv, defaultSettings, type Settings } from "../settings.js";
 import { routesOf } from "../wakes/options.js";
 import { mcpServersSchema, readConsumer, routesSchema } from "./consumers.js";
-import { isTree } from "./document.js";
+import { isTree, type Tree } from "./document.js";
 import { ConfigFile } from "./file.js";
-import { KEY_VARIABLE, readSource } from "./sources.js";
+import { KEY_VARIABLE, readSource, type SourceEntry } from "./sources.js";
 import { duration, list, number, SECTION, section, switchable, text, unknownKey } from "./values.js";
 import { fill, type Unset } from "./variables.js";
 
@@ -17,10 +17,11 @@ const days = number(0, 36_500, { whole: false });
 const RETENTION = { message_ttl_days: days, consumer_cursor_ttl_days: days };
 const SOURCE_NAME = /^linear(:|$)/;
 
+const anySection = z.record(z.string(), z.unknown(), SECTION);
 const rootSchema = section({
   database: text,
-  sync: z.record(z.string(), z.unknown(), SECTION),
-  consumers: z.record(z.string(), z.unknown(), SECTION),
+  sync: section(RETENTION),
+  consumers: anySection,
   routes: routesSchema,
   mcp_servers: mcpServersSchema,
   shutdown_grace: duration,
@@ -47,68 +48,93 @@ export function settingsFromEnv(env: NodeJS.ProcessEnv): Settings {
   return { ...settings, sources: [linear({ apiKey, apiUrl: env.LINEAR_API_URL || undefined })] };
 }
 
-/** Sources whose settings equal those in `previous` are the same objects as there. */
-export function settingsFromFile(path: string, env: NodeJS.ProcessEnv, previous?: Settings): Settings {
-  const file = new ConfigFile(path);
-  const { sync = {}, mcp_servers, ...rest } = file.tree;
-  if (!isTree(sync)) file.parse(rootSchema, { sync }, []);
-  const entries = Object.entries(isTree(sync) ? sync : {});
-  const sources = entries.filter(([key]) => SOURCE_NAME.test(key));
+/** Tells the sources under `sync` from its other keys. */
+function splitSync(file: ConfigFile): { sources: [string, unknown][]; others: Tree } {
+  const entries = Object.entries(file.parse(anySection, file.tree.sync ?? {}, ["sync"]));
   const others = entries.filter(([key]) => !SOURCE_NAME.test(key));
-  for (const [key] of others.filter(([key]) => !(key in RETENTION))) {
-    const message = unknownKey(key, [...Object.keys(RETENTION), "linear", "linear:<label>"]);
-    file.parse(z.never(message), key, ["sync", key]);
+  const [stray] = others.find(([key]) => !Object.hasOwn(RETENTION, key)) ?? [];
+  if (stray !== undefined) {
+    throw file.refuse(
+      ["sync", stray],
+      unknownKey(stray, [...Object.keys(RETENTION), "linear", "linear:<label>"]),
+    );
   }
+  const sources = entries.filter(([key]) => SOURCE_NAME.test(key));
+  return {
+    sources: sources.length > 0 ? sources : [["linear", undefined]],
+    others: Object.fromEntries(others),
+  };
+}
 
-  const unset: Unset[] = [];
-  const filled = fill({ ...rest, sync: Object.fromEntries(others) }, env, unset);
-  const problems = unset.map(({ path, variable }) => {
-    const fix = `Set it, or give a default: \${${variable}:-value}.`;
-    const problem = file.error(path, `the environment variable ${variable} is not set`, fix);
-    // A receiver's secret need not be at hand for reading, as in the receiver's own process.
-    if (path[0] === "consumers" && path[2] === "wake") return problem;
-    throw problem;
-  });
-  // The variables of MCP servers are for the client to fill.
-  const root = file.parse(rootSchema, { ...(isTree(filled) && filled), mcp_servers }, []);
-  const retention = file.parse(section(RETENTION), root.sync, ["sync"]);
-
-  const settings = defaultSettings();
-  settings.file = path;
-  settings.stamp = file.stamp;
-  settings.watch = [path, file.localPath];
-  const database = root.database || "inbox.db";
-  settings.database = file.within([], () => isPostgres(database)) ? database : file.resolve(database);
-  settings.messageTtlDays = retention.message_ttl_days ?? settings.messageTtlDays;
-  settings.consumerCursorTtlDays = retention.consumer_cursor_ttl_days ?? settings.consumerCursorTtlDays;
-  settings.shutdownGraceMs = parseDuration(root.shutdown_grace ?? settings.shutdownGraceMs, "shutdown_grace");
-  settings.mcpServers = root.mcp_servers ?? {};
-  if (root.web && Object.keys(root.web).length > 0) {
-    const { allowed_hosts: allowedHosts, ...web } = root.web;
-    settings.web = { ...web, allowedHosts };
-  }
-  settings.problem = problems[0];
+function addConsumers(
+  settings: Settings,
+  file: ConfigFile,
+  root: z.infer<typeof rootSchema>,
+  unset: Unset[],
+): void {
   for (const [name, values] of Object.entries(root.consumers ?? {})) {
     const incomplete = unset.some(({ path }) => path[1] === name);
     settings.consumers.set(name, readConsumer(file, name, values, incomplete));
   }
   const { default: fallback, projects, fallback_after: fallbackAfter } = root.routes ?? {};
-  if (fallback ?? projects ?? fallbackAfter) {
-    settings.routes = file.within([], () =>
-      routesOf({ default: fallback ?? "", projects, fallbackAfter }, settings.consumers),
-    );
-  }
+  if (!(fallback ?? projects ?? fallbackAfter)) return;
+  const routes = { default: fallback ?? "", projects, fallbackAfter };
+  settings.routes = file.within([], () => routesOf(routes, settings.consumers));
+}
 
+function addSource(
+  settings: Settings,
+  name: string,
+  entry: SourceEntry,
+  previous: Settings | undefined,
+): void {
+  const { source, idle, fingerprint, keyVariable } = entry;
+  if (keyVariable) settings.keyVariables.set(name, keyVariable);
+  if (idle) settings.idleSources.push(idle);
+  if (!source) return;
+  const unchanged = previous?.fingerprints.get(name) === fingerprint;
+  settings.fingerprints.set(name, fingerprint);
+  settings.sources.push((unchanged && previous.sources.find((old) => old.name === name)) || source);
+}
+
+/** Sources whose settings equal those in `previous` are the same objects as there. */
+export function settingsFromFile(path: string, env: NodeJS.ProcessEnv, previous?: Settings): Settings {
+  const file = new ConfigFile(path);
+  const { sources, others } = splitSync(file);
+  // The variables of MCP servers are for the client to fill.
+  const { mcp_servers, ...rest } = file.tree;
+  const unset: Unset[] = [];
+  const filled = fill({ ...rest, sync: others }, env, unset);
+  const problemOf = ({ path, variable }: Unset): InboxError =>
+    file.error(
+      path,
+      `the environment variable ${variable} is not set`,
+      `Set it, or give a default: \${${variable}:-value}.`,
+    );
+  // A receiver's secret need not be at hand for reading, as in the receiver's own process.
+  const needed = unset.find(({ path }) => path[0] !== "consumers" || path[2] !== "wake");
+  if (needed) throw problemOf(needed);
+  const root = file.parse(rootSchema, { ...(isTree(filled) && filled), mcp_servers }, []);
+
+  const defaults = defaultSettings();
+  const database = root.database || "inbox.db";
+  const { allowed_hosts: allowedHosts, ...web } = root.web ?? {};
+  const settings: Settings = {
+    ...defaults,
+    file: path,
+    stamp: file.stamp,
+    watch: [path, file.localPath],
+    database: file.within([], () => isPostgres(database)) ? database : file.resolve(database),
+    messageTtlDays: root.sync?.message_ttl_days ?? defaults.messageTtlDays,
+    consumerCursorTtlDays: root.sync?.consumer_cursor_ttl_days ?? defaults.consumerCursorTtlDays,
+    shutdownGraceMs: parseDuration(root.shutdown_grace ?? defaults.shutdownGraceMs, "shutdown_grace"),
+    mcpServers: root.mcp_servers ?? {},
+    web: Object.keys(root.web ?? {}).length > 0 ? { ...web, allowedHosts } : undefined,
+    problem: unset[0] && problemOf(unset[0]),
+  };
+  addConsumers(settings, file, root, unset);
   const surroundings = { file, env, commandEnv: () => commandEnv(settings) };
-  if (sources.length === 0) sources.push(["linear", undefined]);
-  for (const [written, values] of sources) {
-    const { source, idle, fingerprint, keyVariable } = readSource(written, values, surroundings);
-    if (keyVariable) settings.keyVariables.set(written, keyVariable);
-    if (idle) settings.idleSources.push(idle);
-    if (!source) continue;
-    const unchanged = previous?.fingerprints.get(source.name) === fingerprint;
-    settings.fingerprints.set(source.name, fingerprint);
-    settings.sources.push((unchanged && previous.sources.find(({ name }) => name === source.name)) || source);
-  }
+  for (const [name, values] of sources)
+    addSource(settings, name, readSource(name, values, surroundings), previous);
   return settings;
 }

@@ -125,7 +125,9 @@ export function readSource(name: string, written: unknown, surroundings: Surroun
     });
   });
 
-  const [missing] = unset;
+  // If the switch itself is unset, nobody has said that the source is off.
+  const unsetSwitch = unset.find(({ path }) => path.at(-1) === "enabled");
+  const missing = unsetSwitch ?? unset[0];
   const problem = missing
     ? file.error(
         missing.path,
@@ -135,7 +137,7 @@ export function readSource(name: string, written: unknown, surroundings: Surroun
     : file.error([...path, "api_key"], "is empty", "Give a Linear API key, or set api_key_file.");
   return {
     source: runs ? source : undefined,
-    idle: runs ? undefined : { name, problem: values.enabled ? problem : undefined },
+    idle: runs ? undefined : { name, problem: values.enabled || unsetSwitch ? problem : undefined },
     fingerprint: JSON.stringify(values),
     keyVariable: isTree(given) ? soleVariable(given.api_key) : undefined,
   };

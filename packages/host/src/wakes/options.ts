@@ -100,8 +100,21 @@ export function wakeRules(options: WakeOptions, graceMs: number): WakeRules {
 
 function receiverOf(wake: WakeOptions): ReceiverKind {
   refuseUnknown<WakeOptions>("wake.", wake, {
-    ...{ handler: 0, exec: 0, http: 0, mcp: 0, input: 0, env: 0, cwd: 0, following: 0, coalesce: 0 },
-    ...{ maxRecords: 0, timeout: 0, onUncertain: 0, maxAttempts: 0, maxPerIssue: 0, shutdownGrace: 0 },
+    handler: 0,
+    exec: 0,
+    http: 0,
+    mcp: 0,
+    input: 0,
+    env: 0,
+    cwd: 0,
+    following: 0,
+    coalesce: 0,
+    maxRecords: 0,
+    timeout: 0,
+    onUncertain: 0,
+    maxAttempts: 0,
+    maxPerIssue: 0,
+    shutdownGrace: 0,
   });
   wakeRules(wake, 0);
   if (wake.http) checkHttpTarget(wake.http);
