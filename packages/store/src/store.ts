@@ -15,7 +15,7 @@ export interface Tx {
 
 export interface Store extends Pick<Engine, "label" | "verify" | "countOn" | "backUp" | "close"> {
   read<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
-  /** All of `work` commits, or none of it. It must not wait for anything but the database. */
+  /** All of `work` commits, or none of it. It may be run again, and must wait for nothing but the database. */
   write<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
   /** A prompt to look again, from this process or another. Returns a function that unsubscribes. */
   watch(listener: () => void): () => void;

@@ -4,7 +4,7 @@ import pg from "pg";
 import { type Execute, kyselyOn, MAX_PREPARED_STATEMENTS } from "../dialect.js";
 import type { Db } from "../engine.js";
 import type { Address } from "./address.js";
-import { explain } from "./errors.js";
+import { endsSession, explain } from "./errors.js";
 
 export function clientSettings({ connectionString }: Address): pg.ClientConfig {
   // Our own overrides, so that a host's use of `pg` is not changed. Every bigint here fits a number.
@@ -15,6 +15,7 @@ export function clientSettings({ connectionString }: Address): pg.ClientConfig {
     types,
     fallback_application_name: "linear-inbox",
     keepAlive: true,
+    keepAliveInitialDelayMillis: 30 * SECOND,
     connectionTimeoutMillis: 10 * SECOND,
     query_timeout: 60 * SECOND,
   };
@@ -25,6 +26,8 @@ export class Connection {
   readonly db: Db;
   /** Set by any failure, after which its state is unknown and it is closed. */
   broken = false;
+  /** Set once the session has ended, which rolls back whatever it had not committed. */
+  lost = false;
   readonly #client: pg.PoolClient;
   readonly #label: string;
   readonly #names = new Map<string, string>();
@@ -34,6 +37,7 @@ export class Connection {
     this.#label = label;
     client.on("error", () => {
       this.broken = true;
+      this.lost = true;
     });
     const execute: Execute = async ({ sql: text, parameters }) => {
       const { rows, rowCount } = await this.query({
@@ -53,6 +57,7 @@ export class Connection {
   query(query: string | pg.QueryConfig): Promise<pg.QueryResult> {
     return this.#client.query(query).catch((error: unknown) => {
       this.broken = true;
+      this.lost ||= endsSession(error);
       throw explain(error, this.#label);
     });
   }

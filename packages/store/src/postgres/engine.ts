@@ -24,13 +24,21 @@ export function openPostgres(database: string): Engine {
   let writes: Promise<unknown> = Promise.resolve();
   let closed = false;
 
+  async function connect(): Promise<pg.PoolClient> {
+    try {
+      return await pool.connect();
+    } catch (error) {
+      throw explain(error, label);
+    }
+  }
+
   /** `safe` tells whether the work can be repeated. A server's restart shows only when an old connection is used. */
   async function withConnection<T>(
     work: (connection: Connection) => Promise<T>,
     safe: () => boolean,
   ): Promise<T> {
     for (let tries = 0; ; tries++) {
-      const client = await pool.connect().catch((error: unknown) => Promise.reject(explain(error, label)));
+      const client = await connect();
       const old = connections.get(client);
       const connection = old ?? new Connection(client, address);
       connections.set(client, connection);
@@ -38,7 +46,7 @@ export function openPostgres(database: string): Engine {
         if (!old) await connection.query(sessionSettings(address));
         return await work(connection);
       } catch (error) {
-        if (!old || !connection.broken || !safe() || tries === MAX_CONNECTIONS) throw error;
+        if (!old || !connection.lost || !safe() || tries === MAX_CONNECTIONS) throw error;
       } finally {
         client.release(connection.broken);
       }
@@ -53,15 +61,16 @@ export function openPostgres(database: string): Engine {
   }
 
   function transaction<T>(work: Work<T>, withMeta: boolean): Promise<T> {
-    let begun = false;
+    // Until the commit is on its way, a lost session has changed nothing, and the work can be done again.
+    let committing = false;
     return withConnection(
       async (connection) => {
         // The lock is let go only once the commit is visible, so `seq` follows commit order.
         const lock = `begin; select pg_advisory_xact_lock(${lockKey})`;
         const results = [await connection.query(withMeta ? `${lock}; ${SELECT_META}` : lock)].flat();
-        begun = true;
         try {
           const result = await work(connection.db, withMeta ? results.at(-1)?.rows[0] : undefined);
+          committing = !connection.lost;
           await connection.query("commit");
           return result;
         } catch (error) {
@@ -69,7 +78,7 @@ export function openPostgres(database: string): Engine {
           throw error;
         }
       },
-      () => !begun,
+      () => !committing,
     );
   }
 

@@ -7,14 +7,20 @@ const RECONNECT_MS = SECOND;
 
 /** Calls `listener` on each NOTIFY, and after each reconnection, since one may have been missed. */
 export function listen(address: Address, listener: () => void): () => void {
-  let client: pg.Client;
+  let client: pg.Client | undefined;
   let timer: NodeJS.Timeout | undefined;
   let stopped = false;
 
   function connect(): void {
-    const own = new pg.Client(clientSettings(address));
-    client = own;
     timer = undefined;
+    try {
+      client = new pg.Client(clientSettings(address));
+    } catch {
+      // It reads the certificate files, which may be away for a moment. Any query reports that.
+      timer = setTimeout(connect, RECONNECT_MS);
+      return;
+    }
+    const own = client;
     const again = (): void => {
       if (client !== own) return;
       if (!stopped) timer ??= setTimeout(connect, RECONNECT_MS);
@@ -31,6 +37,6 @@ export function listen(address: Address, listener: () => void): () => void {
   return () => {
     stopped = true;
     clearTimeout(timer);
-    client.end().catch(() => {});
+    client?.end().catch(() => {});
   };
 }
