@@ -1,8 +1,14 @@
+import { createHash } from "node:crypto";
 import { isoTime } from "@linear-inbox/core";
+
+/** Postgres refuses an index entry of over 2,704 bytes. */
+const MAX_INDEXED_BYTES = 2000;
 
 /** Outside text as an indexed column. The escapes keep different texts apart, and any engine takes them. */
 export function textColumn(text: string): string {
-  return JSON.stringify(text).slice(1, -1);
+  const escaped = JSON.stringify(text).slice(1, -1);
+  if (Buffer.byteLength(escaped) <= MAX_INDEXED_BYTES) return escaped;
+  return `${textColumn(text.slice(0, 100))}…${createHash("sha256").update(escaped).digest("hex")}`;
 }
 
 const MAX_LABEL_LENGTH = 200;

@@ -28,8 +28,10 @@ const selectKnown = preparedByLength((positions) =>
 export async function knownKeys(tx: Tx, source: string, keys: readonly string[]): Promise<Set<string>> {
   const known = new Set<string>();
   for (const chunk of chunks(keys)) {
-    const { rows } = await selectKnown(chunk.length)(tx, { source, keys: chunk.map(textColumn) });
-    for (const { key } of rows) known.add(JSON.parse(`"${key}"`));
+    const columns = chunk.map(textColumn);
+    const { rows } = await selectKnown(chunk.length)(tx, { source, keys: columns });
+    const found = new Set(rows.map(({ key }) => key));
+    for (const key of found.size > 0 ? chunk : []) if (found.has(textColumn(key))) known.add(key);
   }
   return known;
 }
