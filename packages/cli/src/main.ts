@@ -9,7 +9,10 @@ process.stderr.on("error", () => {});
 
 function asUsage(error: CommanderError): InboxError {
   const message = error.code === "commander.help" ? "name a command" : error.message.replace(/^error: /, "");
-  return new InboxError("usage", message, { fix: "Add --help for the options and examples." });
+  // It quotes what was typed, which may be a database's URL.
+  return new InboxError("usage", message.replace(/:\/\/.*/, "://…'"), {
+    fix: "Add --help for the options and examples.",
+  });
 }
 
 function fail(error: unknown): void {

@@ -8,6 +8,7 @@ import {
   history,
   listDecisions,
   listRuns,
+  looksLikeConnection,
   openStore,
   purge,
   removeConsumer,
@@ -140,6 +141,11 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
       return { removed: await purge(store, await store.read((tx) => knownSource(tx, source))) };
     },
     async backup(given) {
+      if (looksLikeConnection(given)) {
+        throw new InboxError("usage", "a backup goes to a file", {
+          fix: "For Postgres, use `copy --to URL`.",
+        });
+      }
       const path = resolve(given);
       await store.backUp(path);
       return { path };

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { unescape as unescapeUrl } from "node:querystring";
 import type { InboxError, Source } from "@linear-inbox/core";
 import type { Routes } from "@linear-inbox/wake";
 import envPaths from "env-paths";
@@ -85,14 +86,21 @@ export function commandEnv({ sources, keyVariables }: Settings): NodeJS.ProcessE
   );
 }
 
+/** A database URL's password, as written and unescaped. */
+function passwordsIn(database: string): string[] {
+  const written = [/^\w+:\/\/[^:/]*:(.+)@/, /[?&](?:ssl)?password=([^&#]+)/].flatMap(
+    (pattern) => pattern.exec(database)?.[1] ?? [],
+  );
+  return written.flatMap((password) => [password, unescapeUrl(password)]);
+}
+
 /** Takes out of a receiver's output each word that holds a secret which the inbox knows of. */
 export function redact({ sources, consumers, database }: Settings, text: string): string {
   const secrets = [...consumers.values()]
     .flatMap(({ wake }) => [wake?.http?.secret ?? "", ...Object.values(wake?.env ?? {})])
     // A short value is a setting, and hiding it would garble the text.
     .filter((value) => value.length >= 12);
-  const password = /^\w+:\/\/[^:/]*:(.+)@/.exec(database)?.[1];
-  if (password) secrets.push(password);
+  secrets.push(...passwordsIn(database));
   const isSecret = (word: string): boolean =>
     secrets.some((secret) => word.includes(secret)) || sources.some((source) => source.holdsSecret?.(word));
   return text.replace(/\S+/g, (word) => (isSecret(word) ? "[secret]" : word));

@@ -1,11 +1,20 @@
+import { isAbsolute } from "node:path";
 import { InboxError } from "@linear-inbox/core";
+
+const FIX = "Give a file's path for SQLite, or a postgres:// URL.";
+
+/** A URL with a slip in it would become a file's name, password and all. */
+export function looksLikeConnection(text: string): boolean {
+  return !isAbsolute(text) && /postgres(ql)?(:|\/\/)|:\/\/|:[^/\\]*@|password\s*=/i.test(text);
+}
 
 /** Whether `database` names a Postgres server and not a file. */
 export function isPostgres(database: string): boolean {
   const scheme = /^([a-z][a-z0-9+]+):\/\//i.exec(database)?.[1]?.toLowerCase();
-  if (scheme === undefined) return false;
+  if (scheme === undefined) {
+    if (!looksLikeConnection(database)) return false;
+    throw new InboxError("config", "database: is neither a path nor a valid URL", { fix: FIX });
+  }
   if (scheme === "postgres" || scheme === "postgresql") return true;
-  throw new InboxError("config", `database: ${scheme}:// is not supported`, {
-    fix: "Give a file's path for SQLite, or a postgres:// URL.",
-  });
+  throw new InboxError("config", `database: ${scheme}:// is not supported`, { fix: FIX });
 }

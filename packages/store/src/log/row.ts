@@ -11,7 +11,7 @@ export const RECORD_COLUMNS = [
   "records.body",
 ] as const;
 
-type Selected = Pick<RecordRow, "seq" | "source" | "supersedes" | "route" | "routed_from" | "body">;
+export type Selected = Pick<RecordRow, "seq" | "source" | "supersedes" | "route" | "routed_from" | "body">;
 
 export function toRecord(row: Selected): InboxRecord {
   const record: InboxRecord = { seq: row.seq, source: row.source, ...JSON.parse(row.body) };

@@ -15,10 +15,10 @@ export function readAddress(database: string): Address {
   const refuse = (problem: string, fix: string): InboxError =>
     new InboxError("config", `database: ${problem}`, { fix });
   // An unescaped / # or ? ends the password early, and would put the rest of it where it is shown.
-  if (!URL.canParse(database) || /^\w+:\/\/[^@]*[/#?].*@/.test(database.replace(/\?\w+=.*/, ""))) {
+  if (!URL.canParse(database) || /^\w+:\/\/[^/#?]*[/#?].*@/s.test(database)) {
     throw refuse(
       "is not a valid URL",
-      "Write postgres://user:password@host:5432/name, with @ / # ? % in the password escaped, as %40.",
+      "Write postgres://user:password@host:5432/name, with @ / # ? % in the password or a parameter escaped, as %40.",
     );
   }
   const url = new URL(database);
