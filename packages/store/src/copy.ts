@@ -1,6 +1,7 @@
 import { InboxError } from "@linear-inbox/core";
 import { sql } from "kysely";
 import { isLive } from "./lease.js";
+import { BODY_BYTES, fitting } from "./log/page.js";
 import type { Store, Tx } from "./store.js";
 import type { Tables } from "./tables.js";
 
@@ -31,8 +32,10 @@ async function copyTable(from: Tx, to: Tx, name: string, key: string[]): Promise
     const after = last
       ? sql`where (${columns(key)}) > (${sql.join(key.map((column) => last?.[column]))})`
       : sql``;
-    const page = sql<Row>`select * from ${table} ${after} order by ${columns(key)} limit ${PAGE_SIZE}`;
-    const { rows }: { rows: Row[] } = await page.execute(from.db);
+    const next = sql`from ${table} ${after} order by ${columns(key)} limit`;
+    const sizes = sql<{ bytes: number }>`select ${BODY_BYTES} ${next} ${PAGE_SIZE}`;
+    const limit = name === "records" ? fitting((await sizes.execute(from.db)).rows).length : PAGE_SIZE;
+    const { rows }: { rows: Row[] } = await sql<Row>`select * ${next} ${limit}`.execute(from.db);
     last = rows.at(-1);
     if (!last) return total;
     const values = sql.join(rows.map((row) => sql`(${sql.join(Object.values(row))})`));

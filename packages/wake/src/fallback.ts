@@ -2,8 +2,8 @@ import {
   abandonedSeqs,
   addDeliveries,
   isLive,
+  pageAt,
   receiverState,
-  recordsAt,
   reroute,
   type Tx,
 } from "@linear-inbox/store";
@@ -39,9 +39,10 @@ export async function fallBack(tx: Tx, fallback: Fallback): Promise<number> {
   for (let after = 0; from !== undefined; ) {
     const seqs = await abandonedSeqs(tx, lead.consumer, { from, to: tx.now - afterMs, after });
     if (seqs.length === 0) break;
-    after = Math.max(...seqs);
+    const page = await pageAt(tx, seqs);
+    after = page.at(-1)?.seq ?? Math.max(...seqs);
     // What the default's own match refuses stays with the lead, or nobody would have it.
-    const records = (await recordsAt(tx, seqs))
+    const records = page
       .map((record) => ({ ...record, route: standIn.consumer }))
       .filter((record) => standIn.passOver(record) === undefined)
       .map((record) => ({ record, storedAt: tx.now, markRead: standIn.marksRead(record) }));

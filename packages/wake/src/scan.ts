@@ -16,7 +16,7 @@ export async function scan(tx: Tx, policy: Policy): Promise<boolean> {
       .map((scanned) => ({ ...scanned, markRead: policy.marksRead(scanned.record) }));
     await addDeliveries(tx, { consumer, records, again: policy.wake === undefined });
     await advance(tx, { consumer, source: cursor.source }, last.record.seq);
-    if (page.length === STEP) finished = false;
+    if (page.length < cursor.unread) finished = false;
   }
   return finished;
 }

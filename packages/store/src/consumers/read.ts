@@ -1,7 +1,6 @@
 import type { InboxRecord } from "@linear-inbox/core";
 import type { Db } from "../engine.js";
-import { recordsAt } from "../log/history.js";
-import { RECORD_COLUMNS, toRecord } from "../log/row.js";
+import { PAGE_COLUMNS, pageAt, pageOf } from "../log/page.js";
 import { type Param, prepared } from "../prepared.js";
 import type { Tx } from "../store.js";
 import { type Position, type Reader, waitingDeliveries } from "./position.js";
@@ -39,7 +38,7 @@ function after(db: Db, param: Param<Span>) {
 }
 
 export const recordsAfter = prepared<Span>()((db, param) =>
-  after(db, param).select(RECORD_COLUMNS).select("stored_at"),
+  after(db, param).select(PAGE_COLUMNS).select("stored_at"),
 );
 const seqsAfter = prepared<Span>()((db, param) => after(db, param).select("seq"));
 // A query for each state, so that each comes in the order of its index.
@@ -51,7 +50,7 @@ const waitingSeqs = (["pending", "held"] as const).map((state) =>
   ),
 );
 
-/** The first unread records, oldest first. */
+/** The first unread records, oldest first, as many as fit in a page. */
 export async function readUnread(
   tx: Tx,
   reader: Reader,
@@ -63,13 +62,13 @@ export async function readUnread(
     .map(({ source, seq }) => ({ source, seq, lastSeq: tx.lastSeq, limit }));
   const [only] = spans;
   if (only && spans.length === 1 && position.waiting === 0)
-    return (await recordsAfter(tx, only)).rows.map(toRecord);
+    return pageOf(tx, (await recordsAfter(tx, only)).rows);
   const rows: { seq: number }[] = [];
   for (const query of position.waiting > 0 ? waitingSeqs : [])
     rows.push(...(await query(tx, { ...reader, limit })).rows);
   for (const span of spans) rows.push(...(await seqsAfter(tx, span)).rows);
   const seqs = rows.map(({ seq }) => seq).sort((a, b) => a - b);
-  return recordsAt(tx, seqs.slice(0, limit));
+  return pageAt(tx, seqs.slice(0, limit));
 }
 
 /** Notes that the consumer is still around, and that it has been shown these records. */

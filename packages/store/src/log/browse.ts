@@ -2,7 +2,7 @@ import type { InboxRecord, RecordEvent } from "@linear-inbox/core";
 import { labelColumn } from "../columns.js";
 import { positionOf } from "../consumers/position.js";
 import type { Tx } from "../store.js";
-import { recordsAt } from "./history.js";
+import { pageAt } from "./page.js";
 
 export interface BrowseQuery {
   source?: string | undefined;
@@ -92,11 +92,13 @@ export async function browse(tx: Tx, query: BrowseQuery): Promise<BrowsePage> {
     const sifted = rows.filter((row) => others.every(({ column, value }) => row[column] === value));
     const unread = await marks.among(sifted);
     const seqs = sifted.map(({ seq }) => seq).filter((seq) => !query.unreadOnly || unread.has(seq));
-    const records = await recordsAt(tx, words.length > 0 ? seqs : seqs.slice(0, query.limit + 1));
-    for (const record of records.reverse().filter((record) => hasWords(record, words))) {
+    const wanted = words.length > 0 ? seqs : seqs.slice(0, query.limit + 1);
+    const records = await pageAt(tx, wanted);
+    for (const record of records.filter((record) => hasWords(record, words))) {
       if (cards.length === query.limit) return { cards, next: cards.at(-1)?.record.seq };
       cards.push({ record, unread: unread.has(record.seq) });
     }
+    if (records.length < wanted.length) return { cards, next: records.at(-1)?.seq ?? before };
     const last = rows.at(-1);
     if (!last || rows.length < step) return { cards, next: undefined };
     before = last.seq;

@@ -1,5 +1,6 @@
 import type { InboxRecord, RecordEvent } from "@linear-inbox/core";
 import type { Tx } from "../store.js";
+import { PAGE_COLUMNS, pageOf } from "./page.js";
 import { RECORD_COLUMNS, toRecord } from "./row.js";
 
 export interface HistoryQuery {
@@ -9,16 +10,16 @@ export interface HistoryQuery {
   limit: number;
 }
 
-/** Newest first. */
+/** Newest first, as many as fit in a page. */
 export async function history(
   tx: Tx,
   { source, event, before, limit }: HistoryQuery,
 ): Promise<InboxRecord[]> {
-  let query = tx.db.selectFrom("records").select(RECORD_COLUMNS).orderBy("seq", "desc").limit(limit);
+  let query = tx.db.selectFrom("records").select(PAGE_COLUMNS).orderBy("seq", "desc").limit(limit);
   if (source !== undefined) query = query.where("source", "=", source);
   if (event !== undefined) query = query.where("event", "=", event);
   if (before !== undefined) query = query.where("seq", "<", before);
-  return (await query.execute()).map(toRecord);
+  return pageOf(tx, await query.execute());
 }
 
 /** The record at `seq`, or the one that replaced it. */

@@ -16,13 +16,15 @@ export async function joinTwin(
   if (draft.event === "notice" || draft.event !== twins?.event || issueId === undefined) return undefined;
   const rows = await tx.db
     .selectFrom("records")
-    .select(["seq", "source", "event", "body"])
+    .select(["seq", "source", "event"])
     .where("issue_id", "=", labelColumn(issueId))
     .orderBy("seq", "desc")
     .limit(CANDIDATES)
     .execute();
   for (const row of rows.filter(({ source, event }) => source === name && event === draft.event)) {
-    const stored: EventDraft = JSON.parse(row.body);
+    // One at a time, since each may be large.
+    const query = tx.db.selectFrom("records").select("body").where("seq", "=", row.seq);
+    const stored: EventDraft = JSON.parse((await query.executeTakeFirstOrThrow()).body);
     const joined = twins.join(stored, draft);
     if (!joined) continue;
     const columns = draftColumns({ ...joined, key: stored.key });

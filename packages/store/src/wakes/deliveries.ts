@@ -3,7 +3,7 @@ import { sql } from "kysely";
 import { chunks, labelColumn } from "../columns.js";
 import type { Position } from "../consumers/position.js";
 import { recordsAfter } from "../consumers/read.js";
-import { toRecord } from "../log/row.js";
+import { pageOf } from "../log/page.js";
 import type { Tx } from "../store.js";
 
 export interface Scanned {
@@ -11,14 +11,15 @@ export interface Scanned {
   storedAt: number;
 }
 
-/** The records that follow a cursor. */
+/** The records that follow a cursor, as many as fit in a page. */
 export async function unscanned(
   tx: Tx,
   cursor: Position["cursors"][number],
   limit: number,
 ): Promise<Scanned[]> {
   const { rows } = await recordsAfter(tx, { ...cursor, lastSeq: tx.lastSeq, limit });
-  return rows.map((row) => ({ record: toRecord(row), storedAt: row.stored_at }));
+  const storedAt = new Map(rows.map((row) => [row.seq, row.stored_at]));
+  return (await pageOf(tx, rows)).map((record) => ({ record, storedAt: storedAt.get(record.seq) ?? tx.now }));
 }
 
 export interface NewDeliveries {
@@ -65,7 +66,7 @@ export interface Pending {
   seq: number;
   since: number;
   issueId: string | null;
-  /** Of the record as JSON. */
+  /** Of the record as JSON, in bytes. */
   length: number;
 }
 
@@ -78,7 +79,7 @@ export function pendingDeliveries(tx: Tx, consumer: string, limit: number): Prom
       "deliveries.seq",
       "since",
       "deliveries.issue_id as issueId",
-      sql<number>`length(body)`.as("length"),
+      sql<number>`octet_length(body)`.as("length"),
     ])
     .where("consumer", "=", consumer)
     .where("state", "=", "pending")

@@ -1,6 +1,7 @@
 import type { InboxRecord } from "@linear-inbox/core";
 import { sql } from "kysely";
 import { recordsAt } from "../log/history.js";
+import { pageAt } from "../log/page.js";
 import type { Tx } from "../store.js";
 
 const STEP = 100;
@@ -25,7 +26,7 @@ export async function dueMarks(tx: Tx, source: string, consumers: readonly strin
     .limit(STEP)
     .execute();
   const order = rows.map(({ seq }) => seq);
-  return (await recordsAt(tx, order)).sort((a, b) => order.indexOf(a.seq) - order.indexOf(b.seq));
+  return pageAt(tx, order);
 }
 
 export async function noteMarkAttempt(tx: Tx, record: InboxRecord, worked: boolean): Promise<void> {
