@@ -1,11 +1,13 @@
 import { readFileSync, statSync } from "node:fs";
 import { InboxError, messageOf } from "@linear-inbox/core";
 import { LineCounter, parseDocument } from "yaml";
+import { bytesInAliases, hasMoreTokens } from "./yaml-size.js";
 
 export type Tree = Record<string, unknown>;
 export type Path = readonly PropertyKey[];
 
 const MAX_BYTES = 1_000_000;
+const MAX_TOKENS = 50_000;
 const MAX_DEPTH = 20;
 /** The keys under these belong to the user, and keep their letter case. */
 const VERBATIM = /^(mcp_servers|routes\.projects|.+\.env)$/;
@@ -81,6 +83,12 @@ const UNSEEN: [sign: RegExp, fix: string][] = [
 export function readTree(file: string): Tree {
   const text = readText(file);
   refuseDeepText(file, text);
+  if (hasMoreTokens(text, MAX_TOKENS))
+    throw configError(
+      file,
+      `it has more than ${MAX_TOKENS} YAML tokens`,
+      "Shorten it. Globs can replace long lists.",
+    );
   const lineCounter = new LineCounter();
   // Pretty errors quote the line, which may hold a secret.
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
@@ -94,9 +102,17 @@ export function readTree(file: string): Tree {
       UNSEEN.find(([sign]) => sign.test(text))?.[1] ?? fix,
     );
   }
+  const added = bytesInAliases(document);
+  if (added === Number.POSITIVE_INFINITY) throw tooDeep(file);
+  if (added > MAX_BYTES)
+    throw configError(
+      file,
+      `its aliases stand for more than ${MAX_BYTES} bytes`,
+      "Use fewer, or smaller ones.",
+    );
   let value: unknown;
   try {
-    value = document.toJS() ?? {};
+    value = document.toJS({ maxAliasCount: -1 }) ?? {};
   } catch (error) {
     throw configError(file, messageOf(error), fix);
   }

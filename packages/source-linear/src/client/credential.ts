@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { readFile } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import { text as readText } from "node:stream/consumers";
 import { InboxError } from "@linear-inbox/core";
 
 export type ApiKey = string | (() => string | Promise<string>);
@@ -7,6 +8,7 @@ export type Credential = { apiKey: ApiKey } | { apiKeyFile: string };
 
 export const KEY_FIX =
   "Make a personal API key in Linear's settings, under Security & access, and give it as the source's API key.";
+const MAX_KEY_LENGTH = 16_384;
 const BEARER = /^Bearer +/i;
 
 function refuse(message: string): InboxError {
@@ -15,7 +17,8 @@ function refuse(message: string): InboxError {
 
 async function readRaw(credential: Credential): Promise<unknown> {
   if ("apiKeyFile" in credential) {
-    return readFile(credential.apiKeyFile, "utf8").catch((error: NodeJS.ErrnoException) => {
+    const start = createReadStream(credential.apiKeyFile, { end: MAX_KEY_LENGTH });
+    return readText(start).catch((error: NodeJS.ErrnoException) => {
       // The path is left out: a key pasted into the wrong setting would be shown with it.
       throw new InboxError("auth", `The API key file cannot be read (${error.code})`, {
         fix: "Check that the file exists and that this user may read it.",
@@ -38,6 +41,8 @@ async function readRaw(credential: Credential): Promise<unknown> {
 export async function readAuthorization(credential: Credential): Promise<string> {
   const raw = await readRaw(credential);
   const key = typeof raw === "string" ? raw.trim() : "";
+  if (String(raw).length > MAX_KEY_LENGTH)
+    throw refuse(`The API key has more than ${MAX_KEY_LENGTH} characters`);
   if (key === "") throw refuse("The API key is empty");
   if (!/^[\x21-\x7e]+$/.test(tokenOf(key))) {
     throw refuse("The API key holds a space, a line break or another character that a header cannot carry");

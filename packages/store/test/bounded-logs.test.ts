@@ -1,0 +1,55 @@
+import { DAY } from "@linear-inbox/core";
+import { sql } from "kysely";
+import { describe, expect, test } from "vitest";
+import { engines } from "../../../test/support/database.js";
+import { applyRetention, logDecisions } from "../src/index.js";
+import { newStore } from "./harness.js";
+
+describe.each(engines)("on %s", (engine) => {
+  /** Puts in `count` rows, with `n` counting from 1. */
+  async function filled(table: string, count: number, values: string) {
+    const { store } = await newStore(engine);
+    const insert = `with recursive numbers (n) as (select 1 union all select n + 1 from numbers where n < ${count})
+      insert into ${table} select ${values} from numbers`;
+    await store.write((tx) => sql.raw(insert).execute(tx.db));
+    return {
+      store,
+      retain: () => applyRetention(store, { recordTtlMs: DAY, consumerTtlMs: DAY, configured: [] }),
+      one: async (query: string) => (await store.read((tx) => sql.raw(query).execute(tx.db))).rows[0],
+    };
+  }
+
+  test("the run log keeps a source's newest 10,000 runs that were not idle", async () => {
+    const { retain, one } = await filled("runs (source, outcome, started_at)", 10_020, "'a', 'failed', n");
+    await retain();
+    expect(await one("select count(*) as kept, min(id) as oldest from runs")).toEqual({
+      kept: 10_000,
+      oldest: 21,
+    });
+  });
+
+  test("the decision log keeps its newest 50,000", async () => {
+    const { store, one } = await filled(
+      "decisions (source, key, decided_at, body)",
+      50_000,
+      "'a', 'k', n, '{}'",
+    );
+    const decision = { key: "k", action: "dropped", rule: "test", origin: "test" } as const;
+    await store.write((tx) => logDecisions(tx, "a", [decision, decision]));
+    const left = await one("select count(*) as kept, min(id) as oldest from decisions");
+    expect(left).toEqual({ kept: 50_000, oldest: 3 });
+  });
+
+  test("the wake log keeps its newest 50,000, and any that is not settled", async () => {
+    const { retain, one } = await filled(
+      "wakes (id, consumer, state, attempt, max_attempts, seqs, offered_at, deadline)",
+      50_020,
+      "'w' || n, 'inbox', case n when 1 then 'uncertain' else 'consumed' end, 1, 1, '[]', n, n",
+    );
+    await retain();
+    expect(await one("select count(*) as kept, min(n) as oldest from wakes")).toEqual({
+      kept: 50_001,
+      oldest: 1,
+    });
+  });
+});
