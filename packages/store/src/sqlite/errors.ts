@@ -9,7 +9,11 @@ const CAUSES: [code: RegExp, problem: string, fix: string][] = [
   [/CORRUPT|NOTADB/, "is damaged, or is not a database", DAMAGED_FIX],
   [/BUSY|LOCKED/, "is locked by another process", "End or resume the process that holds it, and try again."],
   [/FULL/, "cannot grow: the disk is full", "Free some space. Nothing that was stored is lost."],
-  [/READONLY|PERM/, "is read-only", "Let this user write to the file and its folder."],
+  [
+    /READONLY|PERM/,
+    "is read-only",
+    "Let this user write to the file, its -wal and -shm files, and its folder.",
+  ],
   [/CANTOPEN/, "cannot be opened", PATH_FIX],
   [/IOERR/, "cannot be read or written", "Check that the disk works and has free space."],
 ];
