@@ -4,7 +4,19 @@ import { describeMachine } from "./harness/machine.js";
 import { machineLines, rowLines, verdictLine } from "./harness/report.js";
 import { cleanUp, scoped } from "./harness/scope.js";
 
-const ROWS = ["append", "read-ack", "million", "idle-sync", "postgres-read-ack"];
+const ROWS = [
+  "adaptive",
+  "push",
+  "waiting",
+  "catch-up",
+  "catch-up-scale",
+  "append",
+  "read-ack",
+  "million",
+  "idle-sync",
+  "postgres-read-ack",
+  "postgres-accounts",
+];
 const USAGE = `Usage: npm run bench [-- row …] [--quick] [--json]\nRows: ${ROWS.join(", ")}`;
 
 function readArguments() {

@@ -48,3 +48,11 @@ export function inserter(sqlite) {
     }
   }).immediate;
 }
+
+/** Oldest first. */
+export function storedKeys(path) {
+  const sqlite = new Sqlite(path);
+  const keys = sqlite.prepare("select key from records order by seq").pluck().all();
+  sqlite.close();
+  return keys;
+}

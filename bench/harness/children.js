@@ -43,7 +43,7 @@ export function startChild(scope, name) {
 /** Runs Node to its end, and gives the whole process's time, peak memory and output. */
 export async function runProcess(args) {
   const started = performance.now();
-  const child = spawn(process.execPath, ["--require", script("peak-memory.cjs"), ...args], {
+  const child = spawn(process.execPath, ["--require", script("exit-probe.cjs"), ...args], {
     env: CLEAN_ENV,
     stdio: ["ignore", "pipe", "inherit", "pipe"],
   });

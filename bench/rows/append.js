@@ -1,22 +1,14 @@
 import assert from "node:assert/strict";
-import Sqlite from "better-sqlite3";
 import { CompiledQuery } from "kysely";
 import { systemClock } from "../../dist/core/src/index.js";
 import { append, beginRun, moveCursor, openStore, register, saveCounts } from "../../dist/store/src/index.js";
-import { FULL, inserter, openBare } from "../harness/bare-sqlite.js";
+import { FULL, inserter, openBare, storedKeys } from "../harness/bare-sqlite.js";
 import { figure, interleave, perSecond, series } from "../harness/measure.js";
 import { inBatches, inboxFedWith, keysOf, makeRecords, RECORD_BYTES, sample } from "../harness/records.js";
 import { number } from "../harness/report.js";
 import { scoped } from "../harness/scope.js";
 
 export const title = "append in batches of 50";
-
-function assertStored(path, records) {
-  const sqlite = new Sqlite(path);
-  const stored = sqlite.prepare("select key from records order by seq").pluck().all();
-  sqlite.close();
-  assert.deepEqual(stored, keysOf(records));
-}
 
 /** The transaction that a run commits for each batch. */
 async function byStore(scope, path, records) {
@@ -61,7 +53,7 @@ export async function measure({ quick }) {
     scoped(async (scope) => {
       const path = scope.file();
       const rate = await write(scope, path, records);
-      assertStored(path, records);
+      assert.deepEqual(storedKeys(path), keysOf(records));
       return rate;
     });
   const rates = await interleave(
