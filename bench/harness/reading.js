@@ -20,9 +20,10 @@ export async function oneAtATime(consumer, keys, count) {
 }
 
 /** Stores the records, and gives how many a second `read` reads and acknowledges. */
-export async function readingRate(scope, database, records, read) {
+export async function readingRate(scope, database, records, read, onceStored) {
   const inbox = await inboxFedWith(scope, database, records);
   await inbox.sync();
+  await onceStored?.();
   const consumer = await inbox.consumer();
   const keys = [];
   const rate = await perSecond(records.length, () => read(consumer, keys, records.length));

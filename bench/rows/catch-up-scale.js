@@ -10,10 +10,13 @@ export async function measure({ quick, scope }) {
     startBacklog(scope, sizes.large),
     startBacklog(scope, sizes.small),
   ]);
-  const runs = await interleave(quick ? { rounds: 1 } : { rounds: 3, warmUp: 1 }, {
-    large: large.catchUp,
-    small: small.catchUp,
-  });
+  const runs = await interleave(
+    { rounds: quick ? 1 : 3 },
+    {
+      large: large.catchUp,
+      small: small.catchUp,
+    },
+  );
   const both = (what, unit, field) =>
     Object.entries(sizes).map(([name, size]) =>
       series(`${number(size)} notifications, ${what}`, unit, pluck(runs[name], field)),

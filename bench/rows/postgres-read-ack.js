@@ -20,6 +20,7 @@ async function bossRate(scope, { server, postgres }, records, batchSize) {
   scope.defer(() => boss.stop({ graceful: false }));
   await boss.createQueue(QUEUE);
   await boss.insert(records.map((data) => ({ name: QUEUE, data })));
+  await server.analyze(schema);
 
   const keys = [];
   const rate = await perSecond(records.length, async () => {
@@ -43,11 +44,14 @@ export async function measure({ quick, scope, postgres }) {
   const many = makeRecords(quick ? 1000 : 5000);
   const few = many.slice(0, many.length / 10);
   const ours = (records, read) => () =>
-    scoped((trial) => readingRate(trial, server.newSchema(trial).database, records, read));
+    scoped((trial) => {
+      const { schema, database } = server.newSchema(trial);
+      return readingRate(trial, database, records, read, () => server.analyze(schema));
+    });
   const theirs = (records, size) => () =>
     scoped((trial) => bossRate(trial, { server, postgres }, records, size));
   const rates = await interleave(
-    { rounds: quick ? 1 : 5, warmUp: 1 },
+    { rounds: quick ? 2 : 5, warmUp: 1 },
     {
       batches: ours(many, inBatchesOf50),
       bossBatches: theirs(many, BATCH),
@@ -61,7 +65,7 @@ export async function measure({ quick, scope, postgres }) {
   const bossSingle = series("pg-boss, one at a time", "/s", rates.bossSingle);
   return {
     method: `${number(many.length)} stored records of ${number(RECORD_BYTES)} bytes in batches, and
-      ${number(few.length)} one at a time, in a new schema each round on one Postgres ${server.version} with fsync
+      ${number(few.length)} one at a time, in a new, analyzed schema each round on one Postgres ${server.version} with fsync
       and synchronous_commit on. pg-boss slows as its backlog grows, so the ratio depends on that size.`,
     series: [batches, bossBatches, single, bossSingle],
     figures: [

@@ -35,10 +35,10 @@ async function plainjobRate(scope, records) {
 }
 
 export async function measure({ quick }) {
-  const records = makeRecords(quick ? 500 : 2500);
+  const records = makeRecords(quick ? 500 : 2000);
   const ours = (read) => () => scoped((scope) => readingRate(scope, scope.file(), records, read));
   const rates = await interleave(
-    { rounds: quick ? 3 : 7, warmUp: 1 },
+    { rounds: quick ? 2 : 7, warmUp: 1 },
     {
       batches: ours(inBatchesOf50),
       single: ours(oneAtATime),
