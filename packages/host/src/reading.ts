@@ -24,8 +24,13 @@ async function scanned({ store, settings }: Host, { consumer }: Reader): Promise
   return policy && catchUp(store, policy);
 }
 
-async function pageIn(tx: Tx, reader: Reader, limit: number, scannedTo: number | undefined): Promise<Page> {
-  const found = await positionOf(tx, reader);
+interface PageQuery {
+  reader: Reader;
+  limit: number;
+  scannedTo: number | undefined;
+}
+
+async function pageAt(tx: Tx, found: Position, { reader, limit, scannedTo }: PageQuery): Promise<Page> {
   const position = scannedTo === undefined ? found : { ...found, cursors: [] };
   const records = await readUnread(tx, reader, position, limit);
   // Beyond that, a rival's scan may be further on one source than on another, and an ack would pass over the gap.
@@ -33,21 +38,26 @@ async function pageIn(tx: Tx, reader: Reader, limit: number, scannedTo: number |
 }
 
 /** A consumer that only ever finds nothing is not idle, but that need not cost each read a commit. */
-function isWorthNoting({ position }: Page, now: number): boolean {
-  return position.waiting > 0 || position.seenAt < now - HOUR;
+function isWorthNoting({ waiting, seenAt }: Position, now: number): boolean {
+  return waiting > 0 || seenAt < now - HOUR;
 }
 
-const seqsOf = ({ records }: Page): number[] => records.map(({ seq }) => seq);
+/** The page and the note of it share a transaction, so that no record falls back in between. */
+async function notedPage(tx: Tx, query: PageQuery): Promise<Page> {
+  const page = await pageAt(tx, await positionOf(tx, query.reader), query);
+  const seqs = page.records.map(({ seq }) => seq);
+  if (isWorthNoting(page.position, tx.now)) await noteRead(tx, query.reader.consumer, seqs);
+  return page;
+}
 
 /** The first unread records. It consumes nothing. */
 export async function peek(host: Host, reader: Reader, limit: number): Promise<Page> {
-  const scannedTo = await scanned(host, reader);
-  const { page, now } = await host.store.read(async (tx) => ({
-    page: await pageIn(tx, reader, limit, scannedTo),
-    now: tx.now,
-  }));
-  if (isWorthNoting(page, now)) await host.store.write((tx) => noteRead(tx, reader.consumer, seqsOf(page)));
-  return page;
+  const query = { reader, limit, scannedTo: await scanned(host, reader) };
+  const unnoted = await host.store.read(async (tx) => {
+    const position = await positionOf(tx, reader);
+    return isWorthNoting(position, tx.now) ? undefined : pageAt(tx, position, query);
+  });
+  return unnoted ?? host.store.write((tx) => notedPage(tx, query));
 }
 
 export async function unreadOf(host: Host, reader: Reader): Promise<ReturnType<typeof countUnread>> {
@@ -66,9 +76,8 @@ export async function ackIn(tx: Tx, { settings }: Host, reader: Reader, seq: num
 export async function take(host: Host, reader: Reader, limit: number): Promise<Page> {
   const scannedTo = await scanned(host, reader);
   return host.store.write(async (tx) => {
-    const page = await pageIn(tx, reader, limit, scannedTo);
+    const page = await notedPage(tx, { reader, limit, scannedTo });
     const last = page.records.at(-1);
-    if (isWorthNoting(page, tx.now)) await noteRead(tx, reader.consumer, seqsOf(page));
     if (last) await acknowledge(tx, reader, last.seq);
     return page;
   });

@@ -1,7 +1,10 @@
 import { MINUTE } from "@linear-inbox/core";
-import { describe, expect, test } from "vitest";
+import type { Store } from "@linear-inbox/store";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { engines } from "../../../test/support/database.js";
 import { keysOf } from "../../../test/support/feed.js";
+import { consumerOf } from "../src/consumer.js";
+import { openHost } from "../src/open.js";
 import type { ConsumerConfig } from "../src/wakes/options.js";
 import { away, crash, inProject, newStage, recorder, unreadKeys } from "./wake-stage.js";
 
@@ -76,6 +79,29 @@ describe.each(engines)("on %s", (engine) => {
     expect(await unreadKeys(inbox, "lead")).toEqual(["bill"]);
     await syncAfter(30 * MINUTE);
     expect(main.keys()).toEqual([["loose"]]);
+  });
+
+  test("what a reading lead has seen stays with it though the clock went back", async () => {
+    const { inbox, main, jump, syncAfter } = await routed({});
+    await jump(-MINUTE);
+    expect(await unreadKeys(inbox, "lead")).toEqual(["bill"]);
+    await syncAfter(30 * MINUTE);
+    expect(main.keys()).toEqual([["loose"]]);
+  });
+
+  test("a record that falls back during its lead's read goes to only one of them", async () => {
+    const { location, clock, source, inbox, main, jump } = await routed({});
+    await jump(30 * MINUTE);
+    const options = { database: location, clock, sources: [source], consumers: { main: {}, lead: {} } };
+    const host = await openHost({
+      ...options,
+      routes: { default: "main", projects: { "billing*": "lead" } },
+    });
+    onTestFinished(() => host.store.close());
+    const write: Store["write"] = (work) => inbox.sync().then(() => host.store.write(work));
+    const { records } = await consumerOf({ ...host, store: { ...host.store, write } }, "lead").read();
+    expect(main.keys()).toEqual([["loose"], ["bill"]]);
+    expect(records).toEqual([]);
   });
 
   test("a reading default cannot acknowledge a moved record that it has not seen", async () => {

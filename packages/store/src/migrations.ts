@@ -74,6 +74,7 @@ const MIGRATIONS: readonly Migration[] = [
       decided_at ${int} not null, body text not null);
     create index decisions_by_key on decisions (key);
     create index decisions_by_issue on decisions (issue)`,
+  ({ int }) => `alter table deliveries add column shown ${int} not null default 0`,
 ];
 
 export const SCHEMA_VERSION = MIGRATIONS.length;

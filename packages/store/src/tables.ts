@@ -82,6 +82,8 @@ export interface DeliveryRow {
   done_at: number | null;
   /** 1 if it came by fallback and no read has shown it: its `seq` is below what the reader has seen. */
   unseen: Generated<number>;
+  /** 1 once a read has shown it. The reader may be at work on it, so it no longer falls back. */
+  shown: Generated<number>;
   mark: "wanted" | "done" | null;
   marked_at: number | null;
 }

@@ -77,9 +77,9 @@ export async function noteRead(tx: Tx, consumer: string, seqs: readonly number[]
   if (seqs.length === 0) return;
   await tx.db
     .updateTable("deliveries")
-    .set({ unseen: 0 })
+    .set({ unseen: 0, shown: 1 })
     .where("consumer", "=", consumer)
     .where("seq", "in", seqs)
-    .where("unseen", "=", 1)
+    .where("shown", "=", 0)
     .execute();
 }

@@ -2,7 +2,7 @@ import type { Tx } from "../store.js";
 
 const STEP = 500;
 
-/** A lead's pending records that were stored in a span of time and follow a `seq`. */
+/** A lead's pending records that no read has shown, were stored in a span of time and follow a `seq`. */
 export async function abandonedSeqs(
   tx: Tx,
   lead: string,
@@ -11,7 +11,7 @@ export async function abandonedSeqs(
   const rows = await tx.db
     .selectFrom("deliveries")
     .select("seq")
-    .where((eb) => eb.and({ consumer: lead, state: "pending" }))
+    .where((eb) => eb.and({ consumer: lead, state: "pending", shown: 0 }))
     .where("since", ">=", from)
     .where("since", "<=", to)
     .where("seq", ">", after)
