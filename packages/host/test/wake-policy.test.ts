@@ -81,6 +81,24 @@ describe.each(engines)("on %s", (engine) => {
       });
     });
 
+    test("counts the wakes of records that retention has removed", async () => {
+      const { open, source, jump } = await newStage(engine);
+      const coder = recorder();
+      const consumers = { coder: { wake: { handler: coder.handler, maxPerIssue: 1 } } };
+      const inbox = await open({ consumers, messageTtlDays: 0 });
+      source.add(onIssue("a", "ENG-1"));
+      await inbox.sync();
+      await (await inbox.consumer()).ack(1);
+      await inbox.sync();
+      expect(await inbox.history()).toEqual([]);
+      source.add(onIssue("b", "ENG-1"));
+      await inbox.sync();
+      expect(await statusOf(inbox, "coder")).toMatchObject({ held: 1 });
+      await jump(HOUR);
+      await inbox.sync();
+      expect(coder.keys().at(-1)).toEqual(["b"]);
+    });
+
     test("lets them flow on release", async () => {
       const { inbox, coder } = await tripped();
       expect(await inbox.releaseIssue("eng-1")).toEqual({ released: 2 });

@@ -65,7 +65,7 @@ export {
   unscanned,
 } from "./wakes/deliveries.js";
 export { abandonedSeqs, reroute } from "./wakes/fallback.js";
-export { heldIssues, holdIssue, issuesTaken, releaseIssue, unhold } from "./wakes/guard.js";
+export { GUARD_MS, heldIssues, holdIssue, issuesTaken, releaseIssue, unhold } from "./wakes/guard.js";
 export { dueMarks, noteMarkAttempt } from "./wakes/marks.js";
 export { type ReceiverState, receiverState, updateReceiver } from "./wakes/receiver.js";
 export {

@@ -2,6 +2,7 @@ import { DAY } from "@linear-inbox/core";
 import { REMOVAL_STEP, removeRecords } from "./log/remove.js";
 import { pruneRuns } from "./sources/run-log.js";
 import type { Store, Tx } from "./store.js";
+import { pruneDeliveries } from "./wakes/guard.js";
 import { pruneWakes } from "./wakes/wakes.js";
 
 export interface Retention {
@@ -89,6 +90,7 @@ export async function applyRetention(store: Store, retention: Retention): Promis
         .execute();
       await pruneRuns(tx);
       await pruneWakes(tx);
+      await pruneDeliveries(tx);
       return seqs.length;
     });
     total += removed;

@@ -66,7 +66,8 @@ export interface CursorRow {
   unread: number;
 }
 
-export type DeliveryState = "pending" | "held" | "in-wake" | "done";
+/** One that is `removed` has no record any more, and stays only for the loop guard's count. */
+export type DeliveryState = "pending" | "held" | "in-wake" | "done" | "removed";
 
 export interface DeliveryRow {
   consumer: string;

@@ -1,5 +1,14 @@
-import { HOUR, type InboxRecord, isoTime, notice } from "@linear-inbox/core";
-import { append, heldIssues, holdIssue, issuesTaken, recordsAt, type Tx, unhold } from "@linear-inbox/store";
+import { type InboxRecord, isoTime, notice } from "@linear-inbox/core";
+import {
+  append,
+  GUARD_MS,
+  heldIssues,
+  holdIssue,
+  issuesTaken,
+  recordsAt,
+  type Tx,
+  unhold,
+} from "@linear-inbox/store";
 import type { WakingPolicy } from "./policy.js";
 
 async function tell(tx: Tx, { consumer, wake }: WakingPolicy, first: InboxRecord): Promise<void> {
@@ -24,7 +33,7 @@ async function tell(tx: Tx, { consumer, wake }: WakingPolicy, first: InboxRecord
 /** Holds the records of issues that have woken the consumer too often, and frees those that may flow again. */
 export async function guardLoops(tx: Tx, policy: WakingPolicy): Promise<void> {
   const { consumer, wake } = policy;
-  const hourAgo = tx.now - HOUR;
+  const hourAgo = tx.now - GUARD_MS;
   const taken = wake.maxPerIssue > 0 ? [...(await issuesTaken(tx, consumer, hourAgo))] : [];
   const spent = taken.filter(([, wakes]) => wakes >= wake.maxPerIssue).map(([issue]) => issue);
   for (const issue of await heldIssues(tx, consumer)) {

@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import type { Store, Tx } from "../store.js";
+import { removeDeliveries } from "../wakes/guard.js";
 
 /** Rows removed in one transaction, so that a large removal never holds up a poll for long. */
 export const REMOVAL_STEP = 1000;
@@ -57,7 +58,7 @@ export async function removeRecords(tx: Tx, seqs: readonly number[]): Promise<vo
     .deleteFrom("superseded")
     .where(sql<boolean>`(key, source) in ${doomed.select(["key", "source"])}`)
     .execute();
-  await db.deleteFrom("deliveries").where("seq", "in", seqs).execute();
+  await removeDeliveries(tx, seqs);
   await db.deleteFrom("records").where("seq", "in", seqs).execute();
 }
 

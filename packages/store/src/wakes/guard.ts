@@ -1,8 +1,12 @@
+import { HOUR } from "@linear-inbox/core";
 import { sql } from "kysely";
 import { labelColumn } from "../columns.js";
 import type { Tx } from "../store.js";
 
 // The storage behind the loop guard. Issue ids here are in their column form, and only go back in.
+
+/** How long a wake counts. */
+export const GUARD_MS = HOUR;
 
 /** How many wakes the consumer has taken for each issue since a time. */
 export async function issuesTaken(tx: Tx, consumer: string, since: number): Promise<Map<string, number>> {
@@ -85,4 +89,25 @@ export async function releaseIssue(tx: Tx, issue: string, consumer?: string): Pr
     .executeTakeFirstOrThrow();
   tx.news = true;
   return Number(released.numUpdatedRows);
+}
+
+/** For records that are removed. What still counts is kept, or a short retention would switch the guard off. */
+export async function removeDeliveries(tx: Tx, seqs: readonly number[]): Promise<void> {
+  await tx.db
+    .updateTable("deliveries")
+    .set({ state: "removed", mark: null })
+    .where("seq", "in", seqs)
+    .where("state", "=", "done")
+    .where("counted_at", ">", tx.now - GUARD_MS)
+    .execute();
+  await tx.db.deleteFrom("deliveries").where("seq", "in", seqs).where("state", "!=", "removed").execute();
+}
+
+export async function pruneDeliveries(tx: Tx): Promise<void> {
+  await tx.db
+    .deleteFrom("deliveries")
+    .where("consumer", "in", tx.db.selectFrom("consumers").select("name"))
+    .where("state", "=", "removed")
+    .where((eb) => eb("counted_at", "is", null).or("counted_at", "<=", tx.now - GUARD_MS))
+    .execute();
 }
