@@ -1,0 +1,94 @@
+import type { Inbox } from "@linear-inbox/host";
+import { type Entry, idOf, type Stored } from "./ledger.js";
+import { type ConsumerPlan, isFor } from "./plan.js";
+import type { Row } from "./workspace.js";
+import type { World } from "./world.js";
+
+// The checks that span Linear's truth, the log and the consumers' testimony. The ledger and the
+// testimony hold those that one commit or one call can break.
+
+function covers({ source, data }: Stored, { notification: { id, createdAt }, ...row }: Row): boolean {
+  if (source !== row.source) return false;
+  if (data.notice === "unreadable") return data.notificationId === id;
+  return Date.parse(data.from ?? "") <= createdAt && createdAt < Date.parse(data.to ?? "");
+}
+
+/** The wanted rows that are in no record. The second of a pair has none to join once the first is removed. */
+export function missingRows({ workspace, ledger }: World): Row[] {
+  return [...workspace.rows.values()].filter((row) => {
+    const entry = ledger.entries.get(idOf(row));
+    return (
+      row.wanted && !entry?.removed && !entry?.record.data.notificationIds?.includes(row.notification.id)
+    );
+  });
+}
+
+export function checkStoredOrNoticed(world: World): void {
+  const records = [...world.ledger.entries.values()].map(({ record }) => record);
+  for (const row of missingRows(world)) {
+    const isExplained = row.excuse ?? records.some((record) => covers(record, row));
+    world.journal.check(isExplained, "stored or noticed", `${row.notification.id} is lost`);
+  }
+}
+
+/** The stored records that are for this consumer, and that by its own word it has not consumed. */
+export function owedTo({ ledger, plan, testimony }: World, consumer: ConsumerPlan): Entry[] {
+  return [...ledger.entries.values()].filter(
+    (entry) =>
+      !entry.removed && isFor(plan, consumer, entry.record) && !testimony.hasConsumed(consumer, entry),
+  );
+}
+
+/** Needs a moment at which no other process runs. */
+export async function checkConsumedOrListed(world: World, inbox: Inbox): Promise<void> {
+  const { journal, ledger, plan, testimony } = world;
+  const wakes = await inbox.wakes({ limit: 1000 });
+  const unsettled = wakes.filter(({ state }) => state !== "consumed" && state !== "unavailable");
+  if (unsettled.some(({ state }) => state === "uncertain")) journal.count("listed uncertain");
+  if ((await inbox.consumers()).some(({ held }) => held > 0)) journal.count("listed held");
+
+  for (const consumer of plan.consumers) {
+    const { name, kind } = consumer;
+    const { records, unread } = await (await inbox.consumer(name)).read({ limit: 1000 });
+    if (unread > 0) journal.count("listed unread");
+    if (kind === "reader") testimony.shown(consumer, records, testimony.acknowledgedSoFar());
+    const counted = `${name} is told of ${unread} and given ${records.length}`;
+    journal.check(unread === records.length, "unread counts are true", counted);
+    const inWakes = unsettled.flatMap((wake) => (wake.consumer === name ? wake.seqs : []));
+    const listed = new Set(
+      [...records.map(({ seq }) => seq), ...inWakes].map((seq) => ledger.bySeq.get(seq)),
+    );
+    for (const entry of owedTo(world, consumer)) {
+      journal.check(listed.has(entry), "consumed or listed", `${name} lost ${entry.record.seq}`);
+    }
+  }
+}
+
+/** Whether a consumer that marks read has consumed the record behind this row. */
+function mayBeMarked({ ledger, plan, testimony }: World, row: Row): boolean {
+  const { versions = [], record: latest } = ledger.entries.get(idOf(row)) ?? {};
+  if (!latest?.data.notificationIds?.includes(row.notification.id)) return false;
+  return plan.consumers.some((consumer) => {
+    const getsMention = row.notification.type.endsWith("Mention") && isFor(plan, consumer, latest);
+    const enough = getsMention ? [latest] : versions;
+    return consumer.markRead && enough.some((record) => testimony.hasConsumed(consumer, { record }));
+  });
+}
+
+export function watchReadMarks(world: World): void {
+  const { workspace, journal } = world;
+  workspace.linear.onRequest(({ operationName, variables: { id } }) => {
+    if (operationName !== "MarkRead") return;
+    const row = workspace.rows.get(String(id));
+    journal.count("marked read", String(id));
+    journal.check(row && mayBeMarked(world, row), "not marked read early", `nobody has consumed ${id}`);
+  });
+}
+
+/** The notifications that should have been marked read by now. */
+export function unmarkedRows(world: World): Row[] {
+  return [...world.workspace.rows.values()].filter((row) => {
+    const isPurged = world.ledger.entries.get(idOf(row))?.removed === "by a purge";
+    return row.notification.readAt === null && !isPurged && mayBeMarked(world, row);
+  });
+}

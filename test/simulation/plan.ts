@@ -1,0 +1,74 @@
+import type { InboxRecord, RecordEvent } from "@linear-inbox/core";
+import type { SimulatorOptions } from "@linear-inbox/simulator";
+import type { Dice } from "./dice.js";
+
+export const LEAD = "lead";
+export const STAND_IN = "coder";
+
+export interface ConsumerPlan {
+  name: string;
+  /** A handler is called, a session comes for its wakes, and a reader reads and acknowledges. */
+  kind: "handler" | "session" | "reader";
+  events: RecordEvent[];
+  markRead: boolean;
+  following: boolean;
+  attempts: number;
+  maxRecords: number;
+  maxPerIssue: number;
+}
+
+/** The config of a history. Reloads change it, and a process keeps the one that it last loaded. */
+export interface Plan {
+  linear: SimulatorOptions;
+  sources: string[];
+  batchSize: number;
+  schedule: string;
+  consumers: ConsumerPlan[];
+  routed: boolean;
+  messageTtlDays: number;
+}
+
+function drawConsumer(dice: Dice, name: string, kind: ConsumerPlan["kind"]): ConsumerPlan {
+  return {
+    name,
+    kind,
+    events: dice.pick<RecordEvent[]>([[], [], [], ["assigned", "mentioned"], ["commented", "assigned"]]),
+    markRead: dice.chance(0.25),
+    following: true,
+    attempts: dice.pick([1, 1, 3]),
+    maxRecords: dice.pick([2, 40, 40]),
+    maxPerIssue: dice.pick([1, 1, 2, 20, 20]),
+  };
+}
+
+export function drawPlan(dice: Dice): Plan {
+  const routed = dice.chance(0.45);
+  const anyKind = () => dice.weighted({ handler: 3, session: 1, reader: 2 });
+  const consumers = [
+    { ...drawConsumer(dice, "inbox", "reader"), events: [], markRead: false },
+    drawConsumer(dice, STAND_IN, routed ? anyKind() : "handler"),
+  ];
+  if (routed || dice.chance(0.5)) consumers.push(drawConsumer(dice, routed ? LEAD : "triage", anyKind()));
+  return {
+    linear: {
+      clockOffsetMs: dice.pick([0, 0, 600_000, -600_000]),
+      tieOrder: dice.pick(["insertion", "reverse", "shuffled"] as const),
+      pageCursors: dice.pick(["stable", "expiring"] as const),
+      shortPages: dice.chance(0.3),
+      errorPaths: dice.chance(0.5),
+    },
+    sources: ["linear"],
+    batchSize: dice.pick([1, 3, 50]),
+    schedule: dice.pick(["5s", "adaptive"]),
+    consumers,
+    routed,
+    messageTtlDays: dice.pick([0, 0.01, 1, 7]),
+  };
+}
+
+/** The contract's rule, written apart from the product's. */
+export function isFor({ routed }: Plan, { name, events }: ConsumerPlan, record: InboxRecord): boolean {
+  const hasRoute = routed && (name === LEAD || name === STAND_IN);
+  if (hasRoute && record.route !== name) return false;
+  return record.event === "notice" || events.length === 0 || events.includes(record.event);
+}

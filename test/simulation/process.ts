@@ -1,0 +1,150 @@
+import { type Clock, HOUR, InboxError, MINUTE, messageOf, type Runtime, SECOND } from "@linear-inbox/core";
+import type { Store, Tx } from "@linear-inbox/store";
+import { CompiledQuery } from "kysely";
+import type { Owner } from "./scheduler.js";
+import type { World } from "./world.js";
+
+type Mishap = "crash before" | "crash after" | "freeze" | "storage fault";
+
+const CHANGES = CompiledQuery.raw("select total_changes() as changes");
+
+async function changesSoFar({ db }: Tx): Promise<number | undefined> {
+  return (await db.executeQuery<{ changes: number }>(CHANGES)).rows[0]?.changes;
+}
+
+/**
+ * What a process has of the world. Its timers, transactions and requests each wait their turn in the
+ * scheduler, so rivals interleave at those points, and once it is dead nothing of it runs again.
+ */
+export class Process implements Owner {
+  readonly name: string;
+  readonly clock: Clock;
+  readonly runtime: Runtime;
+  readonly store: Store;
+  dead = false;
+  frozenUntil = 0;
+  /** Receiver calls that have not returned. */
+  working = 0;
+  /** Set on a daemon. */
+  reload: (() => void) | undefined;
+  readonly #world: World;
+  readonly #watchers = new Set<() => void>();
+  readonly #riskPerCommit: number;
+  #lastTurnAt = 0;
+
+  constructor(
+    world: World,
+    readonly job: string,
+    readonly steady: boolean,
+  ) {
+    const { dice, scheduler, journal, machine } = world;
+    this.#world = world;
+    this.name = `${job}#${world.processes.push(this)}`;
+    this.#riskPerCommit = steady ? 0 : dice.pick([0, 0, 0.1, 0.3]);
+    this.clock = { now: machine.now, setTimer: (callback, ms) => scheduler.after(ms, callback, this) };
+    const log = (text: string): void => journal.say(`${this.name} logs: ${text}`);
+    this.runtime = {
+      clock: this.clock,
+      random: dice.fraction,
+      fetch: (input, init) => this.#request(input, init),
+      logger: { debug() {}, info: log, warn: log, error: log },
+    };
+    this.store = {
+      ...world.store,
+      read: (work) => this.#inTurn(() => world.store.read(work)),
+      write: (work) => this.#inTurn(() => this.#commit(work)),
+      watch: (listener) => {
+        this.#watchers.add(listener);
+        return () => void this.#watchers.delete(listener);
+      },
+      close: async () => {},
+    };
+  }
+
+  crash(): void {
+    this.dead = true;
+    this.#world.journal.say(`${this.name} is killed`);
+    if (this.working > 0) this.#world.journal.count("crash in a receiver");
+  }
+
+  /** Always for longer than a lease. */
+  freeze(): void {
+    const { dice, scheduler, journal } = this.#world;
+    const ms = dice.pick([20 * SECOND, 45 * SECOND, 5 * MINUTE, 20 * MINUTE, 30 * HOUR]);
+    this.frozenUntil = scheduler.elapsed + ms;
+    journal.count("frozen", `${this.name} for ${ms / SECOND}s`);
+  }
+
+  /** A process's transactions keep their order, as on its one connection. */
+  #inTurn<T>(transaction: () => Promise<T>): Promise<T> {
+    const { dice, scheduler } = this.#world;
+    const pause = dice.chance(0.05) ? dice.between(0, 400) : dice.between(0, 8);
+    this.#lastTurnAt = Math.max(this.#lastTurnAt, scheduler.elapsed + pause);
+    return new Promise((resolve) => {
+      const run = async (): Promise<void> => {
+        const result = transaction();
+        await result.catch(() => {});
+        if (this.dead) return;
+        if (this.frozenUntil > scheduler.elapsed) scheduler.after(0, () => resolve(result), this);
+        else resolve(result);
+      };
+      scheduler.after(this.#lastTurnAt - scheduler.elapsed, run, this);
+    });
+  }
+
+  #drawMishap(): Mishap | undefined {
+    const { dice, calm } = this.#world;
+    if (calm || !dice.chance(this.#riskPerCommit)) return undefined;
+    return dice.weighted({ "crash before": 2, "crash after": 2, freeze: 3, "storage fault": 1 });
+  }
+
+  async #commit<T>(work: (tx: Tx) => Promise<T>): Promise<T> {
+    const { store, journal, ledger } = this.#world;
+    const { result, changed, news, mishap } = await store.write(async (tx) => {
+      const [changes, seq] = [await changesSoFar(tx), tx.lastSeq];
+      const result = await work(tx);
+      const changed = (await changesSoFar(tx)) !== changes;
+      const mishap = changed ? this.#drawMishap() : undefined;
+      if (mishap?.startsWith("crash") && tx.lastSeq > seq) journal.count("crash while storing");
+      if (mishap === "crash before") {
+        journal.count("crash before a commit", this.name);
+        this.crash();
+      } else if (mishap === "storage fault") journal.count(mishap, this.name);
+      else return { result, changed, news: tx.news, mishap };
+      throw new InboxError("storage", "the disk is full");
+    });
+    if (changed) ledger.observe(this);
+    if (mishap === "freeze") this.freeze();
+    if (mishap === "crash after") {
+      journal.count("crash after a commit", this.name);
+      this.crash();
+    }
+    if (news) this.#announce();
+    return result;
+  }
+
+  #announce(): void {
+    const { processes, dice } = this.#world;
+    for (const other of processes) {
+      if (other.dead || other.#watchers.size === 0) continue;
+      const ring = (): void => {
+        for (const watcher of other.#watchers) watcher();
+      };
+      other.clock.setTimer(ring, other === this ? 0 : dice.between(0, 50));
+    }
+  }
+
+  /** A request that has left still arrives if its sender dies or gives up. */
+  #request(input: Parameters<typeof fetch>[0], init: RequestInit | undefined): Promise<Response> {
+    const { dice, scheduler, workspace, journal } = this.#world;
+    const latency = (): number => (dice.chance(0.1) ? dice.between(200, 6000) : dice.between(5, 150));
+    return new Promise((resolve) => {
+      scheduler.after(latency(), () => {
+        const answer = workspace.serve(input, { ...init, signal: null });
+        void answer
+          .catch((error) => journal.say(`${this.name}: ${messageOf(error)}`))
+          .then(() => this.clock.setTimer(() => resolve(answer), latency()));
+      });
+    });
+  }
+}

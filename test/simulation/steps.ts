@@ -1,0 +1,154 @@
+import { HOUR, MINUTE, messageOf, type RunResult, SECOND, sleep } from "@linear-inbox/core";
+import type { Inbox } from "@linear-inbox/host";
+import type { SyncOptions } from "../../packages/host/src/api.js";
+import { arrive } from "./arrivals.js";
+import { API_FAULTS } from "./happenings.js";
+import { launch } from "./launch.js";
+import type { ConsumerPlan } from "./plan.js";
+import { read } from "./readers.js";
+import { attachSession, finishWake } from "./receivers.js";
+import { SECOND_SOURCE } from "./workspace.js";
+import type { World } from "./world.js";
+
+export function sync(world: World, options: SyncOptions = {}): void {
+  launch(world, options.since ? "import" : "sync", async ({ inbox, process }) => {
+    for (const run of (await inbox.sync(options)).runs) {
+      noteRun(world, run, process.name);
+      if (options.force && run.outcome === "busy") world.journal.count("run overtaken");
+    }
+  });
+}
+
+function noteRun(
+  { journal }: World,
+  { source, outcome, stored, dropped, error }: RunResult,
+  by: string,
+): void {
+  journal.count(`run ${outcome}`, `${source} in ${by} stored ${stored} ${error?.message ?? ""}`);
+  if (dropped > 0) journal.count("filtered");
+}
+
+/** Its loops tick every second, so it lives only a short while. */
+function startDaemon(world: World): void {
+  const { dice, journal } = world;
+  launch(world, "daemon", async ({ inbox, process, reload }) => {
+    inbox.start({ onRun: (run) => noteRun(world, run, process.name) });
+    process.reload = () => void reload().catch((error) => journal.say(`no reload: ${messageOf(error)}`));
+    await sleep(process.clock, dice.between(3, 12) * SECOND);
+    process.reload = undefined;
+    journal.count("shutdown", process.name);
+  });
+}
+
+function reload({ dice, plan, journal, processes }: World): void {
+  const consumer = dice.pick(plan.consumers.slice(1));
+  if (plan.sources.length === 1 && dice.chance(0.5)) {
+    plan.sources.push(SECOND_SOURCE);
+    journal.count("reload with a new source", SECOND_SOURCE);
+  } else if (consumer.kind !== "reader") {
+    consumer.following = !consumer.following;
+    journal.count(`reload with following ${consumer.following ? "on" : "off"}`, consumer.name);
+  }
+  for (const process of processes) process.clock.setTimer(() => process.reload?.(), 0);
+}
+
+export function visit(world: World, consumer: ConsumerPlan): void {
+  if (consumer.kind === "reader") read(world, consumer);
+  if (consumer.kind === "session") attachSession(world, consumer);
+}
+
+/** As someone who asks the agent: acknowledges what it took, or has the wake sent again. */
+export async function resolveUncertain(world: World, inbox: Inbox): Promise<void> {
+  const { dice, testimony, journal } = world;
+  for (const { id } of await inbox.wakes({ state: "uncertain", limit: 1000 })) {
+    if (testimony.wakes.has(id) && dice.chance(0.5)) await finishWake(world, inbox, id);
+    else {
+      testimony.retries.set(id, (testimony.retries.get(id) ?? 0) + 1);
+      journal.say(`a retry of ${id} is asked for`);
+      await inbox.retryWake(id).catch(async (error: unknown) => {
+        if (!messageOf(error).includes("purged")) throw error;
+        await inbox.ackWake(id);
+      });
+    }
+  }
+}
+
+/** Does what the last notice of the loop guard says. */
+function release(world: World): void {
+  const { ledger, testimony, journal } = world;
+  const notice = [...ledger.entries.values()].findLast(({ record }) => record.data.notice === "loop");
+  const identifier = notice?.record.scope?.issue?.identifier;
+  if (!identifier) return;
+  testimony.forgetWakeCounts();
+  launch(world, "release", async ({ inbox }) => {
+    if ((await inbox.releaseIssue(identifier)).released > 0) journal.count("released", identifier);
+  });
+}
+
+function failRequests({ dice, workspace }: World): void {
+  const spared = Array(dice.pick([0, 0, 1, 2])).fill(undefined);
+  workspace.planFaults([...spared, ...Array(dice.pick([1, 1, 4, 8])).fill(dice.pick(API_FAULTS))]);
+}
+
+async function longOutage(world: World): Promise<void> {
+  const { dice, scheduler, journal, workspace } = world;
+  journal.count("long outage", "begins");
+  for (let left = 2; left > 0; left--) {
+    arrive(world);
+    workspace.planFaults(Array(40).fill(dice.pick(["outage", "drop"] as const)));
+    await scheduler.pass(dice.between(4, 24) * HOUR);
+  }
+  workspace.planFaults([]);
+}
+
+function jumpClock({ dice, machine, workspace, journal, testimony }: World): void {
+  const ms = dice.pick([20 * SECOND, 10 * MINUTE, 2 * HOUR]) * dice.pick([1, -1]);
+  const way = ms > 0 ? "ahead" : "back";
+  if (dice.chance(0.6)) {
+    machine.offsetMs += ms;
+    testimony.forgetWakeCounts();
+    journal.count(`clock ${way}`, `${ms / SECOND}s`);
+  } else {
+    workspace.jumpClock(ms);
+    journal.count(`clock of Linear ${way}`, `${ms / SECOND}s`);
+  }
+}
+
+function strike({ dice, processes }: World): void {
+  const living = processes.filter(({ dead, steady }) => !dead && !steady);
+  if (living.length > 0) dice.pick(living)[dice.pick(["crash", "freeze"] as const)]();
+}
+
+const STEPS = {
+  arrive: [30, arrive],
+  sync: [16, (world) => sync(world, { force: world.dice.chance(0.4) })],
+  rivals: [3, (world) => [true, false].map((force) => sync(world, { force }))],
+  import: [1, (world) => sync(world, { force: true, since: "3d" })],
+  daemon: [2, startDaemon],
+  visit: [14, (world) => visit(world, world.dice.pick(world.plan.consumers))],
+  resolve: [3, (world) => launch(world, "resolve", ({ inbox }) => resolveUncertain(world, inbox))],
+  release: [5, release],
+  purge: [1, (world) => launch(world, "purge", ({ inbox }) => inbox.purge())],
+  reload: [5, reload],
+  failRequests: [5, failRequests],
+  longOutage: [1, longOutage],
+  jumpClock: [3, jumpClock],
+  strike: [4, strike],
+} satisfies Record<string, [weight: number, step: (world: World) => unknown]>;
+
+/** Takes random steps, with random pauses, without waiting for the processes that they start. */
+export async function takeSteps(world: World): Promise<void> {
+  const { dice, scheduler, journal } = world;
+  // Each history leans its own way, which reaches corners that one even mix does not.
+  const deck = Object.values(STEPS).flatMap(([weight, step]) =>
+    Array<(world: World) => unknown>(weight * dice.pick([1, 1, 1, 3])).fill(step),
+  );
+  const pauses = dice.pick([
+    [0, 20, 300, 2 * SECOND, 20 * SECOND],
+    [0, 100, 2 * SECOND, 40 * SECOND, 2 * MINUTE, 15 * MINUTE],
+  ]);
+  for (let left = dice.between(15, 45); left > 0 && !journal.breach; left--) {
+    await dice.pick(deck)(world);
+    await scheduler.pass(dice.between(0, dice.pick(pauses)));
+  }
+}

@@ -1,0 +1,61 @@
+// Six faults, each put into the product's source as it is bundled. The simulation must catch every one.
+import { parseArgs } from "node:util";
+import { simulate } from "./run.js";
+import { wholeNumber } from "./soak.js";
+
+export const TEETH = [
+  {
+    name: "no overlap",
+    file: "packages/source-linear/src/polling/deliver.ts",
+    from: "const { overlapMs, batchSize } = settings;",
+    to: "const { batchSize } = settings, overlapMs = 0;",
+  },
+  {
+    name: "no tie-break",
+    file: "packages/source-linear/src/polling/listing.ts",
+    from: "listed.map(({ createdAt }) => createdAt + 1)",
+    to: "listed.map(({ createdAt }) => createdAt)",
+  },
+  {
+    name: "no cursor check",
+    file: "packages/runner/src/drain.ts",
+    from: "moveCursor(tx, run, cursor, batch.cursor)",
+    to: 'moveCursor(tx, run, await (await import("@linear-inbox/store")).sourceCursor(tx, source.name), batch.cursor)',
+  },
+  {
+    // Only for a source that is added later, or no history would get anywhere.
+    name: "no seeding",
+    file: "packages/store/src/sources/register.ts",
+    from: "0, 0 from consumers",
+    to: "0, 0 from consumers where name not in (select consumer from cursors)",
+  },
+  {
+    name: "rewind on uncertain",
+    file: "packages/wake/src/settle.ts",
+    from: 'if (after.state === "unavailable")',
+    to: 'if (after.state === "unavailable" || after.state === "uncertain")',
+  },
+  {
+    name: "acknowledge on read",
+    file: "packages/host/src/consumer.ts",
+    from: "ack === true ? take : peek",
+    to: "take",
+  },
+];
+
+/** Tells whether each was caught. */
+export async function soak(args) {
+  const { values } = parseArgs({ args, options: { histories: { type: "string", default: "500" } } });
+  const histories = wholeNumber("histories", values.histories, 1);
+  let allCaught = true;
+  for (const patch of TEETH) {
+    const { seed, breach } = (await simulate({ seed: 1, histories, bail: true, patch })).at(-1);
+    // A seed that fails without the fault too shows nothing.
+    const caught = breach && !(await simulate({ seed, histories: 1 }))[0].breach;
+    const miss = breach ? `seed ${seed} fails without it too` : `none of ${histories} histories fails`;
+    const verdict = caught ? `seed ${seed}, "${breach.invariant}": ${breach.detail}` : `NOT CAUGHT: ${miss}`;
+    console.log(`${patch.name.padEnd(21)}${verdict}`);
+    allCaught &&= Boolean(caught);
+  }
+  return allCaught;
+}

@@ -1,0 +1,126 @@
+import { type InboxRecord, MINUTE } from "@linear-inbox/core";
+import type { WakePayload } from "@linear-inbox/host";
+import { type Entry, idOf } from "./ledger.js";
+import { type ConsumerPlan, isFor } from "./plan.js";
+import type { Process } from "./process.js";
+import type { World } from "./world.js";
+
+/** A wake as its receiver knows it. */
+interface Taken {
+  id: string;
+  attempts: number[];
+  /** The receiver did the work, whether or not the inbox has heard. */
+  finished: boolean;
+  acknowledged: boolean;
+}
+
+/** A little under the guard's hour, since a receiver is called just after the offer is committed. */
+const GUARD_SPAN_MS = 59 * MINUTE;
+
+/** What the receivers and readers themselves saw and did. Nothing here comes from the inbox's tables. */
+export class Testimony {
+  readonly wakes = new Map<string, Taken>();
+  /** By wake id: how often someone asked for a retry. */
+  readonly retries = new Map<string, number>();
+  /** By consumer and record. */
+  readonly #takenIn = new Map<string, Taken>();
+  /** By consumer and `seq`. A reader that is `done` has set out to acknowledge. */
+  readonly #read = new Map<string, "shown" | "done" | "acknowledged">();
+  /** By consumer and issue. */
+  readonly #wokenAt = new Map<string, number[]>();
+  readonly #world: () => World;
+
+  constructor(world: () => World) {
+    this.#world = world;
+  }
+
+  hasTaken(consumer: string, { record, versions }: Entry): boolean {
+    const wasShown = versions.some(({ seq }) => this.#read.has(`${consumer} ${seq}`));
+    return wasShown || this.#takenIn.has(`${consumer} ${idOf(record)}`);
+  }
+
+  /** A wake counts for either version of a record. A reader gets a mention even if it had the comment. */
+  hasConsumed({ name, kind }: ConsumerPlan, { record }: Pick<Entry, "record">): boolean {
+    if (kind === "reader") return (this.#read.get(`${name} ${record.seq}`) ?? "shown") !== "shown";
+    return this.#takenIn.get(`${name} ${idOf(record)}`)?.finished ?? false;
+  }
+
+  offered(consumer: ConsumerPlan, { id, attempt, records }: WakePayload, by: Process): void {
+    const { journal } = this.#world();
+    const again = "never offered again by itself";
+    for (const record of records) {
+      this.#checkIsFor(consumer, record);
+      const earlier = this.#takenIn.get(`${consumer.name} ${idOf(record)}`)?.id ?? id;
+      journal.check(earlier === id, again, `${record.seq} was taken in ${earlier}, and is in ${id}`);
+    }
+    const { attempts = [], acknowledged = false } = this.wakes.get(id) ?? {};
+    const allowed = consumer.attempts + (this.retries.get(id) ?? 0);
+    journal.check(!attempts.includes(attempt), again, `attempt ${attempt} of ${id} came twice`);
+    journal.check(attempts.length < allowed, again, `${id} came more than ${allowed} times`);
+    // A process may freeze between its offer and the call.
+    journal.check(!acknowledged || by.frozenUntil > 0, again, `${id} came after its acknowledgement`);
+    if (attempt > 1) journal.count(this.retries.has(id) ? "wake retried by hand" : "wake retried by policy");
+  }
+
+  took(consumer: ConsumerPlan, { id, attempt, records }: WakePayload, by: Process): Taken {
+    const taken = this.wakes.get(id) ?? { id, attempts: [], finished: false, acknowledged: false };
+    this.wakes.set(id, taken);
+    taken.attempts.push(attempt);
+    for (const record of records) this.#takenIn.set(`${consumer.name} ${idOf(record)}`, taken);
+    if (attempt === 1 && by.frozenUntil === 0) this.#countWake(consumer, records);
+    return taken;
+  }
+
+  /** After a release, a purge or a jump of the clock. */
+  forgetWakeCounts(): void {
+    this.#wokenAt.clear();
+  }
+
+  /** `settled` is what `acknowledgedSoFar` gave before the read began. */
+  shown(consumer: ConsumerPlan, records: readonly InboxRecord[], settled: ReadonlySet<string>): void {
+    const { journal } = this.#world();
+    for (const record of records) {
+      const id = `${consumer.name} ${record.seq}`;
+      this.#checkIsFor(consumer, record);
+      journal.check(
+        !settled.has(id),
+        "never offered again by itself",
+        `${id} came after its acknowledgement`,
+      );
+      if (!this.#read.has(id)) this.#read.set(id, "shown");
+    }
+  }
+
+  acknowledgedSoFar(): Set<string> {
+    return new Set([...this.#read].filter(([, state]) => state === "acknowledged").map(([id]) => id));
+  }
+
+  reached(state: "done" | "acknowledged", { name }: ConsumerPlan, records: readonly InboxRecord[]): void {
+    for (const { seq } of records) {
+      if (this.#read.get(`${name} ${seq}`) !== "acknowledged") this.#read.set(`${name} ${seq}`, state);
+    }
+  }
+
+  #checkIsFor(consumer: ConsumerPlan, record: InboxRecord): void {
+    const { journal, ledger, plan } = this.#world();
+    const entry = ledger.bySeq.get(record.seq);
+    // What matched as a comment is still owed once it has become a mention.
+    const isOwed = entry?.versions.some((one) =>
+      isFor(plan, consumer, { ...one, route: entry.record.route }),
+    );
+    journal.check(isOwed, "only to whom it is for", `${consumer.name} got ${record.seq}`);
+  }
+
+  #countWake({ name, maxPerIssue }: ConsumerPlan, records: readonly InboxRecord[]): void {
+    const { journal, scheduler, processes } = this.#world();
+    if (processes.some(({ job, dead }) => job === "release" && !dead)) return;
+    const events = records.filter(({ event }) => event !== "notice");
+    for (const issue of new Set(events.map(({ scope }) => scope?.issue?.identifier))) {
+      const earlier = this.#wokenAt.get(`${name} ${issue}`) ?? [];
+      const times = [...earlier.filter((at) => at > scheduler.elapsed - GUARD_SPAN_MS), scheduler.elapsed];
+      this.#wokenAt.set(`${name} ${issue}`, times);
+      const detail = `${name} was woken ${times.length} times in an hour for ${issue}`;
+      journal.check(times.length <= maxPerIssue, "loop guard holds", detail);
+    }
+  }
+}
