@@ -1,4 +1,5 @@
 import { linear } from "@linear-inbox/host";
+import { createSimulator } from "@linear-inbox/simulator";
 import { describe, expect, test } from "vitest";
 import { engines, newDatabase } from "../../../test/support/database.js";
 import { newInbox, recordingLogger } from "../../../test/support/inbox.js";
@@ -19,6 +20,20 @@ describe.each(engines)("push on %s", (engine) => {
     const events = async () => (await inbox.history()).reverse().map(({ event }) => event);
     return { simulator, inbox, logger, events };
   }
+
+  test("adaptive polling keeps to its share of Linear's complexity quota", async () => {
+    const database = await newDatabase(engine);
+    const simulator = createSimulator({ now: database.clock.now, quota: { complexity: 200_000 } });
+    const source = linear({ apiKey: simulator.apiKey, apiUrl: simulator.url, schedule: "adaptive" });
+    const inbox = await newInbox(database, { sources: [source], fetch: simulator.fetch });
+    await inbox.sync();
+    const before = simulator.requests.length;
+    inbox.start();
+    await database.advance(3_600_000);
+    const spent = simulator.requests.slice(before).reduce((sum, { complexity }) => sum + complexity, 0);
+    expect(spent).toBeLessThanOrEqual(50_000);
+    expect(spent).toBeGreaterThan(35_000);
+  });
 
   describe("the live socket", () => {
     const liveOf = async (inbox) => (await inbox.status()).sources[0].live;

@@ -1,6 +1,7 @@
 import { DAY } from "@linear-inbox/core";
 import { expect, test } from "vitest";
 import { linearSchema } from "../../../test/support/linear-schema.js";
+import { estimateCost } from "../src/client/cost.js";
 import { SUBSCRIPTION } from "../src/live/socket.js";
 import { burst, started } from "./harness.js";
 import { auditRequests } from "./query-audit.js";
@@ -48,6 +49,13 @@ test("every request stays under 10,000 points", async () => {
     ]),
   );
   expect(Math.max(...requests.map(({ complexity }) => complexity))).toBeLessThan(10_000);
+});
+
+test("no request costs more than the quota share is charged, and an idle poll nearly that", async () => {
+  const requests = await everyKindOfRequest();
+  const ratioOf = ({ query, variables, complexity }) => estimateCost(query, variables) / complexity;
+  expect(requests.filter((request) => ratioOf(request) < 1)).toEqual([]);
+  expect(ratioOf(requests.find(({ operationName }) => operationName === "Notifications"))).toBeLessThan(1.2);
 });
 
 if (linearSchema) {

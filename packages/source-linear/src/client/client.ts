@@ -1,5 +1,6 @@
 import { formatDuration, type SourceContext, sleep, withDeadline } from "@linear-inbox/core";
 import { classify } from "./classify.js";
+import { estimateCost } from "./cost.js";
 import { type Credential, readAuthorization } from "./credential.js";
 import { dateOf, quotaOf } from "./headers.js";
 import { failedFor, RequestError } from "./request-error.js";
@@ -59,7 +60,7 @@ export function createClient(settings: ClientSettings, context: SourceContext): 
       if (failure) throw failure;
       return { data: reply.data, date: dateOf(headers) };
     } finally {
-      context.onQuota(quotaOf(headers));
+      context.onQuota({ ...quotaOf(headers), cost: estimateCost(query, variables) });
     }
   }
 

@@ -21,11 +21,9 @@ function windowOf(headers: Headers, name: string): Quota["requests"] {
 export function quotaOf(headers: Headers): Quota {
   const requests = windowOf(headers, "requests");
   const complexity = windowOf(headers, "complexity");
-  const cost = count(headers, "x-complexity");
   return {
     ...(requests && { requests }),
     ...(complexity && { complexity }),
-    ...(cost !== undefined && { cost }),
   };
 }
 
