@@ -80,6 +80,7 @@ export function watchReadMarks(world: World): void {
   workspace.linear.onRequest(({ operationName, variables: { id } }) => {
     if (operationName !== "MarkRead") return;
     const row = workspace.rows.get(String(id));
+    if (row && workspace.fault === "entity-missing") row.denied = true;
     journal.count("marked read", String(id));
     journal.check(row && mayBeMarked(world, row), "not marked read early", `nobody has consumed ${id}`);
   });
@@ -89,6 +90,6 @@ export function watchReadMarks(world: World): void {
 export function unmarkedRows(world: World): Row[] {
   return [...world.workspace.rows.values()].filter((row) => {
     const isPurged = world.ledger.entries.get(idOf(row))?.removed === "by a purge";
-    return row.notification.readAt === null && !isPurged && mayBeMarked(world, row);
+    return row.notification.readAt === null && !isPurged && !row.denied && mayBeMarked(world, row);
   });
 }

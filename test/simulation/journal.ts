@@ -12,6 +12,7 @@ export type Invariant =
   | "kept until consumed"
   | "only to whom it is for"
   | "never offered again by itself"
+  | "one wake at a time"
   | "loop guard holds"
   | "not marked read early"
   | "settles";

@@ -23,6 +23,8 @@ export class Process implements Owner {
   readonly store: Store;
   dead = false;
   frozenUntil = 0;
+  /** Whether it froze or had a write fail, and so may have lost a lease. */
+  troubled = false;
   /** Receiver calls that have not returned. */
   working = 0;
   /** Set on a daemon. */
@@ -71,7 +73,8 @@ export class Process implements Owner {
   freeze(): void {
     const { dice, scheduler, journal } = this.#world;
     const ms = dice.pick([20 * SECOND, 45 * SECOND, 5 * MINUTE, 20 * MINUTE, 30 * HOUR]);
-    this.frozenUntil = scheduler.elapsed + ms;
+    this.frozenUntil = Math.max(this.frozenUntil, scheduler.elapsed + ms);
+    this.troubled = true;
     journal.count("frozen", `${this.name} for ${ms / SECOND}s`);
   }
 
@@ -105,6 +108,7 @@ export class Process implements Owner {
       const result = await work(tx);
       const changed = (await changesSoFar(tx)) !== changes;
       const mishap = changed ? this.#drawMishap() : undefined;
+      if (mishap) this.troubled = true;
       if (mishap?.startsWith("crash") && tx.lastSeq > seq) journal.count("crash while storing");
       if (mishap === "crash before") {
         journal.count("crash before a commit", this.name);

@@ -1,4 +1,4 @@
-import { SECOND, sleep } from "@linear-inbox/core";
+import { HOUR, SECOND, sleep } from "@linear-inbox/core";
 import type { Inbox, WakePayload } from "@linear-inbox/host";
 import type { TEMPERS } from "./happenings.js";
 import { launch } from "./launch.js";
@@ -25,7 +25,7 @@ export async function finishWake({ testimony, journal }: World, inbox: Inbox, id
 export function handlerOf(world: World, process: Process, consumer: ConsumerPlan) {
   const { dice, journal, testimony, scheduler } = world;
   const unavailable = consumer.name === LEAD ? 16 : 3;
-  const weights = { quick: 8, slow: 2, hanging: 1, throwing: 2, unavailable, "late ack": 2, "lost ack": 1 };
+  const weights = { quick: 6, slow: 3, hanging: 1, throwing: 2, unavailable, "late ack": 2, "lost ack": 1 };
 
   return async (wake: WakePayload, { signal }: { signal: AbortSignal }): Promise<unknown> => {
     const temper = world.calm ? "quick" : dice.weighted<Temper>(weights);
@@ -42,11 +42,17 @@ export function handlerOf(world: World, process: Process, consumer: ConsumerPlan
       scheduler.after(dice.pick([0, 5, 60, 600]) * SECOND, acknowledge);
     }
     if (temper === "late ack" || temper === "lost ack") return { receipt: "delivered" };
-    process.working++;
-    if (temper === "hanging")
-      await new Promise(() => signal.addEventListener("abort", () => process.working--));
-    if (temper === "slow") await sleep(process.clock, dice.between(1, 45) * SECOND);
-    process.working--;
+    if (temper !== "quick") {
+      const call = { id: wake.id, by: process };
+      testimony.atWork.set(consumer.name, call);
+      process.working++;
+      await sleep(process.clock, temper === "slow" ? dice.between(1, 45) * SECOND : HOUR, signal);
+      process.working--;
+      if (testimony.atWork.get(consumer.name) === call) testimony.atWork.delete(consumer.name);
+      // It takes no notice of being told to stop, and may yet finish.
+      if (temper === "hanging") await new Promise(() => {});
+      if (signal.aborted) await sleep(process.clock, SECOND);
+    }
     taken.finished = true;
     return undefined;
   };

@@ -107,6 +107,7 @@ function jumpClock({ dice, machine, workspace, journal, testimony }: World): voi
   if (dice.chance(0.6)) {
     machine.offsetMs += ms;
     testimony.forgetWakeCounts();
+    testimony.atWork.clear();
     journal.count(`clock ${way}`, `${ms / SECOND}s`);
   } else {
     workspace.jumpClock(ms);
@@ -116,12 +117,21 @@ function jumpClock({ dice, machine, workspace, journal, testimony }: World): voi
 
 function strike({ dice, processes }: World): void {
   const living = processes.filter(({ dead, steady }) => !dead && !steady);
-  if (living.length > 0) dice.pick(living)[dice.pick(["crash", "freeze"] as const)]();
+  const working = living.filter((process) => process.working > 0);
+  const targets = working.length > 0 ? working : living;
+  if (targets.length > 0) dice.pick(targets)[dice.pick(["crash", "freeze"] as const)]();
+}
+
+/** Most wakes come from this: a notification, and a poll right after it. */
+function converse(world: World): void {
+  arrive(world);
+  sync(world, { force: true });
 }
 
 const STEPS = {
-  arrive: [30, arrive],
-  sync: [16, (world) => sync(world, { force: world.dice.chance(0.4) })],
+  arrive: [20, arrive],
+  converse: [12, converse],
+  sync: [10, (world) => sync(world, { force: world.dice.chance(0.4) })],
   rivals: [3, (world) => [true, false].map((force) => sync(world, { force }))],
   import: [1, (world) => sync(world, { force: true, since: "3d" })],
   daemon: [2, startDaemon],
@@ -133,15 +143,17 @@ const STEPS = {
   failRequests: [5, failRequests],
   longOutage: [1, longOutage],
   jumpClock: [3, jumpClock],
-  strike: [4, strike],
+  strike: [6, strike],
 } satisfies Record<string, [weight: number, step: (world: World) => unknown]>;
 
 /** Takes random steps, with random pauses, without waiting for the processes that they start. */
 export async function takeSteps(world: World): Promise<void> {
   const { dice, scheduler, journal } = world;
-  // Each history leans its own way, which reaches corners that one even mix does not.
+  // Each history leaves some kinds out and leans on others, which reaches corners that an even mix does not.
   const deck = Object.values(STEPS).flatMap(([weight, step]) =>
-    Array<(world: World) => unknown>(weight * dice.pick([1, 1, 1, 3])).fill(step),
+    Array<(world: World) => unknown>(weight * dice.pick(step === converse ? [1, 3] : [0, 1, 1, 3])).fill(
+      step,
+    ),
   );
   const pauses = dice.pick([
     [0, 20, 300, 2 * SECOND, 20 * SECOND],

@@ -22,6 +22,8 @@ export class Testimony {
   readonly wakes = new Map<string, Taken>();
   /** By wake id: how often someone asked for a retry. */
   readonly retries = new Map<string, number>();
+  /** By consumer: the call of its handler that has neither returned nor been told to stop. */
+  readonly atWork = new Map<string, { id: string; by: Process }>();
   /** By consumer and record. */
   readonly #takenIn = new Map<string, Taken>();
   /** By consumer and `seq`. A reader that is `done` has set out to acknowledge. */
@@ -47,6 +49,9 @@ export class Testimony {
 
   offered(consumer: ConsumerPlan, { id, attempt, records }: WakePayload, by: Process): void {
     const { journal } = this.#world();
+    const busy = this.atWork.get(consumer.name);
+    const isAlone = !busy || busy.by.dead || busy.by.troubled || by.troubled;
+    journal.check(isAlone, "one wake at a time", `${id} came during ${busy?.id}`);
     const again = "never offered again by itself";
     for (const record of records) {
       this.#checkIsFor(consumer, record);

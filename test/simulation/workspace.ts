@@ -22,6 +22,8 @@ export interface Row {
   wanted: boolean;
   /** Why a poll may miss it with no notice. An import must still find it. */
   excuse?: "before the baseline" | "later than the overlap" | undefined;
+  /** Linear answered a read mark by saying that there is no such thing, which leaves nothing to mark. */
+  denied?: boolean;
   trait?: "tie" | "late row" | "burst row" | undefined;
 }
 
@@ -32,6 +34,8 @@ export class Workspace {
   readonly rows = new Map<string, Row>();
   readonly issues: Issue[];
   readonly users: Record<string, User>;
+  /** What the latest request met. */
+  fault: FaultKind | undefined;
   readonly #sources = new Map<string, Source>();
   readonly #world: () => World;
   #faults: (FaultKind | undefined)[] = [];
@@ -88,6 +92,7 @@ export class Workspace {
 
   serve(...request: Parameters<typeof fetch>): Promise<Response> {
     const fault = this.#faults.shift();
+    this.fault = fault;
     if (fault) {
       this.#world().journal.count(`api ${fault}`, "a request meets it");
       this.linear.fail(fault);
