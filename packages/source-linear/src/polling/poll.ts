@@ -10,6 +10,7 @@ import { askWhoAndWhen, type FirstLook, firstLook } from "./first-look.js";
 import { hasAny, listAll, oldestFirst } from "./listing.js";
 import { baselineNotice, clockNotice, gapNotice, MAX_IMPORT_DAYS } from "./notices.js";
 import { clockFellBehind, reportFrom } from "./reach.js";
+import { readAhead } from "./read-ahead.js";
 
 type Batches = AsyncGenerator<Batch<LinearData>>;
 
@@ -68,5 +69,5 @@ async function* catchUp(
 
   const entries = oldestFirst([...fresh, ...stored.stuck.toReversed()]);
   const outcomes = new Details(client).of(entries, stored.stuck.length === 0 ? all?.nodes : undefined);
-  yield* deliver(settings, { cursor, now, total: entries.length, outcomes });
+  yield* deliver(settings, { cursor, now, total: entries.length, outcomes: readAhead(outcomes) });
 }
