@@ -75,7 +75,7 @@ export interface Webhook<Data = unknown> {
   ): Promise<AcceptedDelivery<Data> | RefusedDelivery>;
 }
 
-/** Two records with different keys that tell of one event on one issue. The first is stored. */
+/** A polled record and a delivered one, with different keys, that tell of one event on one issue. The first is stored. */
 export interface Twins<Data = unknown> {
   event: RecordEvent;
   /** The stored record with what the newcomer adds, or undefined if they are not twins. */

@@ -1,7 +1,8 @@
 import { linear } from "@linear-inbox/host";
 import { createSimulator } from "@linear-inbox/simulator";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { engines, newDatabase } from "../../../test/support/database.js";
+import { draft, feed } from "../../../test/support/feed.js";
 import { newInbox, recordingLogger } from "../../../test/support/inbox.js";
 import { newSimulator } from "../../../test/support/simulator.js";
 
@@ -155,6 +156,16 @@ describe.each(engines)("push on %s", (engine) => {
         const record = await both(scene, sender.delegation({ issue }), () => simulator.assign({ issue }));
         expect(record.key).toMatch(first === "poll" ? /^notification:/ : /^delegation:/);
       });
+    });
+
+    test("has its twins sought only among deliveries, so a burst of assignments compares nothing", async () => {
+      const join = vi.fn();
+      const source = feed("feed", { batchSize: 10, twins: { event: "assigned", join } });
+      const scope = { issue: { id: "1", identifier: "ENG-1" } };
+      source.add(...Array.from({ length: 30 }, (_, at) => draft(`key ${at}`, { event: "assigned", scope })));
+      const inbox = await newInbox(await newDatabase(engine), { sources: [source] });
+      expect((await inbox.sync()).runs).toMatchObject([{ stored: 30 }]);
+      expect(join).not.toHaveBeenCalled();
     });
 
     test("asks for a repeat when a lookup fails, and the repeat is stored", async () => {

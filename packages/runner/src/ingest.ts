@@ -7,12 +7,11 @@ import {
   type Webhook,
   withDeadline,
 } from "@linear-inbox/core";
-import { logDecisions, noteActivity, retirementOf, sourceCursor } from "@linear-inbox/store";
+import { logDecisions, noteActivity, retirementOf, sourceCursor, WEBHOOK_ORIGIN } from "@linear-inbox/store";
 import { admit, keep, logDrops, type Runner } from "./admit.js";
 
 /** A sender waits five seconds. */
 const RECEIVE_MS = 4 * SECOND;
-const ORIGIN = "webhook";
 
 export interface Incoming {
   source: Source;
@@ -31,13 +30,15 @@ async function store(
   const admitted = await admit(runner, source, delivery, { signal, condenseMs: leftMs });
   const { key, kind, issue, passive } = delivery;
   const verdict = await runner.store.write(async (tx) => {
-    const stored = await keep(tx, runner, source, admitted, ORIGIN);
+    const stored = await keep(tx, runner, source, admitted, WEBHOOK_ORIGIN);
     if (stored.length > 0) await noteActivity(tx, source.name);
     const unstored =
       admitted.dropped.length > 0 ? "dropped" : admitted.records.length > 0 ? "repeat" : "passive";
     const rule = stored.length > 0 ? "stored" : unstored;
     const detail = passive ? `${kind}: ${passive}` : kind;
-    await logDecisions(tx, source.name, [{ action: "received", key, rule, detail, issue, origin: ORIGIN }]);
+    await logDecisions(tx, source.name, [
+      { action: "received", key, rule, detail, issue, origin: WEBHOOK_ORIGIN },
+    ]);
     return `${rule} (${detail})`;
   });
   logDrops(runner, source, admitted);

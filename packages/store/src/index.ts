@@ -30,6 +30,7 @@ export { findRecord, history, recordsAt } from "./log/history.js";
 export { pageAt } from "./log/page.js";
 export { purge } from "./log/remove.js";
 export { retire, retirementOf } from "./log/retired.js";
+export { WEBHOOK_ORIGIN } from "./log/twins.js";
 export { openStore } from "./open.js";
 export { applyRetention } from "./retention.js";
 export { addSource, requireSource } from "./sources/register.js";

@@ -84,7 +84,8 @@ export async function append(tx: Tx, { source, drafts, origin, route }: Append):
   for (const draft of drafts) {
     const unsaved = fresh.get(draft.key);
     if (!unsaved && !known.has(draft.key)) {
-      const twin = draft.event === source.twins?.event ? await joinTwin(tx, source, draft) : undefined;
+      const twin =
+        draft.event === source.twins?.event ? await joinTwin(tx, source, draft, origin) : undefined;
       if (twin === undefined) add(draft);
       else {
         known.add(draft.key);
