@@ -148,6 +148,8 @@ importers:
 
   packages/wake: {}
 
+  packages/web: {}
+
 packages:
 
   '@biomejs/biome@2.6.11':

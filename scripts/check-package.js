@@ -14,6 +14,7 @@ const TYPED_CONSUMER = `
 import { type InboxRecord, type LinearData, linear, openInbox } from "linear-inbox";
 import { linear as alone, type Source } from "linear-inbox/linear";
 import { type Simulator, startSimulator } from "linear-inbox/testing";
+import { webHandler } from "linear-inbox/web";
 
 const simulator: Simulator = await startSimulator();
 const source: Source<LinearData> = alone({ apiKey: simulator.apiKey, apiUrl: simulator.url });
@@ -24,6 +25,7 @@ for await (const record of (await inbox.consumer()).records()) {
   // @ts-expect-error: the data is not \`any\`
   record.data.issue?.identifier satisfies number | undefined;
 }
+webHandler(inbox, { basePath: "/inbox" }) satisfies (request: Request) => Promise<Response>;
 // @ts-expect-error: nor are the options
 alone({ apiKey: 1 });
 // @ts-expect-error: nor is the simulator
@@ -38,6 +40,7 @@ import { promisify } from "node:util";
 import { openInbox } from "linear-inbox";
 import { linear } from "linear-inbox/linear";
 import { startSimulator } from "linear-inbox/testing";
+import { webHandler } from "linear-inbox/web";
 
 const simulator = await startSimulator();
 const { apiKey, url } = simulator;
@@ -58,6 +61,9 @@ const inbox = await openInbox({ database: "inbox.db", sources: [linear({ apiKey,
 simulator.mention();
 await inbox.sync();
 assert.deepEqual(events(await (await inbox.consumer()).read({ ack: true })), ["mentioned"]);
+const page = async (path) => (await webHandler(inbox)(new Request("http://localhost" + path))).text();
+assert.match(await page("/"), /View in Linear/);
+assert.match(await page("/metrics"), /linear_inbox_last_seq 2/);
 await inbox.close();
 assert.equal((await command("read")).unread, 0);
 await simulator.close();

@@ -8,7 +8,16 @@ import { newSandbox } from "./support/command.js";
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const manifest = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
 
-const OPTIONAL = ["pg", "hono", "@hono", "@modelcontextprotocol", "graphql-ws", "ws"];
+const OPTIONAL = [
+  "pg",
+  "hono",
+  "@hono",
+  "@modelcontextprotocol",
+  "graphql-ws",
+  "ws",
+  "prom-client",
+  "markdown-it",
+];
 
 // Module hooks run on a thread of their own, so this one reports through a file.
 const HOOKS = `import { appendFileSync } from "node:fs";
@@ -33,7 +42,7 @@ async function load(specifier: string) {
   return { values: result.json.names, packages: [...new Set(packages)] };
 }
 
-test.each([".", "./linear", "./testing"])("the public names of %s", async (entry) => {
+test.each([".", "./linear", "./testing", "./web"])("the public names of %s", async (entry) => {
   const { values } = await load(`linear-inbox${entry.slice(1)}`);
   const declarations = readFileSync(join(ROOT, manifest.exports[entry].types), "utf8");
   const lists = /^export (?:type )?\{([^}]*)\}/gm;

@@ -19,6 +19,7 @@ import { addStatus } from "./commands/status.js";
 import { addSync } from "./commands/sync.js";
 import { addTrace } from "./commands/trace.js";
 import { addWakes } from "./commands/wakes.js";
+import { addWeb } from "./commands/web.js";
 import { examples } from "./help.js";
 
 const COMMANDS = [
@@ -40,6 +41,7 @@ const COMMANDS = [
   addMcp,
   addMcpConfig,
   addTrace,
+  addWeb,
   addBackup,
   addCopy,
 ];

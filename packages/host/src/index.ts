@@ -9,3 +9,4 @@ export type { InboxOptions } from "./options.js";
 export type { WebSettings } from "./settings.js";
 export { type Trace, type TraceStep, traceLines } from "./trace/report.js";
 export { type InboxView, viewOf } from "./view.js";
+export { checkWebAccess, hostnameOf, isLoopback } from "./web-access.js";

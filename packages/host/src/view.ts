@@ -1,10 +1,11 @@
-import type { Clock, Logger } from "@linear-inbox/core";
+import type { Clock, Logger, RunEntry } from "@linear-inbox/core";
 import { InboxError } from "@linear-inbox/core";
 import {
   type BrowsePage,
   type BrowseQuery,
   browse,
   type HourOfRuns,
+  listRuns,
   runsByHour,
   teamKeys,
   wakesByState,
@@ -22,10 +23,8 @@ export interface InboxView {
   teams(): Promise<string[]>;
   runsByHour(source: string, hours: number): Promise<HourOfRuns[]>;
   wakesByState(): ReturnType<typeof wakesByState>;
-  /** Calls `listener` soon after records or wakes have changed, in any process. Returns a function that unsubscribes. */
-  watch(listener: () => void): () => void;
-  /** Runs `work` with a signal that aborts when the inbox closes, which waits for it. */
-  run: Host["tasks"]["run"];
+  /** The newest finished runs, without the polls that found nothing. */
+  eventfulRuns(limit: number): Promise<RunEntry[]>;
 }
 
 const hosts = new WeakMap<object, Host>();
@@ -37,7 +36,7 @@ export function showThrough(inbox: object, host: Host): void {
 export function viewOf(inbox: object): InboxView {
   const host = hosts.get(inbox);
   if (!host) throw new InboxError("usage", "that is not an inbox", { fix: "Give what openInbox returned." });
-  const { store, runtime, tasks } = host;
+  const { store, runtime } = host;
   return {
     clock: runtime.clock,
     logger: runtime.logger,
@@ -46,7 +45,6 @@ export function viewOf(inbox: object): InboxView {
     teams: () => store.read(teamKeys),
     runsByHour: (source, hours) => store.read((tx) => runsByHour(tx, source, hours)),
     wakesByState: () => store.read(wakesByState),
-    watch: store.watch,
-    run: (signal, work) => tasks.run(signal, work),
+    eventfulRuns: (limit) => store.read((tx) => listRuns(tx, undefined, limit, { eventful: true })),
   };
 }

@@ -1,13 +1,24 @@
-import type { Command } from "commander";
-import { examples } from "../help.js";
-import { globalsOf } from "../session.js";
+import { type Command, Option } from "commander";
+import { examples, portNumber } from "../help.js";
+import { globalsOf, stopSignal } from "../session.js";
 
 export function addDemo(program: Command): void {
   program
     .command("demo")
     .description("show the whole flow against a simulated Linear; needs no key")
-    .addHelpText("after", examples("demo"))
-    .action(async (_flags: object, command: Command) => {
+    .option("--web", "serve the page, with activity flowing until Ctrl-C")
+    .addOption(
+      new Option("--port <n>", "the page's port (default: 8788)")
+        .argParser(portNumber)
+        .implies({ web: true }),
+    )
+    .addHelpText("after", examples("demo", "demo --web"))
+    .action(async ({ web, port }: { web?: boolean; port?: number }, command: Command) => {
+      if (web) {
+        const signal = stopSignal();
+        const { runPageDemo } = await import("../demo/page.js");
+        return runPageDemo(globalsOf(command).output, port, signal);
+      }
       const { runDemo } = await import("../demo/tour.js");
       await runDemo(globalsOf(command).output);
     });

@@ -2,6 +2,7 @@ import { InboxError, type RunResult, toFault, type WakeEntry } from "@linear-inb
 import type { Command } from "commander";
 import { faultLines, isTaken, progressLine, runLines, wakeLine } from "../format.js";
 import { examples } from "../help.js";
+import { keepPage } from "../keep-page.js";
 import { aborted, type Session, stopSignal, withInbox } from "../session.js";
 
 async function announce({ inbox, output }: Session): Promise<void> {
@@ -51,8 +52,9 @@ async function serve(session: Session, signal: AbortSignal): Promise<void> {
   });
   await announce(session);
   inbox.start({ onRun, onWake, onProgress: (progress) => output.progress(progressLine(progress)) });
+  const closePage = await keepPage(session);
   await aborted(signal);
-  await inbox.stop();
+  await Promise.all([inbox.stop(), closePage()]);
   await output.result(totals, () => ["Stopped."]);
 }
 

@@ -15,7 +15,7 @@ export async function onStage(
   play: (stage: Stage) => Promise<void>,
 ): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), "linear-inbox-demo-"));
-  const simulator = await startSimulator();
+  const simulator = await startSimulator({ now: options.clock?.now });
   try {
     const source = linear({ apiKey: simulator.apiKey, apiUrl: simulator.url, schedule });
     const inbox = await openInbox({ ...options, database: join(folder, "inbox.db"), sources: [source] });

@@ -6,6 +6,7 @@ import { isPostgres } from "@linear-inbox/store";
 import * as z from "zod";
 import { commandEnv, defaultSettings, type Settings } from "../settings.js";
 import { routesOf } from "../wakes/options.js";
+import { checkWebAccess } from "../web-access.js";
 import { mcpServersSchema, readConsumer, routesSchema } from "./consumers.js";
 import { isTree, type Tree } from "./document.js";
 import { ConfigFile } from "./file.js";
@@ -119,6 +120,7 @@ export function settingsFromFile(path: string, env: NodeJS.ProcessEnv, previous?
   const defaults = defaultSettings();
   const database = root.database || "inbox.db";
   const { allowed_hosts: allowedHosts, ...web } = root.web ?? {};
+  file.within([], () => checkWebAccess({ ...web, allowedHosts }));
   const settings: Settings = {
     ...defaults,
     file: path,

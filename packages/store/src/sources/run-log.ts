@@ -9,10 +9,16 @@ const KEPT_RUNS = [
   { idle: 1, count: 1000 },
 ];
 
-/** Newest first. */
-export async function listRuns(tx: Tx, source: string | undefined, limit: number): Promise<RunEntry[]> {
+/** Newest first. `eventful` leaves out unfinished runs and polls that found nothing. */
+export async function listRuns(
+  tx: Tx,
+  source: string | undefined,
+  limit: number,
+  { eventful = false } = {},
+): Promise<RunEntry[]> {
   let query = tx.db.selectFrom("runs").selectAll().orderBy("id", "desc").limit(limit);
   if (source !== undefined) query = query.where("source", "=", source);
+  if (eventful) query = query.where("idle", "=", 0).where("outcome", "!=", "running");
   return (await query.execute()).map((row) => ({
     id: row.id,
     source: row.source,

@@ -1,0 +1,32 @@
+/** `j` and `k` move between cards, `/` goes to the search box, and a click on a card opens its trace. */
+export const KEYS_SCRIPT = /* js */ `
+function step(by) {
+  const cards = [...document.querySelectorAll(".card")];
+  const at = cards.indexOf(document.activeElement?.closest(".card"));
+  const card = at < 0 ? cards.find((each) => each.getBoundingClientRect().top >= 0) : cards[at + by];
+  card?.querySelector(".open").focus({ preventScroll: true });
+  card?.scrollIntoView({ block: "nearest" });
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches("input:not([type=checkbox]), select")) {
+    if (event.key !== "Escape") return;
+    // The browser would also empty the box, and with it the search.
+    event.preventDefault();
+    event.target.blur();
+  } else if (event.key === "j" || event.key === "k") step(event.key === "j" ? 1 : -1);
+  else if (event.key === "/") {
+    const search = document.querySelector("input[type=search]");
+    if (!search) return;
+    event.preventDefault();
+    search.focus();
+    search.select();
+  }
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("a, details, .text") || !getSelection().isCollapsed) return;
+  target.closest("[data-live] .card")?.querySelector(".open").click();
+});
+`;

@@ -1,0 +1,33 @@
+import { InboxError } from "@linear-inbox/core";
+import { checkWebAccess, type Inbox, viewOf } from "@linear-inbox/host";
+import { createApp } from "./app.js";
+import { Outcomes } from "./outcomes.js";
+
+export interface WebOptions {
+  /** Where the host mounts it, such as `/inbox`. Requests must arrive with that path still on them. */
+  basePath?: string | undefined;
+  /** At least 16 characters. `false` says that the host checks who is asking before it calls the handler. */
+  token?: string | false | undefined;
+  /** Names that the `Host` header may have, besides loopback's. They need a `token`. */
+  allowedHosts?: string[] | undefined;
+}
+
+/**
+ * The page, `/healthz` and `/metrics` as a handler for any server that speaks `Request` and `Response`.
+ * It cannot see who connected, so give it a token unless that server listens on loopback only.
+ */
+export function webHandler<Data>(
+  inbox: Inbox<Data>,
+  { basePath = "", token, allowedHosts = [] }: WebOptions = {},
+): (request: Request) => Promise<Response> {
+  checkWebAccess({ token, allowedHosts });
+  if (!/^(\/[\w~-][\w.~-]*)*\/?$/.test(basePath)) {
+    throw new InboxError("config", `basePath: ${JSON.stringify(basePath)} is not a path`, {
+      fix: "Give one such as /inbox.",
+    });
+  }
+  const base = basePath.replace(/\/$/, "");
+  const site = { inbox, view: viewOf(inbox), base, token: token || undefined, outcomes: new Outcomes() };
+  const app = createApp(site, allowedHosts);
+  return async (request) => app.fetch(request);
+}

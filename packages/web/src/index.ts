@@ -1,0 +1,2 @@
+export { type WebOptions, webHandler } from "./handler.js";
+export { serveWeb } from "./serve.js";

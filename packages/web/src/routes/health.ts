@@ -1,0 +1,25 @@
+import { SECOND, toFault, withDeadline } from "@linear-inbox/core";
+import type { Context } from "hono";
+import type { Site } from "../site.js";
+import { isAdmitted } from "../token.js";
+
+const DEADLINE_MS = 5 * SECOND;
+
+/** A probe needs no token. Without one it learns the verdict and no names. */
+export async function health(c: Context, site: Site): Promise<Response> {
+  const detailed = isAdmitted(c, site);
+  const expired = (): Error => new Error("the database did not answer");
+  try {
+    const status = await withDeadline(
+      { clock: site.view.clock, ms: DEADLINE_MS, expired },
+      site.inbox.status,
+    );
+    const sources = status.sources
+      .filter(({ enabled }) => enabled)
+      .map(({ name, health, lastSuccessAt }) => ({ name, health, lastSuccessAt }));
+    const failing = sources.some(({ health }) => health === "failing");
+    return c.json({ status: failing ? "failing" : "ok", ...(detailed && { sources }) }, failing ? 503 : 200);
+  } catch (error) {
+    return c.json({ status: "no-database", ...(detailed && { error: toFault(error, "storage") }) }, 503);
+  }
+}

@@ -1,0 +1,90 @@
+import { SECOND, WAKE_STATES } from "@linear-inbox/core";
+import type { Context } from "hono";
+import { Gauge, Registry } from "prom-client";
+import type { Site } from "../site.js";
+
+type Sample = [labels: Record<string, string>, value: number];
+
+/** Read from the database at each scrape, so any process gives the figures of all. */
+export async function metrics(c: Context, { inbox, view }: Site): Promise<Response> {
+  const [status, wakes] = await Promise.all([inbox.status(), view.wakesByState()]);
+  const sources = status.sources.filter(({ enabled }) => enabled);
+  const { consumers } = status;
+
+  // Not the global registry, which may be the host's.
+  const registry = new Registry();
+  function gauge(name: string, help: string, samples: Sample[]): void {
+    const labelNames = Object.keys(samples[0]?.[0] ?? {});
+    if (samples.length === 0) return;
+    const metric = new Gauge({ name: `linear_inbox_${name}`, help, labelNames, registers: [registry] });
+    for (const [labels, value] of samples) metric.set(labels, value);
+  }
+  const bySource = (value: (source: (typeof sources)[number]) => number): Sample[] =>
+    sources.map((source) => [{ source: source.name }, value(source)]);
+  const byConsumer = (value: (consumer: (typeof consumers)[number]) => number): Sample[] =>
+    consumers.map((consumer) => [{ consumer: consumer.name }, value(consumer)]);
+  const byQuota = (field: "limit" | "remaining"): Sample[] =>
+    sources.flatMap(({ name, quota }) =>
+      (["requests", "complexity"] as const).flatMap((kind): Sample[] =>
+        quota?.[kind] ? [[{ source: name, quota: kind }, quota[kind][field]]] : [],
+      ),
+    );
+
+  gauge("last_seq", "The newest seq given to a record.", [[{}, status.lastSeq]]);
+  gauge(
+    "source_last_success_timestamp_seconds",
+    "When the source was last polled with success; 0 if never.",
+    bySource(({ lastSuccessAt }) => (lastSuccessAt ? Date.parse(lastSuccessAt) / SECOND : 0)),
+  );
+  gauge(
+    "source_consecutive_failures",
+    "Failed runs in a row.",
+    bySource(({ failures }) => failures),
+  );
+  gauge(
+    "source_up",
+    "0 if the source is failing or cannot run.",
+    bySource(({ health }) => Number(health !== "failing")),
+  );
+  gauge(
+    "source_quota_remaining",
+    "What was left of the hourly quota at the last request.",
+    byQuota("remaining"),
+  );
+  gauge("source_quota_limit", "The hourly quota.", byQuota("limit"));
+  gauge(
+    "consumer_unread_records",
+    "Unread records, counted up to 10,000.",
+    byConsumer(({ unread }) => unread),
+  );
+  gauge(
+    "consumer_lag_seconds",
+    "The age of the oldest unread record; 0 if there is none.",
+    byConsumer(({ oldestUnreadAt }) =>
+      oldestUnreadAt ? Math.max(0, view.clock.now() - Date.parse(oldestUnreadAt)) / SECOND : 0,
+    ),
+  );
+  gauge(
+    "consumer_held_records",
+    "Records that the loop guard holds.",
+    byConsumer(({ held }) => held),
+  );
+  gauge(
+    "consumer_attached",
+    "1 if a receiver is waiting for its records.",
+    byConsumer(({ attached }) => Number(attached)),
+  );
+  gauge(
+    "wakes",
+    "Wakes in the log, by state.",
+    consumers.flatMap(({ name, uncertain, openWake }) =>
+      WAKE_STATES.map((state): Sample => {
+        const stored = wakes.find((row) => row.consumer === name && row.state === state)?.count ?? 0;
+        // An open wake whose caller has gone is uncertain, though nobody has written that yet.
+        const abandoned = !openWake && (state === "offered" || state === "delivered");
+        return [{ consumer: name, state }, state === "uncertain" ? uncertain : abandoned ? 0 : stored];
+      }),
+    ),
+  );
+  return c.body(await registry.metrics(), 200, { "content-type": registry.contentType });
+}

@@ -1,0 +1,16 @@
+import { networkInterfaces } from "node:os";
+import { checkWebAccess, type Inbox, type Listener, listen, type WebSettings } from "@linear-inbox/host";
+import { webHandler } from "./handler.js";
+
+function ownAddresses(): string[] {
+  return Object.values(networkInterfaces()).flatMap((list = []) => list.map(({ address }) => address));
+}
+
+/** Serves the page on a port of its own. */
+export async function serveWeb(inbox: Inbox, settings: WebSettings): Promise<Listener> {
+  checkWebAccess(settings);
+  const { host = "127.0.0.1", port = 8788, token, allowedHosts = [] } = settings;
+  const everywhere = host === "0.0.0.0" || host === "::";
+  const names = [host, ...allowedHosts, ...(everywhere ? ownAddresses() : [])];
+  return listen(webHandler(inbox, { token, allowedHosts: names }), host, port);
+}

@@ -1,0 +1,23 @@
+import type { Inbox, InboxView } from "@linear-inbox/host";
+import type { Outcomes } from "./outcomes.js";
+
+/** What the routes of one mounted page share. */
+export interface Site {
+  readonly inbox: Omit<Inbox, "consumer">;
+  readonly view: InboxView;
+  /** The path that it is mounted at, with no slash at the end. */
+  readonly base: string;
+  readonly token: string | undefined;
+  readonly outcomes: Outcomes;
+}
+
+/** A link within the page. Empty parameters are left out. */
+export function link(
+  { base }: Pick<Site, "base">,
+  path: string,
+  parameters: Record<string, string | number | undefined> = {},
+): string {
+  const query = new URLSearchParams();
+  for (const [name, value] of Object.entries(parameters)) if (value) query.set(name, String(value));
+  return `${base}${path}${query.size > 0 ? `?${query}` : ""}`;
+}

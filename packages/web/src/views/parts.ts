@@ -1,0 +1,61 @@
+import { formatDuration, SECOND } from "@linear-inbox/core";
+import { html } from "hono/html";
+import type { Outcome, Tone } from "../outcomes.js";
+import { type IconName, icon } from "./icons.js";
+
+export type Html = ReturnType<typeof html>;
+
+export function cut(text: string, length = 300): string {
+  return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
+}
+
+export function number(amount: number): string {
+  return amount.toLocaleString("en-US");
+}
+
+export function count(amount: number, noun: string): string {
+  return `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function relativeTime(now: number, time: string | undefined): Html {
+  const ms = now - Date.parse(time ?? "");
+  if (Number.isNaN(ms)) return html`<span class="muted">Never</span>`;
+  const span = formatDuration(Math.abs(ms));
+  const text = Math.abs(ms) < SECOND ? "now" : ms > 0 ? `${span} ago` : `in ${span}`;
+  return html`<time datetime="${time}" title="${time}">${text}</time>`;
+}
+
+export function badge(text: string, tone: Tone = "plain"): Html {
+  return html`<span class="badge ${tone}">${cut(text, 60)}</span>`;
+}
+
+/** One of the product's own messages, whose commands stand in backticks. */
+export function message(text: string): Html {
+  const pieces = cut(text, 2000).split("`");
+  return html`${pieces.map((piece, at) => (at % 2 === 1 ? html`<code>${piece}</code>` : piece))}`;
+}
+
+export function callout({ tone, text, fix }: Outcome, action?: Html): Html {
+  return html`<div class="callout ${tone}">
+    <div><p>${message(text)}</p>${fix && html`<p class="fix">${message(fix)}</p>`}</div>${action}
+  </div>`;
+}
+
+export function empty(name: IconName, title: string, advice: string, action?: Html): Html {
+  return html`<div class="empty">${icon(name)}<h2>${title}</h2><p>${message(advice)}</p>${action}</div>`;
+}
+
+export function fact(label: string, value: Html | string): Html {
+  return html`<div><dt>${label}</dt><dd>${value}</dd></div>`;
+}
+
+export function postButton(action: string, label: string, fields: Record<string, string>): Html {
+  const inputs = Object.entries(fields).map(
+    ([name, value]) => html`<input type="hidden" name="${name}" value="${value}">`,
+  );
+  return html`<form method="post" action="${action}">${inputs}<button>${label}</button></form>`;
+}

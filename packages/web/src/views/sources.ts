@@ -1,0 +1,98 @@
+import type { RunEntry } from "@linear-inbox/core";
+import type { SourceStatus } from "@linear-inbox/host";
+import { html } from "hono/html";
+import type { Tone } from "../outcomes.js";
+import { link } from "../site.js";
+import { chart, type Hours } from "./chart.js";
+import { type Frame, layout } from "./layout.js";
+import {
+  badge,
+  callout,
+  capitalised,
+  empty,
+  fact,
+  type Html,
+  message,
+  number,
+  postButton,
+  relativeTime,
+} from "./parts.js";
+
+const RUN_TONES: Partial<Record<RunEntry["outcome"], Tone>> = { ok: "good", failed: "bad", baseline: "info" };
+
+function healthBadge({ enabled, problem, health, failures, lastRunAt }: SourceStatus): Html {
+  if (!enabled) return badge("Off");
+  if (problem) return badge("Cannot run", "bad");
+  if (health !== "healthy") return badge(capitalised(health), health === "failing" ? "bad" : "warn");
+  if (failures > 0) return badge("Last run failed", "warn");
+  return lastRunAt ? badge("Healthy", "good") : badge("Not polled yet");
+}
+
+/** Only the process that schedules a source knows when it is next due. */
+function nextRun({ now }: Frame, { running, nextRunAt, retryAt }: SourceStatus): Html {
+  if (running) return html`Polling now`;
+  const backoff = retryAt && Date.parse(retryAt) > now ? retryAt : undefined;
+  if (nextRunAt) return relativeTime(now, backoff && backoff > nextRunAt ? backoff : nextRunAt);
+  if (backoff) return html`${relativeTime(now, backoff)} at the earliest`;
+  return html`<span class="muted" title="This process only serves the page. Polling is up to linear-inbox run, or cron.">Not scheduled here</span>`;
+}
+
+function quota(label: string, window: { limit: number; remaining: number } | undefined): Html | undefined {
+  if (!window) return undefined;
+  const { limit, remaining } = window;
+  return fact(
+    label,
+    html`<span title="of ${number(limit)} an hour">${number(remaining)}</span><progress class="${remaining < limit / 10 ? "bad" : "info"}" max="${limit}" value="${remaining}" aria-label="${label}"></progress>`,
+  );
+}
+
+function panel(frame: Frame, source: SourceStatus, hours: Hours): Html {
+  const { name, enabled, problem, lastError, failures, retryAt, live } = source;
+  const runnable = enabled && !problem;
+  const sync = (label: string, fields = {}): Html =>
+    postButton(link(frame, "/sync"), label, { source: name, ...fields });
+  const fault = problem ?? (enabled ? lastError : undefined);
+  const streak = failures > 1 ? ` (${failures} failures in a row)` : "";
+  return html`<section class="panel" id="source-${name}">
+  <header><h2>${name}</h2>${healthBadge(source)}${runnable && sync("Sync now")}</header>
+  ${!enabled && callout({ tone: "plain", text: "This source is switched off, or no longer in the config.", fix: "Set `enabled: true` on it to poll it." })}
+  ${fault && callout({ tone: problem || failures > 0 ? "bad" : "plain", text: `${fault.code}: ${fault.message}${streak}`, fix: fault.fix }, runnable && retryAt ? sync("Sync anyway", { force: "1" }) : undefined)}
+  <dl class="facts" id="facts-${name}">
+    ${fact("Last run", relativeTime(frame.now, source.lastRunAt))}
+    ${fact("Last success", relativeTime(frame.now, source.lastSuccessAt))}
+    ${runnable && fact("Next run", nextRun(frame, source))}
+    ${source.schedule && fact("Schedule", html`<code>${source.schedule}</code>`)}
+    ${quota("Requests left", source.quota?.requests)}
+    ${quota("Points left", source.quota?.complexity)}
+    ${live && fact("Live socket", `${capitalised(live.state)}${live.detail ? `: ${live.detail}` : ""}`)}
+  </dl>
+  ${source.lastRunAt && chart(hours)}
+</section>`;
+}
+
+function runRow({ now }: Frame, run: RunEntry): Html {
+  const { id, source, outcome, startedAt, fetched, stored, dropped, error } = run;
+  const counts = `${number(fetched)} fetched, ${number(stored)} stored${dropped ? `, ${number(dropped)} dropped` : ""}`;
+  return html`<li id="run-${id}">
+  <span class="id">Run ${id}</span><span class="kind">${badge(outcome === "ok" ? "OK" : capitalised(outcome), RUN_TONES[outcome])}</span><span class="who">${source}</span>
+  <div class="what">${error ? message(`${error.code}: ${error.message}`) : counts}${error?.fix && html`<p class="muted">${message(error.fix)}</p>`}</div>
+  ${relativeTime(now, startedAt)}
+</li>`;
+}
+
+export function sourcesPage(
+  frame: Frame,
+  sources: { source: SourceStatus; hours: Hours }[],
+  runs: RunEntry[],
+): Html {
+  const panels = sources.map(({ source, hours }) => panel(frame, source, hours));
+  const log =
+    runs.length > 0
+      ? html`<ol class="rows" id="runs">${runs.map((run) => runRow(frame, run))}</ol>`
+      : empty("sources", "No runs yet", "Press “Sync now”, or start `linear-inbox run`.");
+  const content =
+    sources.length > 0
+      ? html`${panels}<h2 class="section" id="runs-title">Runs <span class="muted">Polls that found nothing are left out</span></h2>${log}`
+      : empty("sources", "No sources", "Write a config with `linear-inbox init`, or set `LINEAR_API_KEY`.");
+  return layout(frame, "sources", "Sources and runs", html`<div id="sources" data-live>${content}</div>`);
+}
