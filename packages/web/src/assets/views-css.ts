@@ -68,6 +68,7 @@ export const VIEWS_CSS = /* css */ `
 #undecided .section { margin-top: 0; }
 #undecided .rows { border-color: color-mix(in srgb, var(--warn) 40%, transparent); }
 .facts { display: grid; grid-template-columns: repeat(auto-fit, minmax(96px, 1fr)); gap: 10px 12px; }
+#sources .facts { grid-template-columns: repeat(auto-fill, minmax(132px, 1fr)); }
 dt { color: var(--muted); font-size: 12px; }
 dd { color: var(--strong); font-variant-numeric: tabular-nums; }
 progress { display: block; width: 84px; height: 3px; margin-top: 3px; border: 0; background: var(--line); appearance: none; }
@@ -113,7 +114,8 @@ figcaption { display: flex; justify-content: space-between; margin-top: 4px; col
 }
 @media (max-width: 760px) {
   [data-instant] .search { flex-basis: 100%; }
-  .filters select { flex: 1 1 30%; min-width: 0; max-width: none; }
+  .filters :is(select, .check) { flex: 1 1 30%; justify-content: flex-start; min-width: 0; max-width: none; }
+  .filters:not(:has(#filter-consumer)) :is(select, .check) { flex-basis: 40%; }
   .card { padding-left: 20px; }
   .card.unread::before { top: 18px; }
   .avatar { display: none; }

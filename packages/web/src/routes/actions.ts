@@ -34,7 +34,8 @@ function outcomeOf({ source, outcome, fetched, stored, dropped, error }: RunResu
         fix: "“Sync anyway” does not wait.",
       };
     case "failed":
-      return { tone: "bad", text: `Could not sync ${source}: ${error?.message}`, fix: error?.fix };
+      // The source's panel, just below, gives the fix.
+      return { tone: "bad", text: `Could not sync ${source}: ${error?.message}` };
   }
 }
 

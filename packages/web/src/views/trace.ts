@@ -32,15 +32,18 @@ function stepRow({ at, kind, text, seq }: TraceStep, numbered: boolean): Html {
 </li>`;
 }
 
+function nextStep(frame: Frame, trace: Trace, record: InboxRecord | undefined): Html | undefined {
+  if (trace.outcome === "uncertain")
+    return html`<a class="button" href="${link(frame, "/consumers")}">Acknowledge or retry</a>`;
+  const issue = record?.scope?.issue?.identifier;
+  if (!issue || issue === trace.target) return undefined;
+  return html`<a class="button" href="${link(frame, "/trace", { q: issue })}">Trace all of ${cut(issue, 40)}</a>`;
+}
+
 function story(frame: Frame, trace: Trace, record: InboxRecord | undefined): Html {
   const { outcome, reason, fix, steps } = trace;
   const several = new Set(steps.flatMap(({ seq }) => seq ?? [])).size > 1;
-  const issue = record?.scope?.issue?.identifier;
-  const wider =
-    issue && issue !== trace.target
-      ? html`<a class="button" href="${link(frame, "/trace", { q: issue })}">Trace all of ${cut(issue, 40)}</a>`
-      : undefined;
-  return html`<div class="verdict">${callout({ tone: VERDICTS[outcome] ?? "warn", text: capitalised(reason), fix }, wider)}</div>
+  return html`<div class="verdict">${callout({ tone: VERDICTS[outcome] ?? "warn", text: capitalised(reason), fix }, nextStep(frame, trace, record))}</div>
   ${record && html`<div class="cards">${card(frame, record)}</div>`}
   ${
     steps.length > 0 &&
