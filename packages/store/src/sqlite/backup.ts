@@ -5,8 +5,10 @@ import type Sqlite from "better-sqlite3";
 
 /** Writes a snapshot while others go on writing. The file appears whole or not at all. */
 export function backUp(sqlite: Sqlite.Database, path: string): void {
-  if (existsSync(path)) {
-    throw new InboxError("usage", `${path} exists already`, {
+  // SQLite would replay an earlier database's journal into the new file.
+  const taken = [path, `${path}-wal`, `${path}-journal`].find((name) => existsSync(name));
+  if (taken) {
+    throw new InboxError("usage", `${taken} exists already`, {
       fix: "Give a new file's path, or remove that one.",
     });
   }
