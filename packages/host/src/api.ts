@@ -99,7 +99,7 @@ export interface ReplyResult extends SentReply {
 /** A named reader with its own cursor on each source. */
 export interface Consumer<Data = unknown> {
   readonly name: string;
-  /** Unread records, oldest first. Reading does not consume. */
+  /** Unread records, oldest first, and fewer than `limit` if they are very large. Reading does not consume. */
   read(options?: ReadOptions<Data>): Promise<ReadResult<Data>>;
   /** Only counts. Unlike `read`, it is no sign that the consumer has seen anything. */
   unread(options?: { source?: string | undefined }): Promise<{ unread: number; unreadCapped: boolean }>;
