@@ -51,7 +51,8 @@ const MIGRATIONS: readonly Migration[] = [
     create table deliveries (
       consumer text not null, seq ${int} not null, source text not null, state text not null,
       issue_id text, since ${int} not null, wake text, counted_at ${int}, held_at ${int}, done_at ${int},
-      unseen ${int} not null default 0, mark text, marked_at ${int}, primary key (seq, consumer));
+      unseen ${int} not null default 0, shown ${int} not null default 0, mark text, marked_at ${int},
+      primary key (seq, consumer));
     create index deliveries_by_state on deliveries (consumer, state, seq);
     create index deliveries_by_wake on deliveries (wake) where wake is not null;
     create index deliveries_counted on deliveries (consumer, counted_at) where counted_at is not null;
@@ -74,7 +75,6 @@ const MIGRATIONS: readonly Migration[] = [
       decided_at ${int} not null, body text not null);
     create index decisions_by_key on decisions (key);
     create index decisions_by_issue on decisions (issue)`,
-  ({ int }) => `alter table deliveries add column shown ${int} not null default 0`,
 ];
 
 export const SCHEMA_VERSION = MIGRATIONS.length;
