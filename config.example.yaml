@@ -32,7 +32,6 @@ sync:
   # "linear:work":
   #   enabled: true
   #   api_key: ${LINEAR_WORK_KEY}
-
 # The consumer `inbox` always exists. Each one named here has a position of its own.
 # consumers:
 #   coder:

@@ -117,3 +117,9 @@ test.for(pages)("the relative links in %s resolve", (page) => {
 test("the README links to every page", () => {
   expect(pages.slice(1).filter((page) => !read("README.md").includes(`](${page}`))).toEqual([]);
 });
+
+test("each test that the guarantees name is there", () => {
+  const named = [...read("docs/guarantees.md").matchAll(/\[([^\]]+)\]\(\.\.\/([^)]+\.test\.ts)\)/g)];
+  expect(named.length).toBeGreaterThan(40);
+  expect(named.filter(([, words, file]) => !read(file).includes(words)).map(([link]) => link)).toEqual([]);
+});
