@@ -88,6 +88,8 @@ export interface TraceTarget {
   issue?: string | undefined;
   /** A record's key, or the start of one. */
   keyPrefix?: string | undefined;
+  /** The inbox knows the issue up to this time, and asks only about what came later. */
+  after?: string | undefined;
 }
 
 /** Why the inbox holds nothing on a target, by the source's own account. */

@@ -105,14 +105,12 @@ describe.each(engines)("trace on %s", (engine) => {
     });
   });
 
-  test("knows an issue whose records were purged, without asking Linear", async () => {
+  test("knows an issue whose records were purged", async () => {
     const { simulator, inbox, issue } = await setUp();
     simulator.assign({ issue });
     await inbox.sync();
     await inbox.purge();
-    const requests = simulator.requests.length;
     expect((await inbox.trace("ENG-1")).outcome).toBe("removed");
-    expect(simulator.requests).toHaveLength(requests);
   });
 
   test.each([
@@ -137,6 +135,23 @@ describe.each(engines)("trace on %s", (engine) => {
     simulator.assign({ issue });
     await inbox.sync();
     expect((await inbox.trace(simulator.comment({ issue }).comment.url)).outcome).toBe("not-polled-yet");
+  });
+
+  test("prefers the routed consumer's verdict, and Linear's if it has something newer", async () => {
+    const { simulator, inbox, issue } = await setUp({
+      consumers: { "billing-lead": {}, coder: { match: { events: ["assigned"] } } },
+      routes: { default: "coder", projects: { Billing: "billing-lead" } },
+    });
+    simulator.comment({ issue });
+    await inbox.sync();
+    expect((await inbox.trace("ENG-1")).reason).toContain("for coder by match.events");
+    simulator.advance(1000);
+    simulator.react({ issue });
+    expect((await inbox.trace("ENG-1")).outcome).toBe("type-not-selected");
+    simulator.comment({ issue });
+    expect((await inbox.trace("ENG-1")).outcome).toBe("not-polled-yet");
+    simulator.fail("wrong-key");
+    expect((await inbox.trace("ENG-1")).outcome).toBe("passed-over");
   });
 
   test("says so when Linear cannot be asked", async () => {

@@ -42,6 +42,17 @@ async function tryKey(settings: Settings, context: SourceContext): Promise<Findi
   ];
 }
 
+/** A name proves nothing, so an allow list is only held against ids and addresses. */
+function nameFindings({ rules }: Settings): Finding[] {
+  return (rules.allowActors ?? [])
+    .filter((entry) => !/[@*?:[{]|^[0-9a-f]{8}-|^system$/i.test(entry))
+    .map((entry) => ({
+      level: "warn",
+      message: `"${oneLine(entry)}" in allow_actors is a name, and so can never match`,
+      fix: "Give the actor's e-mail address or id.",
+    }));
+}
+
 /** The lines of `doctor`. It makes one request, and reads no notification. */
 export async function check(settings: Settings, context: SourceContext): Promise<Finding[]> {
   const { name, typeNames, schedule } = settings;
@@ -54,5 +65,6 @@ export async function check(settings: Settings, context: SourceContext): Promise
   return [
     { level: "ok", message: `${label}: types ${typeNames.join(", ")}; schedule ${schedule}` },
     ...findings,
+    ...nameFindings(settings),
   ];
 }

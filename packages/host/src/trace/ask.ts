@@ -1,4 +1,12 @@
-import { type Explanation, type TraceTarget, toFault } from "@linear-inbox/core";
+import {
+  type Explanation,
+  InboxError,
+  isoTime,
+  SECOND,
+  type TraceTarget,
+  toFault,
+  withDeadline,
+} from "@linear-inbox/core";
 import { sourceCursor } from "@linear-inbox/store";
 import type { Host } from "../host.js";
 import { nothingToPoll } from "../sync.js";
@@ -13,12 +21,12 @@ const CLOSEST_FIRST: Explanation["reason"][] = [
   "no-such-issue",
 ];
 
+const NEWS_MS = 3 * SECOND;
+
+type Answer = Verdict & { steps: TraceStep[] };
+
 /** Asks the sources, read-only, about something that the inbox has never seen. */
-export async function askSources(
-  host: Host,
-  target: TraceTarget,
-  signal: AbortSignal,
-): Promise<Verdict & { steps: TraceStep[] }> {
+export async function askSources(host: Host, target: TraceTarget, signal: AbortSignal): Promise<Answer> {
   const { store, runtime, settings } = host;
   const answers: Explanation[] = [];
   let failure: unknown = settings.sources.length === 0 ? nothingToPoll(settings) : undefined;
@@ -45,4 +53,24 @@ export async function askSources(
     fix: fault.fix ?? "Check the source with `linear-inbox doctor`.",
     steps: [],
   };
+}
+
+/**
+ * Asks whether an issue has a notification from after `knownUntil` that the inbox lacks. The inbox has an answer
+ * of its own, so a source gets little time.
+ */
+export async function askForNews(
+  host: Host,
+  target: TraceTarget,
+  knownUntil: number,
+  signal: AbortSignal,
+): Promise<Answer | "nothing-new" | "not-asked"> {
+  const expired = (): Error => new InboxError("timeout", "the source gave no answer");
+  const answer = await withDeadline({ clock: host.runtime.clock, ms: NEWS_MS, expired }, (deadline) =>
+    askSources(host, { ...target, after: isoTime(knownUntil) }, AbortSignal.any([signal, deadline])),
+  ).catch(() => undefined);
+  if (!answer || answer.outcome === "unknown") return "not-asked";
+  const steps = answer.steps.filter(({ at = "" }) => Date.parse(at) > knownUntil);
+  const isMissing = answer.outcome === "not-polled-yet" || answer.outcome === "type-not-selected";
+  return isMissing && steps.length > 0 ? { ...answer, steps } : "nothing-new";
 }

@@ -1,6 +1,6 @@
 import { type ConsumerStatus, type DecisionEntry, isoTime } from "@linear-inbox/core";
 import { type Evidence, findWake, listWakes, type RecordEvidence, type Tx } from "@linear-inbox/store";
-import { entryOf } from "@linear-inbox/wake";
+import { entryOf, ownerOf } from "@linear-inbox/wake";
 import type { Settings } from "../settings.js";
 import { policyOf } from "../wakes/policies.js";
 import { consumerStory, type Story } from "./consumer-story.js";
@@ -63,7 +63,8 @@ export async function recordStory(
     steps.push({ kind: "routed", text });
   }
 
-  const stories: (Story & { rank: number })[] = [];
+  const stories: (Story & { rank: number; owns: boolean })[] = [];
+  const owner = settings.routes && ownerOf(record, settings.routes);
   for (const consumer of consumers) {
     const delivery = deliveries.find((row) => row.consumer === consumer.name);
     const refused = await listWakes(tx, { consumer: consumer.name, states: ["unavailable"], limit: 1 });
@@ -74,10 +75,14 @@ export async function recordStory(
     const story = consumerStory({ record, consumer, policy, delivery, wake: wake && entryOf(wake, tx.now) });
     // The question is about the agents, and `inbox` exists whether or not anyone reads it.
     const standing = policy || delivery ? 0 : consumer.name !== "inbox" || consumer.lastConsumedAt ? 1 : 2;
-    stories.push({ ...story, rank: standing * URGENCY.length + URGENCY.indexOf(story.verdict.outcome) });
+    stories.push({
+      ...story,
+      owns: consumer.name === owner,
+      rank: standing * URGENCY.length + URGENCY.indexOf(story.verdict.outcome),
+    });
   }
   steps.push(...stories.flatMap((story) => story.steps));
-  const verdict = stories.sort((a, b) => a.rank - b.rank)[0]?.verdict;
+  const verdict = stories.sort((a, b) => a.rank - b.rank || Number(b.owns) - Number(a.owns))[0]?.verdict;
   // A notice about an issue is not what the user is asking after.
   const at = record.event === "notice" ? "" : record.createdAt;
   return { at, verdict, steps: steps.map((step) => ({ ...step, key, seq })) };

@@ -3,11 +3,13 @@ import { locate } from "@linear-inbox/source-linear";
 import { evidenceOn, findRecord, type Subject, type Tx } from "@linear-inbox/store";
 import type { Host } from "../host.js";
 import { describeConsumers } from "../status.js";
-import { askSources } from "./ask.js";
-import type { Trace, TraceStep } from "./report.js";
+import { askForNews, askSources } from "./ask.js";
+import type { Trace, TraceStep, Verdict } from "./report.js";
 import { decisionStory, type EventStory, recordStory, retiredStory } from "./stories.js";
 
 const MAX_TARGET_LENGTH = 2000;
+/** With one of these, the user may well be asking after something that the inbox has yet to see. */
+const SETTLED: Verdict["outcome"][] = ["consumed", "passed-over", "dropped", "removed"];
 
 function refuse(text: string, problem: string): InboxError {
   return new InboxError("usage", `${JSON.stringify(text.slice(0, 100))} ${problem}`, {
@@ -77,10 +79,19 @@ export async function trace(host: Host, given: string, signal: AbortSignal): Pro
     .filter(({ verdict }) => verdict)
     .sort((a, b) => timeOf(a) - timeOf(b))
     .at(-1)?.verdict;
-  if (newest?.outcome === "consumed" && "issue" in subject) {
-    const fix =
-      "If you mean a later comment, the inbox has not seen it: trace its link, and the source is asked.";
-    return { target, steps, cut, ...newest, fix };
+  const told = (answer: Verdict & { steps: TraceStep[] }): Trace => ({
+    target,
+    cut,
+    ...answer,
+    steps: inOrder([{ at: "", steps: answer.steps, verdict: undefined }, ...stories]),
+  });
+  if (newest && ask && "issue" in subject && SETTLED.includes(newest.outcome)) {
+    const news = await askForNews(host, ask, Math.max(...stories.map(timeOf)), signal);
+    if (typeof news === "object") return told(news);
+    if (news === "nothing-new" && newest.outcome === "consumed") {
+      const fix = "If you mean a later comment, no notification came of it: trace its link to learn why.";
+      return { target, steps, cut, ...newest, fix };
+    }
   }
   // A passive delivery shows that something happened, but not why no notification came of it.
   if (newest && !(ask && newest.outcome === "passive")) return { target, steps, cut, ...newest };
@@ -88,11 +99,5 @@ export async function trace(host: Host, given: string, signal: AbortSignal): Pro
     const fix = "Trace its issue, such as ENG-123, or its link, and the source is asked too.";
     return { target, steps, cut, outcome: "unknown", reason: "the inbox knows no such record", fix };
   }
-  const answer = await askSources(host, ask, signal);
-  return {
-    target,
-    cut,
-    ...answer,
-    steps: inOrder([{ at: "", steps: answer.steps, verdict: undefined }, ...stories]),
-  };
+  return told(await askSources(host, ask, signal));
 }

@@ -51,6 +51,15 @@ const CHOICES = `Use ${NAMES.join(", ")}, or a Linear notification type such as 
 
 export const DEFAULT_TYPES: readonly string[] = ["assigned", "mentioned", "comments"];
 
+/** One letter added, lost or changed, or two swapped. Real types differ by more, as by "Re" or "Un". */
+function isSlipFor(typed: string, meant: string): boolean {
+  let start = 0;
+  while (start < typed.length && typed[start] === meant[start]) start++;
+  const [a, b] = [typed.slice(start), meant.slice(start)];
+  const swapped = a.charAt(1) + a.charAt(0) + a.slice(2);
+  return a.slice(1) === b || a === b.slice(1) || a.slice(1) === b.slice(1) || swapped === b;
+}
+
 function resolveEntry(entry: string): string[] {
   const text = entry.trim();
   const lower = text.toLowerCase();
@@ -58,7 +67,8 @@ function resolveEntry(entry: string): string[] {
   if (group) return Object.keys(group);
   const known = SPELLINGS.get(lower);
   if (known) return [known];
-  const meant = nearMiss(lower, NAMES);
+  const meant =
+    nearMiss(lower, NAMES) ?? [...EVENT_OF_TYPE.keys()].find((type) => isSlipFor(lower, type.toLowerCase()));
   if (!meant && CAMEL_CASE.test(text)) return [text];
   throw new InboxError("config", `types: ${JSON.stringify(text.slice(0, 100))} is not a known type`, {
     fix: meant ? `Did you mean "${meant}"? ${CHOICES}` : CHOICES,

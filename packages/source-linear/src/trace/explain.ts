@@ -35,16 +35,16 @@ function notSelected(name: string, newest: Sighting): Verdict {
   };
 }
 
-function judge(settings: Settings, name: string, result: Search, stored: Cursor | undefined): Verdict {
+function judge(settings: Settings, target: TraceTarget, result: Search, stored: Cursor | undefined): Verdict {
+  const name = nameOf(target);
   const { found, now, viewer } = result;
   const selected = found.filter(({ type }) => settings.types.includes(type));
   const importFrom = (row: Sighting): string => howToImport({ source: settings.name, now }, row.createdAt);
   const [newest, oldest] = [found.at(-1), selected[0]];
   if (!newest) return noNotification(name, result);
-  if (!oldest) {
-    const verdict = notSelected(name, newest);
-    return { ...verdict, fix: `${verdict.fix} ${importFrom(newest)}` };
-  }
+  const verdict = notSelected(name, newest);
+  const unselected = { ...verdict, fix: `${verdict.fix} ${importFrom(newest)}` };
+  if (!oldest) return unselected;
 
   if (stored?.viewer !== viewer.id) {
     const message = `This user's notifications have not been polled yet, and a first poll only takes a baseline, which would skip ${name}.`;
@@ -60,6 +60,7 @@ function judge(settings: Settings, name: string, result: Search, stored: Cursor 
       fix: `Run \`linear-inbox sync${settings.name === "linear" ? "" : ` ${settings.name}`}\`, or wait for the next poll.`,
     };
   }
+  if (target.after !== undefined && !selected.includes(newest)) return unselected;
   return {
     reason: "before-baseline",
     message: `Linear notified about ${name} before the baseline, in a gap that is skipped, or before its type was selected.`,
@@ -85,8 +86,10 @@ export async function explain(
     };
   }
 
-  const result = await search(client, { issueId, keyPrefix: target.keyPrefix });
-  const { reason, message, fix } = judge(settings, nameOf(target), result, stored);
+  const all = await search(client, { issueId, keyPrefix: target.keyPrefix });
+  const after = target.after === undefined ? undefined : Date.parse(target.after);
+  const result = { ...all, found: all.found.filter(({ createdAt }) => createdAt > (after ?? -1)) };
+  const { reason, message, fix } = judge(settings, target, result, stored);
   const bound =
     result.cutShortAt === undefined
       ? ""
