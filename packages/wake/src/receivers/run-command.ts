@@ -30,6 +30,23 @@ const KILL_AFTER_MS = 2000;
 /** Something that the command left running may hold its pipes open for ever. */
 const DRAIN_MS = 200;
 
+/** A group of its own would outlive this process, so each has its killer here while it runs. */
+const killers = new Set<() => void>();
+
+function killAll(): void {
+  for (const kill of killers) kill();
+}
+
+/** Until the returned function is called. */
+function atExit(kill: () => void): () => void {
+  if (killers.size === 0) process.on("exit", killAll);
+  killers.add(kill);
+  return () => {
+    killers.delete(kill);
+    if (killers.size === 0) process.off("exit", killAll);
+  };
+}
+
 /** Runs a command in a process group of its own, with `input` on standard input. */
 export function runCommand({ argv, cwd, env, input, signal }: Command): Promise<Exit> {
   return new Promise((resolve, reject) => {
@@ -65,6 +82,7 @@ export function runCommand({ argv, cwd, env, input, signal }: Command): Promise<
         child.kill(name);
       }
     };
+    const forget = atExit(() => killGroup("SIGKILL"));
     let timer: NodeJS.Timeout | undefined;
     const terminate = (): void => {
       killGroup("SIGTERM");
@@ -74,6 +92,7 @@ export function runCommand({ argv, cwd, env, input, signal }: Command): Promise<
     else signal.addEventListener("abort", terminate);
 
     child.on("exit", () => {
+      forget();
       signal.removeEventListener("abort", terminate);
       clearTimeout(timer);
       if (signal.aborted) killGroup("SIGKILL");
