@@ -2,6 +2,7 @@ import { InboxError } from "@linear-inbox/core";
 import { CommanderError } from "commander";
 import { Output } from "./output.js";
 import { buildProgram } from "./program.js";
+import { guardReplyText } from "./reply-text.js";
 
 // A write to a closed pipe is reported to its own callback.
 process.stdout.on("error", () => {});
@@ -21,4 +22,6 @@ function fail(error: unknown): void {
   output.fail(error instanceof CommanderError ? asUsage(error) : error);
 }
 
-await buildProgram().parseAsync().catch(fail);
+await buildProgram()
+  .parseAsync(guardReplyText(process.argv.slice(2)), { from: "user" })
+  .catch(fail);

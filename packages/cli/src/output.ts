@@ -7,7 +7,7 @@ export interface OutputOptions {
 }
 
 /** Text from Linear must not move the cursor, retitle the window or reorder what is shown. */
-export function printable(text: string): string {
+function printable(text: string): string {
   return text.replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "");
 }
 

@@ -1,13 +1,14 @@
 import { VERSION } from "@linear-inbox/core";
 import { Command } from "commander";
 import { addAck } from "./commands/ack.js";
+import { addBackup } from "./commands/backup.js";
 import { addConsumers } from "./commands/consumers.js";
+import { addCopy } from "./commands/copy.js";
 import { addDecisions } from "./commands/decisions.js";
 import { addDemo } from "./commands/demo.js";
 import { addDoctor } from "./commands/doctor.js";
 import { addHistory } from "./commands/history.js";
 import { addInit } from "./commands/init.js";
-import { addBackup, addCopy } from "./commands/keeping.js";
 import { addMcp } from "./commands/mcp.js";
 import { addMcpConfig } from "./commands/mcp-config.js";
 import { addPurge } from "./commands/purge.js";

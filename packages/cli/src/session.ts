@@ -23,25 +23,3 @@ export async function withInbox(command: Command, work: (session: Session) => Pr
     await inbox.close();
   }
 }
-
-/** Aborts on SIGINT or SIGTERM. A second one ends the process at once. */
-export function stopSignal(): AbortSignal {
-  const stopping = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM"]) {
-    let firstAt: number | undefined;
-    process.on(name, () => {
-      firstAt ??= Date.now();
-      // Under npm, one Ctrl-C arrives twice.
-      if (Date.now() - firstAt > 500) process.exit(1);
-      stopping.abort();
-    });
-  }
-  return stopping.signal;
-}
-
-export function aborted(signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    if (signal.aborted) resolve();
-    else signal.addEventListener("abort", () => resolve());
-  });
-}

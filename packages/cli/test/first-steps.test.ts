@@ -47,3 +47,18 @@ test("demo ends by itself, says how to use a real key, and leaves nothing behind
   expect(json.records.slice(0, 3).map(({ event }) => event)).toEqual(["assigned", "mentioned", "commented"]);
   expect(readdirSync(folder, { recursive: true }).sort()).toEqual(["config.yaml", "tmp"]);
 });
+
+test("init keeps the inbox that was used with no config, where a reply may begin with a dash", async () => {
+  const [simulator, { run, env, folder }] = [await newSimulator(), newSandbox()];
+  Object.assign(env, { LINEAR_API_KEY: simulator.apiKey, LINEAR_API_URL: simulator.url });
+  simulator.comment({ body: "Hello" });
+  await run("sync --since 1h");
+  expect((await run("init")).stdout).toContain("you have been using");
+  expect(readFileSync(join(folder, "config.yaml"), "utf8")).not.toContain("./inbox.db");
+  const [reply, stranger] = await Promise.all([
+    run(["reply", "1", "-Very good", "--json"]),
+    run("mcp-config json --consumer nope"),
+  ]);
+  expect(reply.json).toMatchObject({ created: true });
+  expect(stranger.code).toBe(2);
+});

@@ -6,7 +6,8 @@ import { newSandbox } from "../../../test/support/command.js";
 import { newSchema, onServer, POSTGRES_URL, schemaOf } from "../../../test/support/postgres.js";
 import { newSimulator } from "../../../test/support/simulator.js";
 import { openInbox } from "../../host/src/index.js";
-import { defaultSettings, redact } from "../../host/src/settings.js";
+import { redact } from "../../host/src/secrets.js";
+import { defaultSettings } from "../../host/src/settings.js";
 
 // A URL that is misread reaches this listener and nothing else.
 const listener = createServer((socket) => socket.destroy()).listen(0, "127.0.0.1");

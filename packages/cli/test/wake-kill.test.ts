@@ -1,3 +1,5 @@
+import { spawnSync } from "node:child_process";
+import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { logging, wakeSandbox } from "./wake-sandbox.js";
 
@@ -33,4 +35,19 @@ test("a SIGKILL after a take leaves the wake uncertain, and the next holds only 
   await run(`wakes ack ${lost.id}`);
   expect(await states("session")).toEqual(["delivered", "consumed"]);
   expect(await states()).toEqual(["consumed", "consumed"]);
+});
+
+test("SIGHUP says what sync waits for, and a second signal leaves no command running", async () => {
+  const wake = logging("echo $$ > pid; exec sleep 20");
+  const { say, start, run, read } = await wakeSandbox({ coder: { wake } });
+  say("Work");
+  const sync = start("sync");
+  await expect.poll(() => read("pid")).toMatch(/\d/);
+  const stopped = sync.stop("SIGHUP");
+  const [ack] = await Promise.all([run("ack 1 --consumer coder"), setTimeout(800)]);
+  await sync.stop("SIGTERM");
+  expect((await stopped).stderr).toContain("Waiting for the receiver of coder");
+  expect(ack.stdout).toContain("linear-inbox wakes ack wake_");
+  const state = () => spawnSync("ps", ["-o", "stat=", "-p", read("pid").trim()]).stdout.toString();
+  await expect.poll(state).toMatch(/^(Z.*)?\s*$/);
 });

@@ -10,6 +10,7 @@ import {
   withDeadline,
 } from "@linear-inbox/core";
 import type { SourceStatus } from "./api.js";
+import { configFindings } from "./config/findings.js";
 import type { Host } from "./host.js";
 import { mcpServers } from "./mcp-servers.js";
 import type { Settings } from "./settings.js";
@@ -61,7 +62,7 @@ export async function checkSources(settings: Settings, runtime: Runtime): Promis
   const config: Finding = settings.problem
     ? findingOf(settings.problem, "Config")
     : { level: "ok", message: `Config: ${file ?? "no file"}` };
-  return [config, ...checked.flat(), ...idle];
+  return [config, ...configFindings(settings), ...checked.flat(), ...idle];
 }
 
 function checkHealth({ name, enabled, health, failures, lastError, retryAt }: SourceStatus): Finding[] {

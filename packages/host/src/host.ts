@@ -1,6 +1,7 @@
 import { DAY, type Draft, messageOf, type Runtime } from "@linear-inbox/core";
 import { applyRetention, register, type Store } from "@linear-inbox/store";
-import { redact, type Settings } from "./settings.js";
+import { redact } from "./secrets.js";
+import type { Settings } from "./settings.js";
 import { Tasks } from "./tasks.js";
 
 /** What the parts of an open inbox share. */

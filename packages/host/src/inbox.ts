@@ -19,6 +19,7 @@ import {
 import { retryWake } from "@linear-inbox/wake";
 import type { Inbox } from "./api.js";
 import { limitOf, oneOf, seqOf, sourceOf } from "./arguments.js";
+import { webhooksOff } from "./config/findings.js";
 import { consumerOf } from "./consumer.js";
 import { type Daemon, startDaemon } from "./daemon.js";
 import { checkSources, checkStore } from "./doctor.js";
@@ -42,6 +43,10 @@ async function knownSource(tx: Tx, name: string | undefined): Promise<string | u
   return source;
 }
 
+function warnOfWebhooks({ settings, runtime }: Host): void {
+  for (const { message, fix } of webhooksOff(settings)) runtime.logger.warn(`${message}. ${fix}`);
+}
+
 async function loadAgain(host: Host, options: InboxOptions): Promise<void> {
   const old = host.settings;
   const settings = await resolveSettings(options, old);
@@ -57,6 +62,8 @@ async function loadAgain(host: Host, options: InboxOptions): Promise<void> {
   if (settings.problem) throw settings.problem;
   await registerNames(host.store, settings);
   host.settings = settings;
+  settings.reloaded.settings = settings;
+  warnOfWebhooks(host);
 }
 
 export function inboxOf(host: Host, options: InboxOptions): Inbox {
@@ -88,6 +95,7 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
     start(startOptions = {}) {
       if (closing) throw new InboxError("usage", "the inbox is closed");
       if (host.settings.problem && startOptions.wake !== false) throw host.settings.problem;
+      if (!daemon && startOptions.poll !== false) warnOfWebhooks(host);
       daemon ??= startDaemon(host, startOptions, reload);
     },
     stop,

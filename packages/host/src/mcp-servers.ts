@@ -11,7 +11,7 @@ export type McpServerEntry = {
 };
 
 /** The variable that holds a source's key, or that should. */
-export function keyVariableOf({ keyVariables }: Settings, source: string): string {
+function keyVariableOf({ keyVariables }: Settings, source: string): string {
   const label = source.split(":").slice(1).join("_").replace(/\W/g, "_").toUpperCase();
   return keyVariables.get(source) ?? `LINEAR_API_KEY${label && `_${label}`}`;
 }

@@ -10,6 +10,7 @@ import {
 import { parseSchedule } from "@linear-inbox/runner";
 import { isPostgres } from "@linear-inbox/store";
 import { refuseUnknown } from "./arguments.js";
+import { refuseMemory } from "./database.js";
 import type { McpServerEntry } from "./mcp-servers.js";
 import { defaultSettings, type Settings } from "./settings.js";
 import { type ConsumerConfig, consumerSettings, type RouteOptions, routesOf } from "./wakes/options.js";
@@ -40,6 +41,7 @@ export interface InboxOptions<S extends Source = Source> extends Partial<Runtime
 }
 
 export function locate(database: string): string {
+  refuseMemory(database);
   return isPostgres(database) ? database : resolve(database);
 }
 

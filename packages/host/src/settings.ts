@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { unescape as unescapeUrl } from "node:querystring";
 import type { InboxError, Source } from "@linear-inbox/core";
 import type { Routes } from "@linear-inbox/wake";
 import envPaths from "env-paths";
@@ -20,6 +19,8 @@ export interface WebSettings {
   token?: string | undefined;
   /** Names that the `Host` header may have, besides loopback's and `host`. */
   allowedHosts?: string[] | undefined;
+  /** Set if the token's variable is unset. The page is then not served. */
+  problem?: InboxError | undefined;
 }
 
 /** What an inbox runs with, from a config file and `openInbox`'s options. */
@@ -38,6 +39,12 @@ export interface Settings {
   fingerprints: Map<string, string>;
   /** By source: the environment variable that holds its key. */
   keyVariables: Map<string, string>;
+  /** By source: its condenser's program. */
+  condensers: Map<string, string>;
+  /** By source: why the webhook that the config asks for is off. */
+  webhookProblems: Map<string, InboxError>;
+  /** Shared through reloads, so that a source which outlives these settings finds their successor. */
+  reloaded: { settings?: Settings };
   consumers: Map<string, ConsumerSettings>;
   routes: Routes | undefined;
   web: WebSettings | undefined;
@@ -65,6 +72,9 @@ export function defaultSettings(): Settings {
     idleSources: [],
     fingerprints: new Map(),
     keyVariables: new Map(),
+    condensers: new Map(),
+    webhookProblems: new Map(),
+    reloaded: {},
     consumers: new Map(),
     routes: undefined,
     web: undefined,
@@ -74,34 +84,4 @@ export function defaultSettings(): Settings {
     messageTtlDays: 7,
     consumerCursorTtlDays: 30,
   };
-}
-
-/** This process's environment, without the variables that hold a source's secrets. */
-export function commandEnv({ sources, keyVariables }: Settings): NodeJS.ProcessEnv {
-  const named = ["LINEAR_API_KEY", ...keyVariables.values()];
-  const isSecret = (name: string, value: string): boolean =>
-    named.includes(name) || sources.some((source) => source.holdsSecret?.(value));
-  return Object.fromEntries(
-    Object.entries(process.env).filter(([name, value = ""]) => !isSecret(name, value)),
-  );
-}
-
-/** A database URL's password, as written and unescaped. */
-function passwordsIn(database: string): string[] {
-  const written = [/^\w+:\/\/[^:/]*:(.+)@/, /[?&](?:ssl)?password=([^&#]+)/].flatMap(
-    (pattern) => pattern.exec(database)?.[1] ?? [],
-  );
-  return written.flatMap((password) => [password, unescapeUrl(password)]);
-}
-
-/** Takes out of a receiver's output each word that holds a secret which the inbox knows of. */
-export function redact({ sources, consumers, database }: Settings, text: string): string {
-  const secrets = [...consumers.values()]
-    .flatMap(({ wake }) => [wake?.http?.secret ?? "", ...Object.values(wake?.env ?? {})])
-    // A short value is a setting, and hiding it would garble the text.
-    .filter((value) => value.length >= 12);
-  secrets.push(...passwordsIn(database));
-  const isSecret = (word: string): boolean =>
-    secrets.some((secret) => word.includes(secret)) || sources.some((source) => source.holdsSecret?.(word));
-  return text.replace(/\S+/g, (word) => (isSecret(word) ? "[secret]" : word));
 }

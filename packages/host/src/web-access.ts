@@ -21,7 +21,9 @@ export function checkWebAccess({
   host,
   token,
   allowedHosts = [],
+  problem,
 }: Omit<WebSettings, "token"> & { token?: string | false | undefined }): void {
+  if (problem) throw problem;
   const refuse = (message: string, fix: string): never => {
     throw new InboxError("config", message, { fix });
   };

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { newSandbox } from "../../../test/support/command.js";
 import { newSimulator } from "../../../test/support/simulator.js";
-import { openInbox } from "../src/index.js";
+import { serveWeb } from "../../web/src/serve.js";
+import { openInbox, viewOf } from "../src/index.js";
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -51,6 +52,10 @@ describe("a wrong config", () => {
     [source("condense: true"), "sync.linear.condense", "keys and values"],
     [source("condense: {}"), "sync.linear.condense", "exec"],
     [source("condense: { exec: head -1 }"), "sync.linear.condense.exec", "[program"],
+    [source("types: [issueAsignedToYou]"), "sync.linear.types", '"issueAssignedToYou"'],
+    [source("types: [issueNewComments]"), "sync.linear.types", '"issueNewComment"'],
+    ["database: ':memory:'", "database", "temporary folder"],
+    ["consumers: { a: { exec: [x] } }", "consumers.a.exec", "consumers.<name>.wake"],
     ["consumers: [a]", "consumers", "keys and values"],
     ["consumers: { agent: { colour: red } }", "consumers.agent.colour", ""],
     ["consumers: { two words: {} }", "consumers.two words", "letters"],
@@ -279,4 +284,50 @@ describe("a condense command", () => {
   ])("that %s leaves the record whole", async (_, exec, timeout) => {
     expect((await condensed(exec, timeout)).content).toContain("long ".repeat(99));
   });
+});
+
+test("doctor warns of what is valid and will not work, and the rest goes on", async () => {
+  const { open } = await setUp(`
+${source("webhook: { secret: '${NO_SECRET}' }, allow_actors: [Ada, a@b.c], types: [issueReassignedToYou]")}
+web: { token: "\${NO_TOKEN}" }
+consumers: { a: { match: { sources: [liner, "lin*"] }, wake: { exec: [no-such-program] } } }`);
+  const inbox = await open();
+  expect((await inbox.sync()).runs).toMatchObject([{ outcome: "baseline" }]);
+  const warnings = (await inbox.doctor())
+    .filter(({ level }) => level === "warn")
+    .map(({ message }) => message);
+  expect(warnings.join("\n")).toMatch(/webhook.*NO_SECRET.*page.*NO_TOKEN.*no-such-program.*"liner".*"Ada"/s);
+  expect(warnings.join()).not.toMatch(/lin\*|a@b/);
+  await expect(serveWeb(inbox, { ...viewOf(inbox).web(), port: 0 })).rejects.toThrow("NO_TOKEN");
+});
+
+test("the overlay's receiver replaces the base's", async () => {
+  const { open } = await setUp("consumers: { a: { wake: { exec: [x] } } }", {
+    "config.local.yaml": "consumers: { a: { wake: { mcp: true } } }",
+  });
+  expect(await (await open()).consumers()).toContainEqual(expect.objectContaining({ receiver: "mcp" }));
+});
+
+test("an unset variable that is meant for the command suggests the escape", async () => {
+  const { open } = await setUp("consumers: { a: { wake: { exec: [x, '${LINEAR_INBOX_WAKE_ID}'] } } }");
+  await expect((await open()).sync()).rejects.toMatchObject({ fix: expect.stringContaining("$${LINEAR_") });
+});
+
+test("a condenser neither inherits nor shows the secrets that a reload adds", async () => {
+  vi.stubEnv("TOKEN", "a-token-of-some-length");
+  const base = source(
+    `condense: { min_length: 0, exec: [sh, -c, 'echo "<$TOKEN> open sesame at once" >&2; exit 1'] }`,
+  );
+  const { config, write, simulator } = await setUp(base);
+  const said = [];
+  const log = (line) => said.push(line);
+  const inbox = await openInbox({ config, logger: { debug: log, info: log, warn: log, error: log } });
+  onTestFinished(() => inbox.close());
+  await inbox.sync();
+  const consumers = "consumers: { a: { wake: { mcp: true, env: { X: open sesame at once } } } }";
+  write("config.yaml", `${base}\nweb: { token: "\${TOKEN}" }\n${consumers}`);
+  await inbox.reload();
+  simulator.comment({ body: "Some text" });
+  await inbox.sync();
+  expect(said.join()).toContain("<> [secret]");
 });

@@ -1,4 +1,5 @@
 import { EVENTS } from "@linear-inbox/core";
+import { unsettledWakes } from "@linear-inbox/host";
 import type { CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { fitting, guarded, outline, result } from "./results.js";
@@ -106,7 +107,16 @@ export function addReadTools(server: McpServer, session: Session): void {
     guarded(async ({ seq, source, consumer: name }) => {
       const reader = await session.reader(name);
       const left = await reader.ack(seq, { source });
-      return result(`Acknowledged up to ${seq} for ${reader.name}; ${left.unread} unread.`, { seq, ...left });
+      const wakes = await unsettledWakes(session.inbox, reader.name, seq);
+      const lines = [
+        `Acknowledged up to ${seq} for ${reader.name}; ${left.unread} unread.`,
+        ...wakes.map(
+          ({ id, state }) =>
+            `Not the records in ${id}, which is ${state}. When its work is done, call ack_wake with {"id": "${id}"}.`,
+        ),
+      ];
+      const unsettled = wakes.length > 0 ? wakes.map(({ id }) => id) : undefined;
+      return result(lines.join("\n"), { seq, ...left, unsettled });
     }),
   );
 }

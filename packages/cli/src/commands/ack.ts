@@ -1,6 +1,8 @@
+import { unsettledWakes } from "@linear-inbox/host";
 import type { Command } from "commander";
+import { wholeNumber } from "../arguments.js";
 import { unreadOf } from "../format.js";
-import { examples, wholeNumber } from "../help.js";
+import { examples } from "../help.js";
 import { withInbox } from "../session.js";
 
 export function addAck(program: Command): void {
@@ -16,8 +18,14 @@ export function addAck(program: Command): void {
         withInbox(command, async ({ inbox, output }) => {
           const consumer = await inbox.consumer(name, { create: false });
           const left = await consumer.ack(seq, { source });
-          await output.result({ consumer: consumer.name, seq, ...left }, () => [
+          const wakes = await unsettledWakes(inbox, consumer.name, seq);
+          const unsettled = wakes.length > 0 ? wakes.map(({ id }) => id) : undefined;
+          await output.result({ consumer: consumer.name, seq, ...left, unsettled }, () => [
             `Acknowledged up to #${seq} for ${consumer.name}; ${unreadOf(left)}.`,
+            ...wakes.map(
+              ({ id, state }) =>
+                `Not the records in ${id}, which is ${state}. Settle it with: linear-inbox wakes ack ${id}`,
+            ),
           ]);
         }),
     );

@@ -1,7 +1,8 @@
 import type { ConsumerStatus } from "@linear-inbox/core";
 import type { Command } from "commander";
+import { wholeNumber } from "../arguments.js";
 import { count, relative, unreadOf } from "../format.js";
-import { examples, wholeNumber } from "../help.js";
+import { examples } from "../help.js";
 import { withInbox } from "../session.js";
 
 export function consumerLines(consumers: ConsumerStatus[]): string[] {

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
+import { wholeNumber } from "../arguments.js";
 import { relative, table } from "../format.js";
-import { examples, wholeNumber } from "../help.js";
+import { examples } from "../help.js";
 import { withInbox } from "../session.js";
 
 export function addDecisions(program: Command): void {

@@ -1,6 +1,8 @@
 import { type Command, Option } from "commander";
-import { examples, portNumber } from "../help.js";
-import { globalsOf, stopSignal } from "../session.js";
+import { portNumber } from "../arguments.js";
+import { examples } from "../help.js";
+import { globalsOf } from "../session.js";
+import { stopSignal } from "../signals.js";
 
 export function addDemo(program: Command): void {
   program

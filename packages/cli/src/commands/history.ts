@@ -1,7 +1,8 @@
 import type { RecordEvent } from "@linear-inbox/core";
 import type { Command } from "commander";
+import { wholeNumber } from "../arguments.js";
 import { recordLines, relative, table } from "../format.js";
-import { examples, wholeNumber } from "../help.js";
+import { examples } from "../help.js";
 import { withInbox } from "../session.js";
 
 interface Flags {

@@ -1,14 +1,17 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { InboxError, messageOf } from "@linear-inbox/core";
+import { polledDefaultDatabase } from "@linear-inbox/host";
 import type { Command } from "commander";
 import { examples } from "../help.js";
 import { globalsOf } from "../session.js";
 import { ownCommand, shellWords } from "../shell-words.js";
 import { TOOLS_SNIPPET } from "../tools-snippet.js";
 
-const STARTER = `# linear-inbox. Every key is described in docs/config.md; \`linear-inbox doctor\` checks this file.
-database: ./inbox.db
+const starter = (
+  database: string,
+): string => `# linear-inbox. Every key is described in docs/config.md; \`linear-inbox doctor\` checks this file.
+database: ${database}
 
 sync:
   linear:
@@ -26,7 +29,7 @@ sync:
 #     wake: { exec: [my-agent], input: prompt }
 `;
 
-function writeConfig(path: string, force: boolean): void {
+function writeConfig(path: string, force: boolean, inUse: string | undefined): void {
   if (!force && existsSync(path)) {
     throw new InboxError("usage", `${path} exists already`, {
       fix: "Edit it, or add --force to replace it.",
@@ -34,7 +37,7 @@ function writeConfig(path: string, force: boolean): void {
   }
   try {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, STARTER, { mode: 0o600 });
+    writeFileSync(path, starter(inUse ? JSON.stringify(inUse) : "./inbox.db"), { mode: 0o600 });
   } catch (error) {
     throw new InboxError("storage", `cannot write ${path}: ${messageOf(error)}`, {
       fix: "Choose another place with --config.",
@@ -57,7 +60,9 @@ export function addInit(program: Command): void {
       if (tools) return output.result({ tools: TOOLS_SNIPPET }, () => [TOOLS_SNIPPET]);
       const named = typeof options.config === "string" ? options.config : process.env.LINEAR_INBOX_CONFIG;
       const config = resolve(named || "config.yaml");
-      writeConfig(config, force);
+      const hasOwn = existsSync(resolve(dirname(config), "inbox.db"));
+      const inUse = hasOwn ? undefined : await polledDefaultDatabase();
+      writeConfig(config, force, inUse);
       // In a crontab, a bare % ends the command.
       const sync = shellWords(...ownCommand(), "sync", "--quiet", "--config", config).replaceAll(
         "%",
@@ -66,6 +71,7 @@ export function addInit(program: Command): void {
       const cron = `*/5 * * * * ${sync}`;
       await output.result({ config, cron }, () => [
         `Wrote ${config}`,
+        ...(inUse ? [`It names the inbox that you have been using: ${inUse}`] : []),
         "",
         "1. Make an API key in Linear, best for a service account, and: export LINEAR_API_KEY=…",
         "2. Check it: linear-inbox doctor",

@@ -28,7 +28,10 @@ export function addMcpConfig(program: Command): void {
     .description("print an MCP client's config for this inbox and for Linear's own server; it holds no key")
     .addArgument(new Argument("<client>").choices(["claude", "codex", "json"]))
     .option("--consumer <name>", "the consumer that this client is")
-    .option("--no-sync", "leave polling and waking to `run` or cron")
+    .option(
+      "--no-sync",
+      "leave polling, and command and HTTP wakes, to `run` or cron; it still routes and marks read",
+    )
     .option("--only <server>", "only this server, such as linear for an agent that a wake starts")
     .addHelpText(
       "after",
@@ -42,7 +45,7 @@ export function addMcpConfig(program: Command): void {
         ...(client === "claude" ? [] : ["--no-channel"]),
         ...(consumer ? ["--consumer", consumer] : []),
       ];
-      const all = await clientServers(options, [...ownCommand(), "mcp", ...flags]);
+      const all = await clientServers(options, [...ownCommand(), "mcp", ...flags], consumer);
       const mcpServers = only === undefined ? all : pick(all, only);
       if (only === undefined && Object.keys(all).length === 1) output.logger.warn(NO_LINEAR);
       const toml = client === "codex" ? await codexConfig(mcpServers) : undefined;

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { faultLines, isTaken, runLines, wakeLine } from "../format.js";
 import { examples } from "../help.js";
-import { stopSignal, withInbox } from "../session.js";
+import { withInbox } from "../session.js";
+import { explainWait, stopSignal } from "../signals.js";
 
 interface Flags {
   sync?: boolean;
@@ -18,8 +19,9 @@ export function addMcp(program: Command): void {
     .option("--no-channel", "push nothing: wakes are taken only by wait_for_wake")
     .addHelpText("after", examples("mcp --sync", "mcp --consumer coder --no-channel"))
     .action(({ sync = false, consumer: given, channel }: Flags, command: Command) => {
-      const signal = stopSignal();
+      const signal = stopSignal("SIGHUP");
       return withInbox(command, async ({ inbox, output }) => {
+        if (sync) explainWait({ inbox, output }, signal);
         const { serveMcp } = await import("@linear-inbox/mcp");
         const consumer = given && (await inbox.consumer(given, { create: false })).name;
         for (const { problem } of sync ? (await inbox.status()).sources : []) {

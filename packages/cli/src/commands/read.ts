@@ -1,7 +1,8 @@
 import type { ReadResult } from "@linear-inbox/core";
 import type { Command } from "commander";
+import { wholeNumber } from "../arguments.js";
 import { count, recordLines, unreadOf } from "../format.js";
-import { examples, wholeNumber } from "../help.js";
+import { examples } from "../help.js";
 import { withInbox } from "../session.js";
 import { shellWords } from "../shell-words.js";
 

@@ -1,6 +1,7 @@
 import { text as readAll } from "node:stream/consumers";
 import type { Command } from "commander";
-import { examples, wholeNumber } from "../help.js";
+import { wholeNumber } from "../arguments.js";
+import { examples } from "../help.js";
 import { withInbox } from "../session.js";
 
 export function addReply(program: Command): void {

@@ -3,7 +3,8 @@ import type { Command } from "commander";
 import { faultLines, isTaken, progressLine, runLines, wakeLine } from "../format.js";
 import { examples } from "../help.js";
 import { keepPage } from "../keep-page.js";
-import { aborted, type Session, stopSignal, withInbox } from "../session.js";
+import { type Session, withInbox } from "../session.js";
+import { aborted, explainWait, stopSignal } from "../signals.js";
 
 async function announce({ inbox, output }: Session): Promise<void> {
   const { database, sources } = await inbox.status();
@@ -50,6 +51,7 @@ async function serve(session: Session, signal: AbortSignal): Promise<void> {
       output.logger.error(`the config was not reloaded, and the old one stays in force: ${fault}`);
     });
   });
+  explainWait(session, signal);
   await announce(session);
   inbox.start({ onRun, onWake, onProgress: (progress) => output.progress(progressLine(progress)) });
   const closePage = await keepPage(session);

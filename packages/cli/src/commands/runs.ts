@@ -1,7 +1,8 @@
 import type { RunEntry } from "@linear-inbox/core";
 import type { Command } from "commander";
+import { wholeNumber } from "../arguments.js";
 import { table } from "../format.js";
-import { examples, wholeNumber } from "../help.js";
+import { examples } from "../help.js";
 import { withInbox } from "../session.js";
 
 const HEADER = ["RUN", "SOURCE", "STARTED", "OUTCOME", "FETCHED", "STORED", "DROPPED", "ERROR"];

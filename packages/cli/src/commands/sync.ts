@@ -2,7 +2,8 @@ import type { RunResult } from "@linear-inbox/core";
 import type { Command } from "commander";
 import { isTaken, progressLine, runLines, wakeLine } from "../format.js";
 import { examples } from "../help.js";
-import { stopSignal, withInbox } from "../session.js";
+import { withInbox } from "../session.js";
+import { explainWait, stopSignal } from "../signals.js";
 
 interface Flags {
   force?: boolean;
@@ -23,11 +24,13 @@ export function addSync(program: Command): void {
     .addHelpText("after", examples("sync", "sync --since 3d", "sync linear:work --force --json"))
     .action((source: string | undefined, { force, since, quiet }: Flags, command: Command) =>
       withInbox(command, async ({ inbox, output }) => {
+        const signal = stopSignal("SIGHUP");
+        explainWait({ inbox, output }, signal);
         const result = await inbox.sync({
           source,
           force,
           since,
-          signal: stopSignal(),
+          signal,
           onProgress: quiet ? undefined : (progress) => output.progress(progressLine(progress)),
         });
         const { runs, wakes } = result;

@@ -1,7 +1,8 @@
 import type { WakeEntry, WakeState } from "@linear-inbox/core";
 import type { Command } from "commander";
+import { wholeNumber } from "../arguments.js";
 import { count, relative, table, wakeLine } from "../format.js";
-import { examples, wholeNumber } from "../help.js";
+import { examples } from "../help.js";
 import { withInbox } from "../session.js";
 
 function row({

@@ -1,7 +1,9 @@
 import { viewOf } from "@linear-inbox/host";
 import type { Command } from "commander";
-import { examples, portNumber } from "../help.js";
-import { aborted, stopSignal, withInbox } from "../session.js";
+import { portNumber } from "../arguments.js";
+import { examples } from "../help.js";
+import { withInbox } from "../session.js";
+import { aborted, stopSignal } from "../signals.js";
 
 export function addWeb(program: Command): void {
   program

@@ -10,36 +10,45 @@ const textMap = z.record(
   SECTION,
 );
 
-const wakeSchema = section({
-  exec: argv,
-  http: section({ url: text, secret: text }),
-  mcp: flag,
-  input: word(["json", "prompt"]),
-  env: textMap,
-  cwd: text,
-  following: flag,
-  coalesce: duration,
-  max_records: number(1, 1000),
-  timeout: duration,
-  on_uncertain: word(["hold", "retry"]),
-  max_attempts: number(1, 100),
-  max_per_issue: number(0, 1_000_000),
-  shutdown_grace: duration,
-});
+const wakeSchema = section(
+  {
+    exec: argv,
+    http: section({ url: text, secret: text }, "consumers.<name>.wake.http"),
+    mcp: flag,
+    input: word(["json", "prompt"]),
+    env: textMap,
+    cwd: text,
+    following: flag,
+    coalesce: duration,
+    max_records: number(1, 1000),
+    timeout: duration,
+    on_uncertain: word(["hold", "retry"]),
+    max_attempts: number(1, 100),
+    max_per_issue: number(0, 1_000_000),
+    shutdown_grace: duration,
+  },
+  "consumers.<name>.wake",
+);
 
-const consumerSchema = section({
-  match: section({
-    events: list.pipe(z.array(word(EVENTS))),
-    actors: list,
-    teams: list,
-    projects: list,
-    sources: list,
-  }),
-  wake: switchable(wakeSchema),
-  mark_read: flag,
-});
+const consumerSchema = section(
+  {
+    match: section(
+      {
+        events: list.pipe(z.array(word(EVENTS))),
+        actors: list,
+        teams: list,
+        projects: list,
+        sources: list,
+      },
+      "consumers.<name>.match",
+    ),
+    wake: switchable(wakeSchema),
+    mark_read: flag,
+  },
+  "consumers.<name>",
+);
 
-export const routesSchema = section({ default: text, projects: textMap, fallback_after: duration });
+export const routesSchema = section({ default: text, projects: textMap, fallback_after: duration }, "routes");
 
 export const mcpServersSchema = z.record(
   z.string(),

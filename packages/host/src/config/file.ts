@@ -2,8 +2,23 @@ import { existsSync } from "node:fs";
 import { dirname, join, parse, resolve } from "node:path";
 import { InboxError } from "@linear-inbox/core";
 import type * as z from "zod";
-import { configError, overlay, type Path, readTree, type Tree, valueAt } from "./document.js";
+import { configError, isTree, overlay, type Path, readTree, type Tree, valueAt } from "./document.js";
+import type { Unset } from "./variables.js";
 import { stampOf } from "./watch.js";
+
+const RECEIVERS = ["exec", "http", "mcp"];
+
+/** A wake has one receiver, so one that the local file gives replaces the base's. */
+function withoutReplacedReceivers(base: Tree, local: Tree): Tree {
+  for (const name of isTree(local.consumers) ? Object.keys(local.consumers) : []) {
+    const path = ["consumers", name, "wake"];
+    const given = RECEIVERS.filter((key) => valueAt(local, [...path, key]));
+    const wake = valueAt(base, path);
+    if (given.length === 0 || !isTree(wake)) continue;
+    for (const key of RECEIVERS) if (!given.includes(key)) delete wake[key];
+  }
+  return base;
+}
 
 /** A config file with its local overlay, able to say which of the two is to blame for a key. */
 export class ConfigFile {
@@ -21,7 +36,7 @@ export class ConfigFile {
     this.stamp = stampOf([path, this.localPath]);
     const base = readTree(path);
     this.#local = existsSync(this.localPath) ? readTree(this.localPath) : {};
-    this.tree = overlay(base, this.#local);
+    this.tree = overlay(withoutReplacedReceivers(base, this.#local), this.#local);
   }
 
   get folder(): string {
@@ -40,6 +55,15 @@ export class ConfigFile {
     const keys = path.filter((key) => typeof key === "string");
     const file = this.isLocal(keys) ? this.localPath : this.path;
     return configError(file, `${keys.join(".")}: ${problem}`, fix);
+  }
+
+  unsetError({ path, variable }: Unset, fix: string): InboxError {
+    const forCommand = path.includes("exec") && variable.startsWith("LINEAR_INBOX_");
+    return this.error(
+      path,
+      `the environment variable ${variable} is not set`,
+      forCommand ? `To leave it for the command's own shell to fill, write $\${${variable}}.` : fix,
+    );
   }
 
   /** The same from a message of the form "problem. Fix." */

@@ -4,7 +4,8 @@ import { InboxError, parseDuration } from "@linear-inbox/core";
 import { linear } from "@linear-inbox/source-linear";
 import { isPostgres } from "@linear-inbox/store";
 import * as z from "zod";
-import { commandEnv, defaultSettings, type Settings } from "../settings.js";
+import { refuseMemory } from "../database.js";
+import { defaultSettings, type Settings } from "../settings.js";
 import { routesOf } from "../wakes/options.js";
 import { checkWebAccess } from "../web-access.js";
 import { mcpServersSchema, readConsumer, routesSchema } from "./consumers.js";
@@ -19,15 +20,20 @@ const RETENTION = { message_ttl_days: days, consumer_cursor_ttl_days: days };
 const SOURCE_NAME = /^linear(:|$)/;
 
 const anySection = z.record(z.string(), z.unknown(), SECTION);
-const rootSchema = section({
-  database: text,
-  sync: section(RETENTION),
-  consumers: anySection,
-  routes: routesSchema,
-  mcp_servers: mcpServersSchema,
-  shutdown_grace: duration,
-  web: switchable(section({ port: number(0, 65_535), host: text, token: text, allowed_hosts: list })),
-});
+const rootSchema = section(
+  {
+    database: text,
+    sync: section(RETENTION, "sync"),
+    consumers: anySection,
+    routes: routesSchema,
+    mcp_servers: mcpServersSchema,
+    shutdown_grace: duration,
+    web: switchable(
+      section({ port: number(0, 65_535), host: text, token: text, allowed_hosts: list }, "web"),
+    ),
+  },
+  "the top level",
+);
 
 /** The path given, else `LINEAR_INBOX_CONFIG`, else `./config.yaml` if there is one. */
 export function locateConfig(given: string | true, env: NodeJS.ProcessEnv): string | undefined {
@@ -89,10 +95,12 @@ function addSource(
   entry: SourceEntry,
   previous: Settings | undefined,
 ): void {
-  const { source, idle, fingerprint, keyVariable } = entry;
+  const { source, idle, fingerprint, keyVariable, condenser, webhookProblem } = entry;
   if (keyVariable) settings.keyVariables.set(name, keyVariable);
   if (idle) settings.idleSources.push(idle);
   if (!source) return;
+  if (condenser) settings.condensers.set(name, condenser);
+  if (webhookProblem) settings.webhookProblems.set(name, webhookProblem);
   const unchanged = previous?.fingerprints.get(name) === fingerprint;
   settings.fingerprints.set(name, fingerprint);
   settings.sources.push((unchanged && previous.sources.find((old) => old.name === name)) || source);
@@ -104,14 +112,14 @@ export function settingsFromFile(path: string, env: NodeJS.ProcessEnv, previous?
   const { sources, others } = splitSync(file);
   // The variables of MCP servers are for the client to fill.
   const { mcp_servers, ...rest } = file.tree;
-  const unset: Unset[] = [];
-  const filled = fill({ ...rest, sync: others }, env, unset);
-  const problemOf = ({ path, variable }: Unset): InboxError =>
-    file.error(
-      path,
-      `the environment variable ${variable} is not set`,
-      `Set it, or give a default: \${${variable}:-value}.`,
-    );
+  const allUnset: Unset[] = [];
+  const filled = fill({ ...rest, sync: others }, env, allUnset);
+  const problemOf = (entry: Unset): InboxError =>
+    file.unsetError(entry, `Set it, or give a default: \${${entry.variable}:-value}.`);
+  // Only the page needs its token, which a woken command does not inherit.
+  const isToken = ({ path }: Unset): boolean => path.join(".") === "web.token";
+  const unsetToken = allUnset.find(isToken);
+  const unset = allUnset.filter((entry) => !isToken(entry));
   // A receiver's secret need not be at hand for reading, as in the receiver's own process.
   const needed = unset.find(({ path }) => path[0] !== "consumers" || path[2] !== "wake");
   if (needed) throw problemOf(needed);
@@ -120,7 +128,12 @@ export function settingsFromFile(path: string, env: NodeJS.ProcessEnv, previous?
   const defaults = defaultSettings();
   const database = root.database || "inbox.db";
   const { allowed_hosts: allowedHosts, ...web } = root.web ?? {};
-  file.within([], () => checkWebAccess({ ...web, allowedHosts }));
+  const problem =
+    unsetToken && file.unsetError(unsetToken, `Set ${unsetToken.variable} where the page is served.`);
+  file.within([], () => {
+    refuseMemory(database);
+    checkWebAccess({ ...web, allowedHosts, token: problem ? false : web.token });
+  });
   const settings: Settings = {
     ...defaults,
     file: path,
@@ -131,11 +144,15 @@ export function settingsFromFile(path: string, env: NodeJS.ProcessEnv, previous?
     consumerCursorTtlDays: root.sync?.consumer_cursor_ttl_days ?? defaults.consumerCursorTtlDays,
     shutdownGraceMs: parseDuration(root.shutdown_grace ?? defaults.shutdownGraceMs, "shutdown_grace"),
     mcpServers: root.mcp_servers ?? {},
-    web: Object.keys(root.web ?? {}).length > 0 ? { ...web, allowedHosts } : undefined,
+    web:
+      Object.keys(root.web ?? {}).length > 0
+        ? { ...web, allowedHosts, ...(problem && { problem }) }
+        : undefined,
+    reloaded: previous?.reloaded ?? defaults.reloaded,
     problem: unset[0] && problemOf(unset[0]),
   };
   addConsumers(settings, file, root, unset);
-  const surroundings = { file, env, commandEnv: () => commandEnv(settings) };
+  const surroundings = { file, env, settings: () => settings.reloaded.settings ?? settings };
   for (const [name, values] of sources)
     addSource(settings, name, readSource(name, values, surroundings), previous);
   return settings;

@@ -1,9 +1,10 @@
-import { type Condense, parseName, type Source } from "@linear-inbox/core";
+import { type Condense, type InboxError, parseName, type Source } from "@linear-inbox/core";
 import { parseSchedule } from "@linear-inbox/runner";
 import { linear } from "@linear-inbox/source-linear";
 import { describeExit, runCommand } from "@linear-inbox/wake";
 import type * as z from "zod";
-import type { IdleSource } from "../settings.js";
+import { commandEnv, redact } from "../secrets.js";
+import type { IdleSource, Settings } from "../settings.js";
 import { isTree } from "./document.js";
 import type { ConfigFile } from "./file.js";
 import { argv, duration, flag, list, number, section, switchable, text, word } from "./values.js";
@@ -11,50 +12,59 @@ import { fill, soleVariable, type Unset } from "./variables.js";
 
 export const KEY_VARIABLE = "LINEAR_API_KEY";
 
-const condenseSchema = section({ exec: argv, min_length: number(0, 10_000_000), timeout: duration });
+const condenseSchema = section(
+  { exec: argv, min_length: number(0, 10_000_000), timeout: duration },
+  "sync.linear.condense",
+);
 
-const webhookSchema = section({
-  secret: text,
-  port: number(0, 65_535),
-  host: text,
-  path: text,
-  comments: word(["notified", "all"]),
-});
+const webhookSchema = section(
+  {
+    secret: text,
+    port: number(0, 65_535),
+    host: text,
+    path: text,
+    comments: word(["notified", "all"]),
+  },
+  "sync.linear.webhook",
+);
 const WEBHOOK_PORT = 8787;
 
-const sourceSchema = section({
-  enabled: flag,
-  schedule: text,
-  api_key: text,
-  api_key_file: text,
-  api_url: text,
-  types: list,
-  include_bots: flag,
-  allow_actors: list,
-  deny_actors: list,
-  allow_teams: list,
-  deny_teams: list,
-  overlap: duration,
-  max_gap: text,
-  batch_size: number(1, 5000),
-  timeout: duration,
-  condense: switchable(condenseSchema),
-  mcp: flag,
-  quota_share: number(0.001, 1, { whole: false }),
-  live: flag,
-  webhook: switchable(webhookSchema),
-});
+const sourceSchema = section(
+  {
+    enabled: flag,
+    schedule: text,
+    api_key: text,
+    api_key_file: text,
+    api_url: text,
+    types: list,
+    include_bots: flag,
+    allow_actors: list,
+    deny_actors: list,
+    allow_teams: list,
+    deny_teams: list,
+    overlap: duration,
+    max_gap: text,
+    batch_size: number(1, 5000),
+    timeout: duration,
+    condense: switchable(condenseSchema),
+    mcp: flag,
+    quota_share: number(0.001, 1, { whole: false }),
+    live: flag,
+    webhook: switchable(webhookSchema),
+  },
+  "sync.linear",
+);
 
 export interface Surroundings {
   file: ConfigFile;
   env: NodeJS.ProcessEnv;
-  /** The environment for a command, without any source's secrets. */
-  commandEnv(): NodeJS.ProcessEnv;
+  /** The settings in force when it is called. */
+  settings(): Settings;
 }
 
 function commandCondenser(
   { exec, min_length, timeout }: z.infer<typeof condenseSchema>,
-  { file, commandEnv }: Surroundings,
+  { file, settings }: Surroundings,
   path: string[],
 ): Condense {
   if (!exec) throw file.error([...path, "condense"], "names no command", "Add exec: [program, argument, …].");
@@ -62,8 +72,10 @@ function commandCondenser(
     minLength: min_length,
     timeout,
     async run(input, { signal }) {
-      const exit = await runCommand({ argv: exec, cwd: file.folder, env: commandEnv(), input, signal });
-      if (exit.code !== 0) throw new Error(describeExit(exit));
+      const env = commandEnv(settings());
+      const exit = await runCommand({ argv: exec, cwd: file.folder, env, input, signal });
+      if (exit.code !== 0)
+        throw new Error(describeExit({ ...exit, stderr: redact(settings(), exit.stderr) }));
       if (exit.overflowed) throw new Error("the command printed too much");
       return exit.stdout;
     },
@@ -77,6 +89,8 @@ export interface SourceEntry {
   /** Equal for equal settings, so that a reload leaves an unchanged source running. */
   fingerprint: string;
   keyVariable: string | undefined;
+  condenser: string | undefined;
+  webhookProblem: InboxError | undefined;
 }
 
 export function readSource(name: string, written: unknown, surroundings: Surroundings): SourceEntry {
@@ -88,8 +102,12 @@ export function readSource(name: string, written: unknown, surroundings: Surroun
   const [byValue, byFile] = ["api_key", "api_key_file"].map((key) => file.isLocal([...path, key]));
   if (isTree(given) && byValue !== byFile) delete given[byValue ? "api_key_file" : "api_key"];
   if (isTree(given) && given.api_key_file === undefined) given.api_key ??= `\${${KEY_VARIABLE}}`;
-  const unset: Unset[] = [];
-  const values = file.parse(sourceSchema, fill(given, env, unset, path), path);
+  const allUnset: Unset[] = [];
+  const values = file.parse(sourceSchema, fill(given, env, allUnset, path), path);
+  // Only the webhook needs its secret, which a woken command does not inherit.
+  const isSecret = ({ path }: Unset): boolean => path.slice(2).join(".") === "webhook.secret";
+  const unsetSecret = allUnset.find(isSecret);
+  const unset = allUnset.filter((entry) => !isSecret(entry));
 
   const hasKey = Boolean(values.api_key || values.api_key_file);
   const runs = values.enabled === true && hasKey && unset.length === 0;
@@ -116,11 +134,13 @@ export function readSource(name: string, written: unknown, surroundings: Surroun
       mcp: values.mcp,
       quotaShare: values.quota_share,
       live: values.live,
-      webhook: webhook && {
-        ...webhook,
-        port: webhook.port ?? WEBHOOK_PORT,
-        secret: webhook.secret ?? (runs ? "" : "unset"),
-      },
+      webhook: unsetSecret
+        ? undefined
+        : webhook && {
+            ...webhook,
+            port: webhook.port ?? WEBHOOK_PORT,
+            secret: webhook.secret ?? (runs ? "" : "unset"),
+          },
       condense: runs && values.condense && commandCondenser(values.condense, surroundings, path),
     });
   });
@@ -128,17 +148,20 @@ export function readSource(name: string, written: unknown, surroundings: Surroun
   // If the switch itself is unset, nobody has said that the source is off.
   const unsetSwitch = unset.find(({ path }) => path.at(-1) === "enabled");
   const missing = unsetSwitch ?? unset[0];
+  const problemOf = (entry: Unset): InboxError =>
+    file.unsetError(
+      entry,
+      `Set ${entry.variable} where linear-inbox runs. Cron does not read your shell's profile.`,
+    );
   const problem = missing
-    ? file.error(
-        missing.path,
-        `the environment variable ${missing.variable} is not set`,
-        `Set ${missing.variable} where linear-inbox runs. Cron does not read your shell's profile.`,
-      )
+    ? problemOf(missing)
     : file.error([...path, "api_key"], "is empty", "Give a Linear API key, or set api_key_file.");
   return {
     source: runs ? source : undefined,
     idle: runs ? undefined : { name, problem: values.enabled || unsetSwitch ? problem : undefined },
     fingerprint: JSON.stringify(values),
+    condenser: values.condense?.exec?.[0],
+    webhookProblem: unsetSecret && problemOf(unsetSecret),
     keyVariable: isTree(given) ? soleVariable(given.api_key) : undefined,
   };
 }

@@ -36,13 +36,19 @@ export function word<const Word extends string>(words: readonly Word[]) {
 
 export const SECTION = "must be a section. Put keys and values under it.";
 
+/** The keys of each section, by its place in the file. */
+const SECTIONS = new Map<string, string[]>();
+
 export function unknownKey(key: string, known: readonly string[]): string {
   const meant = nearMiss(key, known);
-  return `is not a known key. ${meant ? `Did you mean ${meant}?` : `The keys here are ${known.join(", ")}.`}`;
+  const places = [...SECTIONS].filter(([, keys]) => keys.includes(key)).map(([place]) => place);
+  const elsewhere = places.length > 0 ? `It belongs under ${places.join(" or ")}. ` : "";
+  return `is not a known key. ${elsewhere}${meant ? `Did you mean ${meant}?` : `The keys here are ${known.join(", ")}.`}`;
 }
 
 /** A section in which every key is optional, and no other is allowed. */
-export function section<Shape extends z.ZodRawShape>(shape: Shape) {
+export function section<Shape extends z.ZodRawShape>(shape: Shape, place: string) {
+  SECTIONS.set(place, Object.keys(shape));
   const error = (issue: z.core.$ZodRawIssue): string =>
     issue.code === "unrecognized_keys" ? unknownKey(issue.keys[0] ?? "", Object.keys(shape)) : SECTION;
   return z.strictObject(shape, { error }).partial();

@@ -12,7 +12,8 @@ import {
   type WakingPolicy,
 } from "@linear-inbox/wake";
 import type { Host } from "../host.js";
-import { commandEnv, type Settings } from "../settings.js";
+import { commandEnv } from "../secrets.js";
+import type { Settings } from "../settings.js";
 import { type WakeOptions, wakeRules } from "./options.js";
 
 function compile(settings: Settings, consumer: string): Policy {

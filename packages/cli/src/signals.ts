@@ -1,0 +1,43 @@
+import type { Session } from "./session.js";
+
+/** Under npm, one Ctrl-C arrives twice. */
+const ECHO_MS = 500;
+/** A stop that takes longer than this is waiting for something. */
+const PROMPT_MS = 200;
+
+/**
+ * Aborts on SIGINT, SIGTERM or one of `others`. A second signal, or SIGQUIT, exits at once. That goes through
+ * `process.exit`, so that running commands are killed.
+ */
+export function stopSignal(...others: NodeJS.Signals[]): AbortSignal {
+  const stopping = new AbortController();
+  let firstAt: number | undefined;
+  for (const name of ["SIGINT", "SIGTERM", ...others]) {
+    process.on(name, () => {
+      firstAt ??= Date.now();
+      if (Date.now() - firstAt > ECHO_MS) process.exit(1);
+      stopping.abort();
+    });
+  }
+  process.on("SIGQUIT", () => process.exit(1));
+  return stopping.signal;
+}
+
+/** Once `signal` aborts, says which receivers the stop is waiting for. */
+export function explainWait({ inbox, output }: Session, signal: AbortSignal): void {
+  async function explain(): Promise<void> {
+    for (const { name, receiver, openWake } of await inbox.consumers()) {
+      if (openWake && (receiver === "command" || receiver === "http"))
+        output.log(`Waiting for the receiver of ${name} to finish ${openWake}. A second Ctrl-C ends it now.`);
+    }
+  }
+  // The inbox may have closed meanwhile, and then nothing is waited for.
+  signal.addEventListener("abort", () => setTimeout(() => explain().catch(() => {}), PROMPT_MS).unref());
+}
+
+export function aborted(signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    if (signal.aborted) resolve();
+    else signal.addEventListener("abort", () => resolve());
+  });
+}

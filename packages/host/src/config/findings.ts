@@ -1,0 +1,60 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { delimiter, dirname, resolve } from "node:path";
+import { compileGlobs, type Finding } from "@linear-inbox/core";
+import type { Settings } from "../settings.js";
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+function checkProgram(subject: string, program: string, cwd = ".", path = process.env.PATH ?? ""): Finding[] {
+  const folders = program.includes("/") ? [""] : path.split(delimiter);
+  if (folders.some((folder) => isExecutable(resolve(cwd, folder, program)))) return [];
+  const fix = "Install it, make it executable, or give its full path in exec.";
+  return [{ level: "warn", message: `${subject}: the program ${program} cannot be found`, fix }];
+}
+
+function checkConsumers({ consumers, sources, idleSources }: Settings): Finding[] {
+  const names = [...sources, ...idleSources].map(({ name }) => name);
+  return [...consumers].flatMap(([name, { wake, match }]) => [
+    ...(wake?.exec?.[0] ? checkProgram(`Consumer ${name}`, wake.exec[0], wake.cwd, wake.env?.PATH) : []),
+    ...(match.sources ?? [])
+      .filter((glob) => compileGlobs([glob])(names) === undefined)
+      .map(
+        (glob): Finding => ({
+          level: "warn",
+          message: `Consumer ${name}: "${glob}" in match.sources matches no source`,
+          fix: `The sources are: ${names.join(", ")}.`,
+        }),
+      ),
+  ]);
+}
+
+export function webhooksOff({ webhookProblems }: Settings): Finding[] {
+  return [...webhookProblems].map(([name, { message, fix }]) => ({
+    level: "warn",
+    message: `The webhook of ${name} is off, and polling goes on: ${message}`,
+    fix,
+  }));
+}
+
+/** What is valid in the config, and yet will not work. */
+export function configFindings(settings: Settings): Finding[] {
+  const { file, web, condensers } = settings;
+  const page: Finding[] = web?.problem
+    ? [{ level: "warn", message: `The page is not served: ${web.problem.message}`, fix: web.problem.fix }]
+    : [];
+  return [
+    ...webhooksOff(settings),
+    ...page,
+    ...[...condensers].flatMap(([name, program]) =>
+      checkProgram(`Source ${name}`, program, file && dirname(file)),
+    ),
+    ...checkConsumers(settings),
+  ];
+}

@@ -1,0 +1,27 @@
+import { existsSync } from "node:fs";
+import { InboxError, withDefaults } from "@linear-inbox/core";
+import { describeHealth } from "@linear-inbox/runner";
+import { isPostgres, openStore, sourceStates, type Tx } from "@linear-inbox/store";
+import { defaultSettings } from "./settings.js";
+
+/** SQLite's name for a database in memory would here become a file of that name. */
+export function refuseMemory(database: string): void {
+  if (database !== ":memory:") return;
+  throw new InboxError("config", "database: an inbox cannot be kept in memory", {
+    fix: "Give a file's path. For a throwaway inbox, use a temporary folder.",
+  });
+}
+
+/** Asks a question of the database, without making one. Undefined if there is no such file. */
+export async function peekAt<T>(database: string, ask: (tx: Tx) => Promise<T>): Promise<T | undefined> {
+  if (!isPostgres(database) && !existsSync(database)) return undefined;
+  const store = await openStore(database, withDefaults({}).clock);
+  return store.read(ask).finally(() => store.close());
+}
+
+/** The database that is used with no config, if anything has been polled into it. */
+export async function polledDefaultDatabase(): Promise<string | undefined> {
+  const { database } = defaultSettings();
+  const states = await peekAt(database, sourceStates);
+  return states?.some((state) => describeHealth(state).lastSuccessAt) ? database : undefined;
+}
