@@ -48,9 +48,8 @@ test("run waits with its source off, and starts it when the config enables it", 
   const { start, simulator, configure } = await newInstallation({ enabled: false });
   const running = start("run");
   await expect.poll(() => running.stderr).toContain("no source is enabled");
-  // The warning comes a moment before the file is watched, so one write could go unseen.
-  const enable = () => configure(simulator) && running.stdout;
-  await expect.poll(enable, { interval: 250 }).toContain("linear: 0 fetched");
+  configure(simulator);
+  await expect.poll(() => running.stdout).toContain("linear: 0 fetched");
   expect((await running.stop()).code).toBe(0);
 });
 

@@ -7,11 +7,10 @@ export type {
   Reply,
   SentReply,
   TraceTarget,
-  Twins,
   Webhook,
   WebhookContext,
 } from "./abilities.js";
-export { type LinkedAbort, linkAbort, untilAborted, withDeadline } from "./abort.js";
+export { linkAbort, untilAborted, withDeadline } from "./abort.js";
 export { Bell } from "./bell.js";
 export { type Clock, repeat, sleep, systemClock } from "./clock.js";
 export {
@@ -47,7 +46,6 @@ export type {
   Health,
   ReadResult,
   RunEntry,
-  RunOutcome,
   RunProgress,
   RunResult,
   SourceHealth,

@@ -1,7 +1,8 @@
 import { HOUR, repeat } from "@linear-inbox/core";
 import type { StartOptions } from "./api.js";
 import { watchConfig } from "./config/watch.js";
-import { type Host, tidy } from "./host.js";
+import type { Host } from "./host.js";
+import { tidy } from "./retention.js";
 import { SourceLoops } from "./source-loops.js";
 import { startDispatcher } from "./wakes/dispatcher.js";
 import { openWebhookPorts } from "./webhook-ports.js";

@@ -1,5 +1,5 @@
-import { DAY, type Draft, messageOf, type Runtime } from "@linear-inbox/core";
-import { applyRetention, register, type Store } from "@linear-inbox/store";
+import { type Draft, messageOf, type Runtime } from "@linear-inbox/core";
+import { register, type Store } from "@linear-inbox/store";
 import { redact } from "./secrets.js";
 import type { Settings } from "./settings.js";
 import { Tasks } from "./tasks.js";
@@ -37,18 +37,4 @@ export function registerNames(store: Store, { sources, idleSources, consumers }:
     sources: [...sources, ...idleSources].map(({ name }) => name),
     consumers: [...consumers.keys()],
   });
-}
-
-/** Applies retention. A failure is logged: it only means that records stay longer. */
-export async function tidy({ store, runtime, settings }: Host): Promise<void> {
-  try {
-    const removed = await applyRetention(store, {
-      recordTtlMs: Math.round(settings.messageTtlDays * DAY),
-      consumerTtlMs: Math.round(settings.consumerCursorTtlDays * DAY),
-      configured: [...settings.consumers.keys()],
-    });
-    if (removed > 0) runtime.logger.info(`retention removed ${removed} acknowledged records`);
-  } catch (error) {
-    runtime.logger.warn(`retention failed: ${messageOf(error)}`);
-  }
 }

@@ -32,9 +32,8 @@ import { describeConsumers, status } from "./status.js";
 import { sync } from "./sync.js";
 import { trace } from "./trace/trace.js";
 import { showThrough } from "./view.js";
-
+import { relieve } from "./wakes/chores.js";
 import { ackOwnWake, release, wakeLog } from "./wakes/receipts.js";
-
 import { webhookHandler } from "./webhook.js";
 
 async function knownSource(tx: Tx, name: string | undefined): Promise<string | undefined> {
@@ -55,11 +54,11 @@ async function loadAgain(host: Host, options: InboxOptions): Promise<void> {
       fix: "Restart to use the other database.",
     });
   }
-  // A source that could not run before is no reason to refuse; one that this change breaks is.
+  // What could not run before is no reason to refuse; what this change breaks is.
   const unable = (name: string): boolean =>
     old.idleSources.some((idle) => idle.name === name && idle.problem);
   for (const { name, problem } of settings.idleSources) if (problem && !unable(name)) throw problem;
-  if (settings.problem) throw settings.problem;
+  if (settings.problem && !old.problem) throw settings.problem;
   await registerNames(host.store, settings);
   host.settings = settings;
   settings.reloaded.settings = settings;
@@ -84,10 +83,11 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
     return done;
   }
 
+  let stopping: Promise<unknown> = Promise.resolve();
   async function stop(): Promise<void> {
-    const running = daemon;
+    stopping = Promise.all([stopping, daemon?.stop()]);
     daemon = undefined;
-    await running?.stop();
+    await stopping;
   }
 
   const inbox: Inbox = {
@@ -120,6 +120,7 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
               : "Take it out of the config first.",
         });
       }
+      await relieve(host, name, 0);
       await store.write((tx) => removeConsumer(tx, name));
     },
     history: ({ source, event, before, limit } = {}) =>
@@ -173,7 +174,9 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
         onDemand.stop(),
         tasks.close(runtime.clock, host.settings.shutdownGraceMs),
         reloading,
-      ]).then(() => store.close());
+      ])
+        .then(() => {})
+        .finally(() => store.close());
       return closing;
     },
   };

@@ -1,6 +1,6 @@
 export { linear } from "@linear-inbox/source-linear";
 export { fence, recordBlock, underWarning, type WakePayload } from "@linear-inbox/wake";
-export type { Consumer, Inbox, SourceStatus, Status, SyncResult } from "./api.js";
+export type { Consumer, Inbox, SourceStatus, Status } from "./api.js";
 export { polledDefaultDatabase } from "./database.js";
 export { type Listener, listen } from "./listen.js";
 export { clientServers } from "./mcp-client.js";

@@ -1,6 +1,14 @@
 // What `import "linear-inbox"` gives. Every name here is a promise to users.
 
-export type { DecisionEntry, EventDraft, FilterRules, WakeEntry } from "@linear-inbox/core";
+export type {
+  DecisionEntry,
+  EventDraft,
+  Fault,
+  FilterRules,
+  Merge,
+  SourceContext,
+  WakeEntry,
+} from "@linear-inbox/core";
 export {
   type Actor,
   type Batch,
@@ -23,7 +31,19 @@ export {
 } from "@linear-inbox/core";
 export { type LinearData, type LinearOptions, linear } from "@linear-inbox/source-linear";
 export type { WakePayload } from "@linear-inbox/wake";
-export type { Consumer, Inbox, SourceStatus, Status, SyncResult } from "./api.js";
+export type {
+  Consumer,
+  EachOptions,
+  Inbox,
+  ReadOptions,
+  ReplyResult,
+  SourceStatus,
+  StartOptions,
+  Status,
+  SyncOptions,
+  SyncResult,
+  WaitOptions,
+} from "./api.js";
 export type { McpServerEntry } from "./mcp-servers.js";
 export { openInbox } from "./open.js";
 export type { InboxOptions } from "./options.js";

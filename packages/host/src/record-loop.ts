@@ -1,12 +1,18 @@
 import { randomUUID } from "node:crypto";
 import { Bell, InboxError, type InboxRecord, messageOf, repeat, SECOND, sleep } from "@linear-inbox/core";
-import { endTurn, hasTurn, RENEW_MS, type Reader, renewTurn, takeTurn } from "@linear-inbox/store";
+import {
+  endTurn,
+  hasTurn,
+  LOOK_AGAIN_MS,
+  RENEW_MS,
+  type Reader,
+  renewTurn,
+  takeTurn,
+} from "@linear-inbox/store";
 import type { Host } from "./host.js";
 import { ackIn, peek } from "./reading.js";
 
 const PAGE_SIZE = 50;
-/** A prompt from the store only speeds things up. This is the guarantee. */
-const LOOK_AGAIN_MS = SECOND;
 /** A database that stays away this long ends the loop with its error. */
 const PATIENCE_MS = 60 * SECOND;
 

@@ -2,7 +2,8 @@ import { DAY, InboxError, parseDuration, type RunResult, toFault } from "@linear
 import { syncSource } from "@linear-inbox/runner";
 import type { SyncOptions, SyncResult } from "./api.js";
 import { sourceOf } from "./arguments.js";
-import { type Host, tidy } from "./host.js";
+import type { Host } from "./host.js";
+import { tidy } from "./retention.js";
 import type { Settings } from "./settings.js";
 import { wakeOnce } from "./wakes/chores.js";
 

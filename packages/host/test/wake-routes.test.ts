@@ -56,6 +56,34 @@ describe.each(engines)("on %s", (engine) => {
     await asTimePasses(main.keys).toEqual([["loose"], ["bill"]]);
   });
 
+  test("they move though someone has looked at a called lead's records", async () => {
+    const { inbox, main, syncAfter } = await routed({ wake: away });
+    expect(await unreadKeys(inbox, "lead")).toEqual(["bill"]);
+    await syncAfter(10 * MINUTE);
+    expect(main.keys()).toEqual([["loose"], ["bill"]]);
+  });
+
+  test("what a reading lead never got to moves, though it read something", async () => {
+    const { inbox, main, source, jump, syncAfter } = await routed({});
+    source.add(inProject("tax", "Tax"));
+    await inbox.sync();
+    await jump(MINUTE);
+    await (await inbox.consumer("lead")).read({ limit: 1, ack: true });
+    await syncAfter(10 * MINUTE);
+    expect(main.keys()).toEqual([["loose"], ["tax"]]);
+  });
+
+  test.for(["the config", "the database"])(
+    "the records of a lead that is taken out of %s move",
+    async (place) => {
+      const { open, main, jump } = await routed({ wake: away });
+      const inbox = await open({ consumers: { main: { wake: main.handler } }, routes: { default: "main" } });
+      await (place === "the config" ? jump(10 * MINUTE) : inbox.removeConsumer("lead"));
+      await inbox.sync();
+      expect(main.keys()).toEqual([["loose"], ["bill"]]);
+    },
+  );
+
   test("a lead that is back gets its chance first", async () => {
     const lead = recorder(away);
     const { main, syncAfter } = await routed({ wake: lead.handler });

@@ -1,12 +1,16 @@
 import {
   InboxError,
+  MINUTE,
   type PollContext,
   type RunProgress,
   type Source,
-  untilAborted,
+  withDeadline,
 } from "@linear-inbox/core";
 import { moveCursor, type Run, type RunCounts, saveCounts } from "@linear-inbox/store";
 import { admit, keep, logDrops, type Runner } from "./admit.js";
+
+/** A source that hangs would keep its lease, and look healthy for ever. */
+const BATCH_MINUTES = 30;
 
 /** What a run has committed so far. It stands even if the run then fails. */
 export interface Tally extends RunCounts {
@@ -27,9 +31,12 @@ export async function drain(runner: Runner, job: Drain): Promise<"ok" | "baselin
   const batches = source.poll(context)[Symbol.asyncIterator]();
   let outcome: "ok" | "baseline" = "ok";
   let { cursor } = context;
+  const expired = (): Error =>
+    new InboxError("timeout", `source ${source.name} gave no batch in ${BATCH_MINUTES} minutes`);
+  const patience = { clock: context.clock, ms: BATCH_MINUTES * MINUTE, signal: context.signal, expired };
   try {
     for (;;) {
-      const { done, value: batch } = await untilAborted(batches.next(), context.signal);
+      const { done, value: batch } = await withDeadline(patience, () => batches.next());
       if (done) return outcome;
       if (typeof batch?.cursor !== "string" || !Array.isArray(batch.records)) {
         throw new InboxError("api", `source ${source.name} gave a bad batch`, {

@@ -11,7 +11,7 @@ import {
 import type { SourceState } from "@linear-inbox/store";
 import { VOUCH_MS } from "./listen.js";
 
-export function healthOf(failures: number): Health {
+function healthOf(failures: number): Health {
   if (failures >= 5) return "failing";
   return failures >= 2 ? "degraded" : "healthy";
 }

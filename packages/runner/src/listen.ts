@@ -34,9 +34,11 @@ export async function keepListening(
   const stopVouching = repeat(runtime.clock, VOUCH_MS, async () =>
     last?.state === "connected" ? save() : undefined,
   );
-  await source
-    .listen({ ...runtime, signal, onQuota() {}, prompt, onState })
-    .catch((error) => onState({ state: "disconnected", detail: messageOf(error) }));
+  try {
+    await source.listen({ ...runtime, signal, onQuota() {}, prompt, onState });
+  } catch (error) {
+    onState({ state: "disconnected", detail: messageOf(error) });
+  }
   await stopVouching();
   if (last?.state === "connected") last = { state: "disconnected", detail: "its process stopped" };
   await save();

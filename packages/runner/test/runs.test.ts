@@ -53,7 +53,7 @@ describe.each(engines)("a run on %s", (engine) => {
     slow.beforeBatch = () => held.opened;
     const rival = syncSource(await connect(), slow);
     for (let waited = 0; waited < 2 * LEASE_MS; waited += RENEW_MS) {
-      await expect.poll(clock.pending).toEqual([RENEW_MS]);
+      await expect.poll(clock.pending).toContain(RENEW_MS);
       await advance(RENEW_MS);
     }
     expect(await sync(quick)).toMatchObject({ outcome: "busy", health: "healthy" });

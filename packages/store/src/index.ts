@@ -1,11 +1,11 @@
 export { acknowledge, advance, seek } from "./consumers/move.js";
 export {
   countUnread,
+  cursorsBehind,
   MAX_READ,
   type Position,
   positionOf,
   type Reader,
-  type UnreadCount,
 } from "./consumers/position.js";
 export { noteRead, readUnread } from "./consumers/read.js";
 export {
@@ -17,7 +17,7 @@ export {
   unknownConsumer,
 } from "./consumers/register.js";
 export { consumerStatuses, type StoredStatus } from "./consumers/status.js";
-export { endTurn, hasTurn, renewTurn, type Turn, takeTurn } from "./consumers/turn.js";
+export { endTurn, hasTurn, renewTurn, takeTurn } from "./consumers/turn.js";
 export { copyStore } from "./copy.js";
 export { type HourOfRuns, runsByHour, wakesByState } from "./counts.js";
 export { type Evidence, evidenceOn, type RecordEvidence, type Subject } from "./evidence.js";
@@ -55,20 +55,20 @@ export {
   sourceStates,
 } from "./sources/state.js";
 export type { Store, Tx } from "./store.js";
+export { LOOK_AGAIN_MS } from "./store.js";
 export {
   addDeliveries,
   finishDeliveries,
   pendingDeliveries,
   putInWake,
   rewindDeliveries,
-  type Scanned,
   seqsInWake,
   unscanned,
 } from "./wakes/deliveries.js";
-export { abandonedSeqs, reroute } from "./wakes/fallback.js";
-export { GUARD_MS, heldIssues, holdIssue, issuesTaken, releaseIssue, unhold } from "./wakes/guard.js";
+export { abandonedSeqs, consumersWithPending, reroute } from "./wakes/fallback.js";
+export { GUARD_MS, heldIssues, holdIssue, releaseIssue, unhold, wakesTaken } from "./wakes/guard.js";
 export { dueMarks, noteMarkAttempt } from "./wakes/marks.js";
-export { type ReceiverState, receiverState, updateReceiver } from "./wakes/receiver.js";
+export { receiverState, updateReceiver } from "./wakes/receiver.js";
 export {
   countUncertain,
   findWake,

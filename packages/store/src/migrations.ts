@@ -55,7 +55,7 @@ const MIGRATIONS: readonly Migration[] = [
       primary key (seq, consumer));
     create index deliveries_by_state on deliveries (consumer, state, seq);
     create index deliveries_by_wake on deliveries (wake) where wake is not null;
-    create index deliveries_counted on deliveries (consumer, counted_at) where counted_at is not null;
+    create index deliveries_by_issue on deliveries (consumer, issue_id, counted_at);
     create index deliveries_by_mark on deliveries (mark, state, consumer, seq) where mark is not null;
 
     create table wakes (
@@ -71,7 +71,7 @@ const MIGRATIONS: readonly Migration[] = [
     create index runs_by_source on runs (source, idle, id);
 
     create table decisions (
-      id ${serial}, source text not null, key text not null, issue text, issue_id text,
+      id ${serial}, source text not null, key text not null, issue text,
       decided_at ${int} not null, body text not null);
     create index decisions_by_key on decisions (key);
     create index decisions_by_issue on decisions (issue)`,

@@ -2,7 +2,7 @@ import { DAY } from "@linear-inbox/core";
 import { REMOVAL_STEP, removeRecords } from "./log/remove.js";
 import { pruneRuns } from "./sources/run-log.js";
 import type { Store, Tx } from "./store.js";
-import { pruneDeliveries } from "./wakes/guard.js";
+import { pruneDeliveries } from "./wakes/removal.js";
 import { pruneWakes } from "./wakes/wakes.js";
 
 export interface Retention {

@@ -21,6 +21,9 @@ export interface Store extends Pick<Engine, "label" | "verify" | "countOn" | "ba
   watch(listener: () => void): () => void;
 }
 
+/** `watch` only speeds things up. Looking again this often is the guarantee. */
+export const LOOK_AGAIN_MS = 1000;
+
 const META = CompiledQuery.raw(SELECT_META);
 
 async function begin(engine: Engine, db: Db, given?: Meta): Promise<Tx> {

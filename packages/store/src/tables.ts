@@ -81,7 +81,7 @@ export interface DeliveryRow {
   counted_at: number | null;
   held_at: number | null;
   done_at: number | null;
-  /** 1 if it came by fallback and no read has shown it: its `seq` is below what the reader has seen. */
+  /** 1 if no read has shown it, though its `seq` is below what the reader has seen. */
   unseen: Generated<number>;
   /** 1 once a read has shown it. The reader may be at work on it, so it no longer falls back. */
   shown: Generated<number>;
@@ -125,7 +125,6 @@ export interface DecisionRow {
   source: string;
   key: string;
   issue: string | null;
-  issue_id: string | null;
   decided_at: number;
   body: string;
 }

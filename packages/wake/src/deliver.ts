@@ -1,5 +1,4 @@
 import {
-  Bell,
   formatDuration,
   messageOf,
   type Runtime,
@@ -40,7 +39,7 @@ export function payloadOf({ wake: { id, consumer, attempt }, records }: Offer): 
 }
 
 /** Tells whether this attempt is still open. */
-async function renew(tx: Tx, { wake: offered }: Offer): Promise<boolean> {
+export async function renew(tx: Tx, { wake: offered }: Offer): Promise<boolean> {
   const wake = await findWake(tx, offered.id);
   const open = wake?.attempt === offered.attempt && (wake.state === "offered" || wake.state === "delivered");
   if (!open) return false;
@@ -51,7 +50,11 @@ async function renew(tx: Tx, { wake: offered }: Offer): Promise<boolean> {
 }
 
 /** If the receipt cannot be stored, the lease runs out and the wake is uncertain, which loses nothing. */
-async function saveReceipt(waker: Waker, { wake }: Offer, given: Receipt): Promise<WakeEntry | undefined> {
+export async function saveReceipt(
+  waker: Waker,
+  { wake }: Offer,
+  given: Receipt,
+): Promise<WakeEntry | undefined> {
   const { store, runtime } = waker;
   const receipt =
     "error" in given ? { ...given, error: waker.redact(given.error).slice(0, MAX_ERROR_LENGTH) } : given;
@@ -92,39 +95,4 @@ export async function deliver(
   // A command may well exit 0 when it is told to end.
   const { aborted, reason } = cutting.signal;
   return saveReceipt(waker, offer, aborted ? { state: "uncertain", error: messageOf(reason) } : answer);
-}
-
-/** For an offer that was committed just as its session ended, and that nobody has seen. */
-export function giveBack(waker: Waker, offer: Offer): Promise<unknown> {
-  return saveReceipt(waker, offer, {
-    state: "unavailable",
-    error: "the session ended before it took the wake",
-  });
-}
-
-/** Marks a wake as handed to a session in this process, which `holdOpen` must then vouch for. */
-export function handOver({ store }: Waker, offer: Offer): Promise<unknown> {
-  return store.write(
-    async (tx) => (await settle(tx, offer.wake, { state: "delivered" })) && renew(tx, offer),
-  );
-}
-
-/** Keeps a delivered wake open until it is acknowledged. If the session ends first, nobody is left to do so. */
-export async function holdOpen(waker: Waker, offer: Offer, session: AbortSignal): Promise<void> {
-  const { store, runtime } = waker;
-  const bell = new Bell();
-  const unwatch = store.watch(bell.ring);
-  let open = true;
-  while (open && !session.aborted) {
-    await bell.wait(runtime.clock, RENEW_MS, session);
-    open = await store
-      .write(async (tx) => tx.now < offer.wake.deadline && renew(tx, offer))
-      .catch(() => true);
-  }
-  unwatch();
-  if (open)
-    await saveReceipt(waker, offer, {
-      state: "uncertain",
-      error: "the session ended without acknowledging it",
-    });
 }

@@ -12,32 +12,33 @@ import { scan } from "./scan.js";
 import { stillOpen } from "./settle.js";
 
 export interface Fallback {
-  lead: Policy;
+  lead: string;
+  /** Undefined for a lead that the config no longer has. */
+  policy: Policy | undefined;
   /** Whether the inbox calls the lead. If not, the lead comes for its records. */
   called: boolean;
   standIn: Policy;
   afterMs: number;
 }
 
-/** The earliest time of storing from which the lead has had no sight of a record; undefined if it is not away. */
-async function awayFrom(tx: Tx, { lead, called, afterMs }: Fallback): Promise<number | undefined> {
+async function isAway(tx: Tx, { lead, policy, called, afterMs }: Fallback): Promise<boolean> {
   // A lead that is at work, or paused on purpose, is not unavailable.
-  if (lead.wake?.following === false || (await stillOpen(tx, lead.consumer))) return undefined;
-  const { unavailableSince, attachedUntil, seenAt } = await receiverState(tx, lead.consumer);
-  if (called) return unavailableSince !== null && unavailableSince <= tx.now - afterMs ? 0 : undefined;
-  if (isLive(attachedUntil, tx.now) || seenAt > tx.now - afterMs) return undefined;
-  // A plain reader may be working on what it has read.
-  return lead.wake ? 0 : seenAt;
+  if (policy?.wake?.following === false || (await stillOpen(tx, lead))) return false;
+  const { unavailableSince, attachedUntil, seenAt } = await receiverState(tx, lead);
+  if (called) return unavailableSince !== null && unavailableSince <= tx.now - afterMs;
+  return !isLive(attachedUntil, tx.now) && seenAt <= tx.now - afterMs;
 }
 
 /** Moves the records of a lead that stays away to the default. Returns how many. */
 export async function fallBack(tx: Tx, fallback: Fallback): Promise<number> {
-  const { lead, standIn, afterMs } = fallback;
-  if (!(await scan(tx, lead)) || !(await scan(tx, standIn))) return 0;
-  const from = await awayFrom(tx, fallback);
+  const { lead, policy, called, standIn, afterMs } = fallback;
+  if ((policy && !(await scan(tx, policy))) || !(await scan(tx, standIn))) return 0;
+  if (!(await isAway(tx, fallback))) return 0;
+  // A lead that reads may be at work on what it was shown. For any other, it was only someone looking.
+  const shownToo = called || !policy;
   let moved = 0;
-  for (let after = 0; from !== undefined; ) {
-    const seqs = await abandonedSeqs(tx, lead.consumer, { from, to: tx.now - afterMs, after });
+  for (let after = 0; ; ) {
+    const seqs = await abandonedSeqs(tx, lead, { storedBy: tx.now - afterMs, after, shownToo });
     if (seqs.length === 0) break;
     const page = await pageAt(tx, seqs);
     after = page.at(-1)?.seq ?? Math.max(...seqs);
@@ -50,7 +51,7 @@ export async function fallBack(tx: Tx, fallback: Fallback): Promise<number> {
     await reroute(
       tx,
       records.map(({ record }) => record.seq),
-      lead.consumer,
+      lead,
       standIn.consumer,
     );
     await addDeliveries(tx, { consumer: standIn.consumer, records, again: false, unseen: true });

@@ -4,10 +4,11 @@ import {
   GUARD_MS,
   heldIssues,
   holdIssue,
-  issuesTaken,
+  pendingDeliveries,
   recordsAt,
   type Tx,
   unhold,
+  wakesTaken,
 } from "@linear-inbox/store";
 import type { WakingPolicy } from "./policy.js";
 
@@ -34,14 +35,21 @@ async function tell(tx: Tx, { consumer, wake }: WakingPolicy, first: InboxRecord
 export async function guardLoops(tx: Tx, policy: WakingPolicy): Promise<void> {
   const { consumer, wake } = policy;
   const hourAgo = tx.now - GUARD_MS;
-  const taken = wake.maxPerIssue > 0 ? [...(await issuesTaken(tx, consumer, hourAgo))] : [];
-  const spent = taken.filter(([, wakes]) => wakes >= wake.maxPerIssue).map(([issue]) => issue);
+  const isSpent = async (issue: string): Promise<boolean> =>
+    wake.maxPerIssue > 0 && (await wakesTaken(tx, consumer, issue, hourAgo)) >= wake.maxPerIssue;
   for (const issue of await heldIssues(tx, consumer)) {
-    if (!spent.includes(issue)) await unhold(tx, consumer, issue);
+    if (!(await isSpent(issue))) await unhold(tx, consumer, issue);
   }
-  for (const issue of spent.sort()) {
-    const seq = await holdIssue(tx, consumer, issue, hourAgo);
-    const [first] = await recordsAt(tx, seq === undefined ? [] : [seq]);
-    if (first) await tell(tx, policy, first);
+  // Only what is next in line is looked at. Holding some of it brings more into line.
+  for (let held = wake.maxPerIssue > 0; held; ) {
+    held = false;
+    const next = await pendingDeliveries(tx, consumer, wake.maxRecords);
+    for (const issue of new Set(next.flatMap(({ issueId }) => issueId ?? []))) {
+      if (!(await isSpent(issue))) continue;
+      held = true;
+      const seq = await holdIssue(tx, consumer, issue, hourAgo);
+      const [first] = await recordsAt(tx, seq === undefined ? [] : [seq]);
+      if (first) await tell(tx, policy, first);
+    }
   }
 }

@@ -5,12 +5,12 @@ import type { Waker } from "./deliver.js";
 /** More in a row than this, and it is the source that fails, not a record. */
 const MAX_FAILURES = 3;
 
-/** Marks what these consumers have consumed as read at its source. Tells whether all of it worked. */
+/** Marks what these consumers have consumed as read at its source. Tells whether the source works. */
 export async function markConsumed(
   { store, runtime }: Waker,
   source: Source,
   consumers: readonly string[],
-  signal: AbortSignal,
+  { signal, pauseMs }: { signal: AbortSignal; pauseMs: number },
 ): Promise<boolean> {
   if (!source.markRead || consumers.length === 0) return true;
   const context = { ...runtime, signal, onQuota() {} };
@@ -18,7 +18,9 @@ export async function markConsumed(
   while (failures === 0 && !signal.aborted) {
     const records = await store.read(async (tx) => {
       const { retryAt, lastError } = await sourceState(tx, source.name);
-      return retryAt && lastError?.code === "rate-limited" ? [] : dueMarks(tx, source.name, consumers);
+      return retryAt && lastError?.code === "rate-limited"
+        ? []
+        : dueMarks(tx, source.name, consumers, pauseMs);
     });
     if (records.length === 0) break;
     for (const record of records) {
@@ -35,5 +37,5 @@ export async function markConsumed(
       if (++failures === MAX_FAILURES || fault.code !== "api") return false;
     }
   }
-  return failures === 0;
+  return true;
 }

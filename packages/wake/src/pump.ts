@@ -1,5 +1,12 @@
-import { Bell, InboxError, messageOf, SECOND, type WakeEntry } from "@linear-inbox/core";
-import { LEASE_MS, RENEW_MS, receiverState, type Tx, updateReceiver } from "@linear-inbox/store";
+import { Bell, InboxError, messageOf, type WakeEntry } from "@linear-inbox/core";
+import {
+  LEASE_MS,
+  LOOK_AGAIN_MS,
+  RENEW_MS,
+  receiverState,
+  type Tx,
+  updateReceiver,
+} from "@linear-inbox/store";
 import { deliver, type Waker } from "./deliver.js";
 import { nextOffer, type Offer } from "./offer.js";
 import type { WakingPolicy } from "./policy.js";
@@ -9,9 +16,6 @@ export interface Target {
   policy: WakingPolicy;
   receiver: Receiver;
 }
-
-/** A prompt from the store only speeds things up. This is the guarantee. */
-const LOOK_AGAIN_MS = SECOND;
 
 async function stayAttached(tx: Tx, consumer: string): Promise<void> {
   const { attachedUntil } = await receiverState(tx, consumer);

@@ -1,14 +1,14 @@
-import { addDeliveries, advance, positionOf, type Store, type Tx, unscanned } from "@linear-inbox/store";
+import { addDeliveries, advance, cursorsBehind, type Store, type Tx, unscanned } from "@linear-inbox/store";
 import type { Policy } from "./policy.js";
 
 const STEP = 500;
 
-/** Moves the consumer's cursors on, leaving a delivery for each record that is for it. Tells whether it got to the end. */
+/** Moves the cursors on, leaving a delivery for each record that is the consumer's. Tells whether it got to the end. */
 export async function scan(tx: Tx, policy: Policy): Promise<boolean> {
   const { consumer } = policy;
   let finished = true;
-  for (const cursor of (await positionOf(tx, { consumer })).cursors) {
-    const page = cursor.unread > 0 ? await unscanned(tx, cursor, STEP) : [];
+  for (const cursor of await cursorsBehind(tx, consumer)) {
+    const page = await unscanned(tx, cursor, STEP);
     const last = page.at(-1);
     if (!last) continue;
     const records = page
@@ -21,13 +21,13 @@ export async function scan(tx: Tx, policy: Policy): Promise<boolean> {
   return finished;
 }
 
-/** Scans all that is stored, in short transactions. With nothing new it writes nothing. Returns a `seq` up to which all is scanned. */
+/** Scans all that is stored, in short transactions, and returns a `seq` up to which that is done. */
 export async function catchUp(store: Store, policy: Policy): Promise<number> {
   const { cursors, lastSeq } = await store.read(async (tx) => ({
-    ...(await positionOf(tx, { consumer: policy.consumer })),
+    cursors: await cursorsBehind(tx, policy.consumer),
     lastSeq: tx.lastSeq,
   }));
-  let finished = cursors.every(({ unread }) => unread === 0);
+  let finished = cursors.length === 0;
   while (!finished) finished = await store.write((tx) => scan(tx, policy));
   return lastSeq;
 }

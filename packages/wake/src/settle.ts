@@ -76,7 +76,7 @@ export async function ackWake(tx: Tx, id: string, consumer?: string): Promise<Wa
   }
   if (wake.state === "unavailable") {
     throw new InboxError("usage", `wake ${wake.id} was never taken`, {
-      fix: "Its records are offered again in a new wake. `linear-inbox ack SEQ --consumer NAME` skips them.",
+      fix: "Its records are offered again in a new wake. `linear-inbox read --ack --consumer NAME` takes them instead.",
     });
   }
   return entryOf(

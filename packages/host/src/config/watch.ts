@@ -3,6 +3,7 @@ import { toFault } from "@linear-inbox/core";
 import type { Host } from "../host.js";
 
 const WATCH_MS = 250;
+const RETRY_MS = 5000;
 
 /** Changes whenever one of the files does, or comes or goes. */
 export function stampOf(files: readonly string[]): string {
@@ -23,14 +24,18 @@ export function watchConfig(host: Host, reload: () => Promise<void>): () => void
   if (files.length === 0) return () => {};
   let tried = stamp;
   let seen = stamp;
+  let retryAt = Number.POSITIVE_INFINITY;
   const timer = setInterval(() => {
     const before = seen;
     seen = stampOf(files);
     // An editor may empty a file before it writes it, so a change must first stand still.
-    if (seen !== before || seen === tried) return;
+    if (seen !== before || (seen === tried && Date.now() < retryAt)) return;
+    retryAt = Number.POSITIVE_INFINITY;
     tried = seen;
     reload().catch((error: unknown) => {
-      const { message, fix = "" } = toFault(error, "config");
+      const { code, message, fix = "" } = toFault(error, "config");
+      // The file is not to blame, so it is tried again.
+      if (code === "storage") retryAt = Date.now() + RETRY_MS;
       host.runtime.logger.error(
         `the config was not reloaded, and the old one stays in force: ${message}. ${fix}`,
       );

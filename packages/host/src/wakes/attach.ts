@@ -75,7 +75,12 @@ export async function waitForWake(
       cancel?.();
       waiting.release();
     });
-    if (due && !session.aborted) return handOver(host, due.offer).then(() => due.offer);
+    if (due && !session.aborted) {
+      await handOver(host, due.offer).catch((error) =>
+        giveBack(host, due.offer).then(() => Promise.reject(error)),
+      );
+      return due.offer;
+    }
     if (due) await giveBack(host, due.offer);
     await detach(host, consumer);
     return undefined;

@@ -60,7 +60,7 @@ export function startDispatcher(host: Host, options: StartOptions): Dispatcher {
       ensure("routing", (what) =>
         sleep(clock, CHORE_MS, signal).then(() => keepDoing(what, () => sort(host))),
       );
-      ensure("marking read", (what) => keepDoing(what, () => markRead(host, signal)));
+      ensure("marking read", (what) => keepDoing(what, () => markRead(host, signal, AFTER_FAILURE_MS)));
     }
   }
 

@@ -28,18 +28,18 @@ const moveOn = prepared<Reader & { seq: number }>()((db, param) => {
     .where("seq", "<", seq);
 });
 
-/** Moves cursors forward to `seq`, and leaves those that are past it. */
-export async function advance(tx: Tx, reader: Reader, seq: number): Promise<void> {
-  await moveOn(tx, { ...reader, seq });
+/** Moves cursors forward to `seq`, and leaves those that are past it. Tells whether any moved. */
+export async function advance(tx: Tx, reader: Reader, seq: number): Promise<boolean> {
+  return Boolean((await moveOn(tx, { ...reader, seq })).numAffectedRows);
 }
 
-const noteConsumed = prepared<{ consumer: string; now: number }>()((db, param) => {
-  const now = param(({ now }) => now);
+const noteConsumed = prepared<{ consumer: string; now: number; moved: boolean }>()((db, param) => {
+  const consumedAt = sql<number>`coalesce(${param(({ now, moved }) => (moved ? now : null))}, consumed_at)`;
   const waits = sql<number>`(select count(*) from (select 1 from deliveries
     where consumer = consumers.name and state in ('pending', 'held') limit 1) as one)`;
   return db
     .updateTable("consumers")
-    .set({ seen_at: now, consumed_at: now, missed: 0 })
+    .set({ seen_at: param(({ now }) => now), consumed_at: consumedAt, missed: 0 })
     .where(
       "name",
       "=",
@@ -51,10 +51,10 @@ const noteConsumed = prepared<{ consumer: string; now: number }>()((db, param) =
 /** Acknowledges up to `seq`. Records in a wake are left to that wake's receipt. */
 export async function acknowledge(tx: Tx, reader: Reader, seq: number): Promise<void> {
   const { consumer, source } = reader;
-  const [noted] = (await noteConsumed(tx, { consumer, now: tx.now })).rows;
-  if (!noted) throw unknownConsumer(consumer);
   refuseFuture(tx, seq);
-  await advance(tx, reader, seq);
+  const moved = await advance(tx, reader, seq);
+  const [noted] = (await noteConsumed(tx, { consumer, now: tx.now, moved })).rows;
+  if (!noted) throw unknownConsumer(consumer);
   if (noted.waits === 0) return;
   const { numUpdatedRows: finished } = await tx.db
     .updateTable("deliveries")
@@ -63,8 +63,10 @@ export async function acknowledge(tx: Tx, reader: Reader, seq: number): Promise<
     .where("state", "in", ["pending", "held"])
     .where("seq", "<=", seq)
     .executeTakeFirstOrThrow();
+  if (finished === 0n) return;
+  if (!moved) await noteConsumed(tx, { consumer, now: tx.now, moved: true });
   // They may now be due to be marked read.
-  if (finished > 0n) tx.news = true;
+  tx.news = true;
 }
 
 /** Makes exactly what follows `seq` unread. What it passes over does not count as consumed. */

@@ -90,3 +90,21 @@ export function countUnread({ cursors, waiting }: Position, taken = 0): UnreadCo
   const total = cursors.reduce((sum, { unread }) => sum + unread, waiting - taken);
   return { unread: Math.min(total, MAX_UNREAD), unreadCapped: total > MAX_UNREAD };
 }
+
+const selectBehind = prepared<string>()((db, param) =>
+  db
+    .selectFrom("cursors")
+    .select(["source", "seq", "unread"])
+    .where(
+      "consumer",
+      "=",
+      param((name) => name),
+    )
+    .where("unread", ">", 0)
+    .orderBy("source"),
+);
+
+/** The consumer's cursors that have records after them. */
+export async function cursorsBehind(tx: Tx, consumer: string): Promise<Position["cursors"]> {
+  return (await selectBehind(tx, consumer)).rows;
+}

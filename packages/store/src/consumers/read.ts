@@ -82,4 +82,11 @@ export async function noteRead(tx: Tx, consumer: string, seqs: readonly number[]
     .where("seq", "in", seqs)
     .where("shown", "=", 0)
     .execute();
+  // A read leaves out what is in a wake. If that comes back, the acknowledgement of this page must not take it.
+  await tx.db
+    .updateTable("deliveries")
+    .set({ unseen: 1 })
+    .where((eb) => eb.and({ consumer, state: "in-wake", shown: 0 }))
+    .where("seq", "<", Math.max(...seqs))
+    .execute();
 }

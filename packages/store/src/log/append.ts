@@ -40,7 +40,7 @@ export async function isNews(tx: Tx, source: Append["source"], draft: EventDraft
 async function markAgain(tx: Tx, seq: number): Promise<void> {
   await tx.db
     .updateTable("deliveries")
-    .set({ mark: "wanted" })
+    .set({ mark: "wanted", marked_at: null })
     .where("seq", "=", seq)
     .where("mark", "=", "done")
     .execute();
@@ -84,8 +84,7 @@ export async function append(tx: Tx, { source, drafts, origin, route }: Append):
   for (const draft of drafts) {
     const unsaved = fresh.get(draft.key);
     if (!unsaved && !known.has(draft.key)) {
-      const twin =
-        draft.event === source.twins?.event ? await joinTwin(tx, source, draft, origin) : undefined;
+      const twin = await joinTwin(tx, source, draft, origin);
       if (twin === undefined) add(draft);
       else {
         known.add(draft.key);

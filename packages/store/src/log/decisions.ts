@@ -13,7 +13,6 @@ export async function logDecisions(tx: Tx, source: string, decisions: readonly D
       source,
       key: textColumn(decision.key),
       issue: labelColumn(decision.issue?.identifier),
-      issue_id: labelColumn(decision.issue?.id),
       decided_at: tx.now,
       body: JSON.stringify(decision),
     }));

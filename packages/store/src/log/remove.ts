@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import type { Store, Tx } from "../store.js";
-import { removeDeliveries } from "../wakes/guard.js";
+import { removeDeliveries } from "../wakes/removal.js";
 
 /** Rows removed in one transaction, so that a large removal never holds up a poll for long. */
 export const REMOVAL_STEP = 1000;

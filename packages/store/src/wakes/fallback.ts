@@ -2,23 +2,40 @@ import type { Tx } from "../store.js";
 
 const STEP = 500;
 
-/** A lead's pending records that no read has shown, were stored in a span of time and follow a `seq`. */
+/** The pending records that were routed to a lead, were stored by a time, and follow a `seq`. */
 export async function abandonedSeqs(
   tx: Tx,
   lead: string,
-  { from, to, after }: { from: number; to: number; after: number },
+  { storedBy, after, shownToo }: { storedBy: number; after: number; shownToo: boolean },
 ): Promise<number[]> {
   const rows = await tx.db
     .selectFrom("deliveries")
-    .select("seq")
-    .where((eb) => eb.and({ consumer: lead, state: "pending", shown: 0 }))
-    .where("since", ">=", from)
-    .where("since", "<=", to)
-    .where("seq", ">", after)
-    .orderBy("seq")
+    .innerJoin("records", "records.seq", "deliveries.seq")
+    .select("deliveries.seq")
+    .where((eb) => eb.and({ consumer: lead, state: "pending", route: lead }))
+    .where("shown", "<=", shownToo ? 1 : 0)
+    .where("since", "<=", storedBy)
+    .where("deliveries.seq", ">", after)
+    .orderBy("deliveries.seq")
     .limit(STEP)
     .execute();
   return rows.map(({ seq }) => seq);
+}
+
+export async function consumersWithPending(tx: Tx): Promise<string[]> {
+  const rows = await tx.db
+    .selectFrom("consumers")
+    .select("name")
+    .where(({ exists, selectFrom }) =>
+      exists(
+        selectFrom("deliveries")
+          .select("seq")
+          .whereRef("consumer", "=", "name")
+          .where("state", "=", "pending"),
+      ),
+    )
+    .execute();
+  return rows.map(({ name }) => name);
 }
 
 /** Takes records from their lead for good. */

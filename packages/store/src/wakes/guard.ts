@@ -8,16 +8,15 @@ import type { Tx } from "../store.js";
 /** How long a wake counts. */
 export const GUARD_MS = HOUR;
 
-/** How many wakes the consumer has taken for each issue since a time. */
-export async function issuesTaken(tx: Tx, consumer: string, since: number): Promise<Map<string, number>> {
-  const rows = await tx.db
+/** How many wakes the consumer has taken for an issue since a time. */
+export async function wakesTaken(tx: Tx, consumer: string, issueId: string, since: number): Promise<number> {
+  const { wakes } = await tx.db
     .selectFrom("deliveries")
-    .select(["issue_id", sql<number>`count(distinct wake)`.as("wakes")])
-    .where("consumer", "=", consumer)
+    .select(sql<number>`count(distinct wake)`.as("wakes"))
+    .where((eb) => eb.and({ consumer, issue_id: issueId }))
     .where("counted_at", ">", since)
-    .groupBy("issue_id")
-    .execute();
-  return new Map(rows.flatMap(({ issue_id, wakes }) => (issue_id === null ? [] : [[issue_id, wakes]])));
+    .executeTakeFirstOrThrow();
+  return wakes;
 }
 
 export async function heldIssues(tx: Tx, consumer: string): Promise<string[]> {
@@ -89,25 +88,4 @@ export async function releaseIssue(tx: Tx, issue: string, consumer?: string): Pr
     .executeTakeFirstOrThrow();
   tx.news = true;
   return Number(released.numUpdatedRows);
-}
-
-/** For records that are removed. What still counts is kept, or a short retention would switch the guard off. */
-export async function removeDeliveries(tx: Tx, seqs: readonly number[]): Promise<void> {
-  await tx.db
-    .updateTable("deliveries")
-    .set({ state: "removed", mark: null })
-    .where("seq", "in", seqs)
-    .where("state", "=", "done")
-    .where("counted_at", ">", tx.now - GUARD_MS)
-    .execute();
-  await tx.db.deleteFrom("deliveries").where("seq", "in", seqs).where("state", "!=", "removed").execute();
-}
-
-export async function pruneDeliveries(tx: Tx): Promise<void> {
-  await tx.db
-    .deleteFrom("deliveries")
-    .where("consumer", "in", tx.db.selectFrom("consumers").select("name"))
-    .where("state", "=", "removed")
-    .where((eb) => eb("counted_at", "is", null).or("counted_at", "<=", tx.now - GUARD_MS))
-    .execute();
 }

@@ -7,7 +7,12 @@ import type { Tx } from "../store.js";
 const STEP = 100;
 
 /** Consumed records of a source that are to be marked read, those that were tried least lately first. */
-export async function dueMarks(tx: Tx, source: string, consumers: readonly string[]): Promise<InboxRecord[]> {
+export async function dueMarks(
+  tx: Tx,
+  source: string,
+  consumers: readonly string[],
+  pauseMs: number,
+): Promise<InboxRecord[]> {
   const rows = await tx.db
     .selectFrom("deliveries")
     .select("seq")
@@ -20,6 +25,11 @@ export async function dueMarks(tx: Tx, source: string, consumers: readonly strin
         .select("cursors.seq")
         .whereRef("cursors.consumer", "=", "deliveries.consumer")
         .whereRef("cursors.source", "=", "deliveries.source"),
+    )
+    .where((eb) =>
+      eb("marked_at", "is", null)
+        .or("marked_at", "<=", tx.now - pauseMs)
+        .or("marked_at", ">", tx.now),
     )
     .orderBy(sql`coalesce(marked_at, 0)`)
     .orderBy("seq")

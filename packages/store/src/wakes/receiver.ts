@@ -5,7 +5,6 @@ import type { Tx } from "../store.js";
 export interface ReceiverState {
   seenAt: number;
   attachedUntil: number | null;
-  consumedAt: number | null;
   unavailableSince: number | null;
   /** `unavailable` receipts in a row. */
   refusals: number;
@@ -18,7 +17,6 @@ export async function receiverState(tx: Tx, consumer: string): Promise<ReceiverS
     .select([
       "seen_at as seenAt",
       "attached_until as attachedUntil",
-      "consumed_at as consumedAt",
       "unavailable_since as unavailableSince",
       "refusals",
       "retry_at as retryAt",
@@ -32,7 +30,7 @@ export async function receiverState(tx: Tx, consumer: string): Promise<ReceiverS
 export async function updateReceiver(
   tx: Tx,
   consumer: string,
-  change: Partial<ReceiverState>,
+  change: Partial<ReceiverState & { consumedAt: number }>,
 ): Promise<void> {
   await tx.db
     .updateTable("consumers")

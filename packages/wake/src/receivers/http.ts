@@ -35,7 +35,11 @@ async function post(
       response.destroy();
     });
     const timer = setTimeout(() => call.destroy(new Error("connecting timed out")), CONNECT_MS);
-    call.on("close", () => clearTimeout(timer));
+    call.on("close", () => {
+      clearTimeout(timer);
+      // Such as after a 101, which is neither a response nor an error.
+      resolve({ state: "uncertain", error: `${url.host}: closed without an answer` });
+    });
     call.on("socket", (socket) =>
       socket.once(secure ? "secureConnect" : "connect", () => {
         connected = true;
