@@ -67,10 +67,10 @@ function receiverOf({ settings, runtime, redact }: Host, wake: WakeOptions): Rec
   if (wake.http) return httpReceiver(wake.http, runtime.clock);
   if (!wake.exec) return undefined;
   const { exec: argv, input = "json", cwd } = wake;
-  const log = (text: string): void => runtime.logger.debug(redact(text));
+  const log = (text: string): void => runtime.logger.debug(text);
   return (payload, signal) => {
     const env = { ...commandEnv(settings), LINEAR_INBOX_CONFIG: settings.file, ...wake.env };
-    return commandReceiver({ argv, input, cwd, env, log })(payload, signal);
+    return commandReceiver({ argv, input, cwd, env, log, redact })(payload, signal);
   };
 }
 

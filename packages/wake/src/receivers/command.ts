@@ -8,12 +8,13 @@ export interface CommandReceiver {
   cwd: string | undefined;
   env: NodeJS.ProcessEnv;
   log: Logger["debug"];
+  redact(text: string): string;
 }
 
 /** EX_TEMPFAIL in sysexits.h. */
 const TRY_LATER = 75;
 
-export function commandReceiver({ argv, input, cwd, env, log }: CommandReceiver): Receiver {
+export function commandReceiver({ argv, input, cwd, env, log, redact }: CommandReceiver): Receiver {
   return async (payload, signal) => {
     const wakeEnv = {
       LINEAR_INBOX_WAKE_ID: payload.id,
@@ -23,10 +24,15 @@ export function commandReceiver({ argv, input, cwd, env, log }: CommandReceiver)
     const text = input === "prompt" ? payload.prompt : `${JSON.stringify(payload)}\n`;
     try {
       const exit = await runCommand({ argv, cwd, env: { ...env, ...wakeEnv }, input: text, signal });
-      for (const said of [exit.stdout, exit.stderr])
+      // Before it is cut, as the end of a secret would not be known for one.
+      const stderr = redact(exit.stderr);
+      for (const said of [redact(exit.stdout), stderr])
         if (said) log(`${payload.consumer} said: ${said.trimEnd()}`);
       if (exit.code === 0) return { state: "consumed" };
-      return { state: exit.code === TRY_LATER ? "unavailable" : "uncertain", error: describeExit(exit) };
+      return {
+        state: exit.code === TRY_LATER ? "unavailable" : "uncertain",
+        error: describeExit({ ...exit, stderr }),
+      };
     } catch (error) {
       if (error instanceof NotStarted) return { state: "unavailable", error: error.message };
       throw error;
