@@ -140,7 +140,7 @@ const STEPS = {
   release: [5, release],
   purge: [1, (world) => launch(world, "purge", ({ inbox }) => inbox.purge())],
   reload: [5, reload],
-  failRequests: [5, failRequests],
+  failRequests: [8, failRequests],
   longOutage: [1, longOutage],
   jumpClock: [3, jumpClock],
   strike: [6, strike],
