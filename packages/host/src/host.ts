@@ -1,4 +1,5 @@
 import { type Draft, messageOf, type Runtime } from "@linear-inbox/core";
+import { Turnstile } from "@linear-inbox/runner";
 import { register, type Store } from "@linear-inbox/store";
 import { redact } from "./secrets.js";
 import type { Settings } from "./settings.js";
@@ -9,6 +10,7 @@ export interface Host {
   readonly store: Store;
   readonly runtime: Runtime;
   readonly tasks: Tasks;
+  readonly turnstile: Turnstile;
   /** Replaced whole by a reload. */
   settings: Settings;
   route(draft: Draft): string | undefined;
@@ -21,6 +23,7 @@ export function createHost(store: Store, runtime: Runtime, settings: Settings): 
     runtime,
     settings,
     tasks: new Tasks(),
+    turnstile: new Turnstile(runtime.clock),
     route: (draft) => host.settings.routes?.routeOf(draft),
     redact: (text) => redact(host.settings, text),
   };

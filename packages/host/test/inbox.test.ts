@@ -97,6 +97,18 @@ describe.each(engines)("an inbox on %s", (engine) => {
     await expect.poll(() => inbox.history()).toEqual([]);
   });
 
+  test("sources that fall due together start eight at a time, and those that hang hold up no other", async () => {
+    const database = await newDatabase(engine);
+    const sources = Array.from({ length: 10 }, (_, at) => feed(`feed-${at}`));
+    for (const source of sources) source.beforeBatch = () => new Promise(() => {});
+    const started = () => sources.filter(({ polls }) => polls.length > 0).length;
+    (await newInbox(database, { sources })).start();
+    await database.advance(99);
+    await expect.poll(started).toBe(8);
+    await database.advance(101);
+    await expect.poll(started).toBe(10);
+  });
+
   test("close ends a sync that is in progress", async () => {
     const source = feed();
     source.beforeBatch = () => new Promise(() => {});

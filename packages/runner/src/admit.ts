@@ -2,12 +2,14 @@ import { type Draft, type Drop, type Runtime, type Source, screen } from "@linea
 import { type Append, append, logDecisions, type Store, type Tx } from "@linear-inbox/store";
 import { checkDraft, withinLimit } from "./check-draft.js";
 import { type CondenseLimits, condenseAll } from "./condense.js";
+import type { Turnstile } from "./turnstile.js";
 
 /** What every run needs. */
 export interface Runner {
   store: Store;
   runtime: Runtime;
   route?: Append["route"];
+  turnstile?: Turnstile;
 }
 
 export interface Admitted {

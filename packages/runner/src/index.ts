@@ -4,3 +4,4 @@ export { ingest } from "./ingest.js";
 export { parseSchedule } from "./schedule.js";
 export { type SourceLoop, startSourceLoop } from "./source-loop.js";
 export { syncSource } from "./sync-source.js";
+export { Turnstile } from "./turnstile.js";

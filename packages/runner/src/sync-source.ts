@@ -108,12 +108,7 @@ async function judge(
   await saveVerdict(tx, source.name, { failures, error, retryAt, credential, quota, spending, active });
 }
 
-/** One run of one registered source. It never throws: a failure is a result. */
-export async function syncSource(
-  runner: Runner,
-  source: Source,
-  options: RunOptions = {},
-): Promise<RunResult> {
+async function runOnce(runner: Runner, source: Source, options: RunOptions): Promise<RunResult> {
   const { store, runtime } = runner;
   const { name } = source;
   const tally: Tally = { fetched: 0, stored: 0, dropped: 0, notices: [] };
@@ -150,4 +145,10 @@ export async function syncSource(
   } catch (error) {
     return result("failed", before, toFault(error, "storage"));
   }
+}
+
+/** One run of one registered source. It never throws: a failure is a result. */
+export function syncSource(runner: Runner, source: Source, options: RunOptions = {}): Promise<RunResult> {
+  const run = (): Promise<RunResult> => runOnce(runner, source, options);
+  return runner.turnstile ? runner.turnstile.pass(run) : run();
 }

@@ -3,7 +3,7 @@ import { type Client, failedFor, type RequestError } from "../client/index.js";
 import { type LinearData, lookUp, rowSchema, toDraft, withinSizeLimit } from "../mapping/index.js";
 import type { Entry } from "./cursor.js";
 import { FULL_PAGE, grown, halved } from "./page-size.js";
-import { endlessListing, entrySchema, MAX_EMPTY_PAGES, pageSchema, ROWS, readAnswer } from "./queries.js";
+import { endlessListing, MAX_EMPTY_PAGES, pageSchema, ROWS, readAnswer } from "./queries.js";
 
 export interface RowFailure {
   why: string;
@@ -127,8 +127,8 @@ export class Details {
   }
 }
 
-const idSchema = entrySchema.pick({ id: true });
-
 function idOf(node: unknown): string {
-  return idSchema.safeParse(node).data?.id ?? "";
+  return typeof node === "object" && node !== null && "id" in node && typeof node.id === "string"
+    ? node.id
+    : "";
 }
