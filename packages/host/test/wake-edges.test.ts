@@ -27,6 +27,25 @@ describe.each(engines)("on %s", (engine) => {
     expect(await unreadKeys(inbox, "coder")).toEqual(["first"]);
   });
 
+  test("a wake that is acknowledged while its receiver runs holds back the next until that ends", async () => {
+    const { open, source, work } = await newStage(engine);
+    const held = gate();
+    const coder = recorder(() => held.opened);
+    const options = { consumers: { coder: { wake: coder.handler } } };
+    const [inbox, rival] = [await open(options), await open(options)];
+    source.add("a");
+    const syncing = inbox.sync();
+    await expect.poll(coder.keys).toHaveLength(1);
+    expect(await rival.ackWake(coder.wakes[0].id)).toMatchObject({ state: "consumed" });
+    await work(20_000);
+    source.add("b");
+    coder.answer = () => {};
+    expect((await rival.sync()).wakes).toEqual([]);
+    held.open();
+    await syncing;
+    expect(coder.keys()).toEqual([["a"], ["b"]]);
+  });
+
   test("an ack that takes nothing is no consumption", async () => {
     const { open, source } = await newStage(engine);
     const inbox = await open();

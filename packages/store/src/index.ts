@@ -73,6 +73,7 @@ export {
   countUncertain,
   findWake,
   insertWake,
+  isBeingCalled,
   listWakes,
   nextRetry,
   openWake,

@@ -63,6 +63,7 @@ const MIGRATIONS: readonly Migration[] = [
       attempt ${int} not null, max_attempts ${int} not null, seqs text not null, offered_at ${int} not null,
       settled_at ${int}, lease_until ${int}, deadline ${int} not null, error text);
     create index wakes_by_state on wakes (consumer, state, n);
+    create index wakes_by_lease on wakes (consumer, lease_until) where lease_until is not null;
 
     create table runs (
       id ${serial}, source text not null, outcome text not null, started_at ${int} not null,

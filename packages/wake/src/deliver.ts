@@ -38,10 +38,10 @@ export function payloadOf({ wake: { id, consumer, attempt }, records }: Offer): 
   return { id, consumer, attempt, records, prompt: promptOf(id, attempt, records) };
 }
 
-/** Tells whether this attempt is still open. */
+/** Tells whether this attempt still holds back the next wake. */
 export async function renew(tx: Tx, { wake: offered }: Offer): Promise<boolean> {
   const wake = await findWake(tx, offered.id);
-  const open = wake?.attempt === offered.attempt && (wake.state === "offered" || wake.state === "delivered");
+  const open = wake?.attempt === offered.attempt && (wake.state === "delivered" || wake.leaseUntil !== null);
   if (!open) return false;
   if (wake.leaseUntil !== null && Math.abs(tx.now + LEASE_MS - wake.leaseUntil) < SECOND) return true;
   await updateWake(tx, { ...wake, leaseUntil: tx.now + LEASE_MS });

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { type InboxRecord, SECOND } from "@linear-inbox/core";
 import {
   insertWake,
+  isBeingCalled,
   LEASE_MS,
   nextRetry,
   pendingDeliveries,
@@ -92,6 +93,7 @@ async function offerPending(tx: Tx, policy: WakingPolicy, haste: Haste): Promise
 export async function nextOffer(tx: Tx, policy: WakingPolicy, haste: Haste): Promise<Offer | NoOffer> {
   if (!(await scan(tx, policy))) return { waitMs: 0 };
   if ((await stillOpen(tx, policy.consumer)) || !policy.wake.following) return NOTHING;
+  if (await isBeingCalled(tx, policy.consumer)) return NOTHING;
   const { retryAt } = await receiverState(tx, policy.consumer);
   const backoffMs = haste.backoff ? 0 : left(retryAt ?? 0, MAX_REFUSAL_WAIT_MS, tx.now);
   if (backoffMs > 0) return { waitMs: backoffMs };

@@ -28,6 +28,9 @@ export function asOf(wake: Wake, now: number): Wake {
 export function afterReceipt(wake: Wake, receipt: Receipt, attempt: number, now: number): Wake {
   const error = "error" in receipt ? receipt.error : undefined;
   const settled = { ...wake, state: receipt.state, error, settledAt: now, leaseUntil: null };
+  // It was acknowledged by id while its receiver ran, and now that has ended.
+  if (wake.state === "consumed" && wake.leaseUntil !== null && attempt === wake.attempt)
+    return { ...wake, leaseUntil: null };
   if (wake.state === "consumed" || wake.state === "unavailable") return wake;
   if (receipt.state === "consumed") return settled;
   if (attempt !== wake.attempt || !isOpen(wake)) return wake;
@@ -36,6 +39,13 @@ export function afterReceipt(wake: Wake, receipt: Receipt, attempt: number, now:
   if (receipt.state === "delivered") return { ...settled, settledAt: null };
   // An earlier attempt may have been taken, so the records must not go into another wake. The attempt is given back.
   return attempt === 1 ? settled : { ...settled, state: "uncertain", maxAttempts: wake.maxAttempts + 1 };
+}
+
+/** The wake after an acknowledgement by id. A receiver that still runs keeps its lease, and holds back the next. */
+export function afterAck(wake: Wake, now: number): Wake {
+  if (wake.state === "consumed") return wake;
+  const consumed = afterReceipt(wake, { state: "consumed" }, wake.attempt, now);
+  return wake.state === "offered" ? { ...consumed, leaseUntil: wake.leaseUntil } : consumed;
 }
 
 export function entryOf(stored: Wake, now: number): WakeEntry {

@@ -11,7 +11,7 @@ import {
   updateWake,
   type Wake,
 } from "@linear-inbox/store";
-import { afterReceipt, asOf, entryOf, type Receipt } from "./receipt.js";
+import { afterAck, afterReceipt, asOf, entryOf, type Receipt } from "./receipt.js";
 
 export const MAX_REFUSAL_WAIT_MS = 30 * SECOND;
 
@@ -20,7 +20,7 @@ async function save(tx: Tx, before: Wake, after: Wake): Promise<Wake> {
   if (after === before) return before;
   await updateWake(tx, after);
   if (after.state === "unavailable") await rewindDeliveries(tx, after.id);
-  if (after.state === "consumed") {
+  if (after.state === "consumed" && before.state !== "consumed") {
     await finishDeliveries(tx, after.id);
     await updateReceiver(tx, after.consumer, { consumedAt: tx.now, seenAt: tx.now });
   }
@@ -79,10 +79,7 @@ export async function ackWake(tx: Tx, id: string, consumer?: string): Promise<Wa
       fix: "Its records are offered again in a new wake. `linear-inbox read --ack --consumer NAME` takes them instead.",
     });
   }
-  return entryOf(
-    await save(tx, wake, afterReceipt(wake, { state: "consumed" }, wake.attempt, tx.now)),
-    tx.now,
-  );
+  return entryOf(await save(tx, wake, afterAck(wake, tx.now)), tx.now);
 }
 
 /** Allows an uncertain wake one more attempt. */

@@ -1,6 +1,7 @@
 import type { WakeState } from "@linear-inbox/core";
 import type { Selectable } from "kysely";
 import { fromJson, textColumn } from "../columns.js";
+import { isLive } from "../lease.js";
 import type { Tx } from "../store.js";
 import type { WakeRow } from "../tables.js";
 
@@ -82,6 +83,13 @@ export async function openWake(tx: Tx, consumer: string): Promise<Wake | undefin
   const query = wakes(tx).where("consumer", "=", consumer).where("state", "in", ["offered", "delivered"]);
   const row = await query.executeTakeFirst();
   return row && toWake(row);
+}
+
+/** Whether a caller is waiting for the consumer's receiver, even if that wake has been acknowledged meanwhile. */
+export async function isBeingCalled(tx: Tx, consumer: string): Promise<boolean> {
+  const query = tx.db.selectFrom("wakes").select("lease_until").where("consumer", "=", consumer);
+  const rows = await query.where("lease_until", ">", tx.now).execute();
+  return rows.some(({ lease_until }) => isLive(lease_until, tx.now));
 }
 
 /** The uncertain wake with attempts left that has waited longest. */
