@@ -1,6 +1,6 @@
 import type { Clock } from "./clock.js";
 
-export interface LinkedAbort {
+interface LinkedAbort {
   readonly signal: AbortSignal;
   abort(reason?: unknown): void;
   /** Lets go of the parents. Call it when the work is over. */
@@ -35,7 +35,7 @@ export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<
   });
 }
 
-export interface Deadline {
+interface Deadline {
   clock: Clock;
   ms: number;
   signal?: AbortSignal | undefined;

@@ -11,7 +11,7 @@ export type ErrorCode =
   | "config"
   | "usage";
 
-export interface InboxErrorOptions {
+interface InboxErrorOptions {
   /** What the user can do about it, as a sentence. */
   fix?: string | undefined;
   /** The least time to wait before trying again. */

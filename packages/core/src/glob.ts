@@ -1,7 +1,7 @@
 import wildcardMatch from "wildcard-match";
 
 /** Finds the first glob that matches any of the values. */
-export type GlobList = (values: readonly (string | undefined)[]) => string | undefined;
+type GlobList = (values: readonly (string | undefined)[]) => string | undefined;
 
 /** `*` is any text and `?` any one character. Case and outer spaces are ignored. */
 export function compileGlobs(globs: readonly string[] = []): GlobList {

@@ -61,7 +61,7 @@ export interface NoticeDraft extends DraftFields {
 /** A record before it is stored. */
 export type Draft<Data = unknown> = EventDraft<Data> | NoticeDraft;
 
-export interface StoredFields {
+interface StoredFields {
   /** Rises in commit order across all sources, and is never reused. */
   seq: number;
   source: string;
@@ -77,7 +77,7 @@ export interface StoredFields {
 export type InboxRecord<Data = unknown> = StoredFields &
   (EventDraft<Data> | (NoticeDraft & { data: Partial<Data> }));
 
-export interface NoticeFields {
+interface NoticeFields {
   /** Unique for the occasion, so that a repeat is stored once. `notice:` is put before it. */
   key: string;
   summary: string;

@@ -4,7 +4,7 @@ import type { InboxRecord } from "./record.js";
 import type { Drop } from "./rules.js";
 import type { Finding, Quota } from "./source.js";
 
-export type RunOutcome = "baseline" | "ok" | "failed" | "backing-off" | "busy";
+type RunOutcome = "baseline" | "ok" | "failed" | "backing-off" | "busy";
 
 export interface RunResult {
   source: string;

@@ -12,7 +12,7 @@ import type { Draft, EventDraft } from "./record.js";
 import type { Drop, FilterRules } from "./rules.js";
 import type { Runtime } from "./runtime.js";
 
-export interface QuotaWindow {
+interface QuotaWindow {
   limit: number;
   remaining: number;
 }

@@ -131,14 +131,14 @@ export interface Consumer<Data = unknown> {
   waitForWake(options?: WaitOptions): Promise<WakePayload<Data> | undefined>;
 }
 
-export interface ConsumerOptions {
+interface ConsumerOptions {
   /** Where a new consumer starts. Default `latest`. */
   from?: "earliest" | "latest" | undefined;
   /** With `false`, an unknown name is an error. */
   create?: boolean | undefined;
 }
 
-export interface HistoryOptions {
+interface HistoryOptions {
   source?: string | undefined;
   event?: RecordEvent | undefined;
   /** Only records below this `seq`, to page back. */

@@ -3,7 +3,7 @@ import { type Host, logFailure } from "./host.js";
 import { type Listener, listen } from "./listen.js";
 import { webhookHandler } from "./webhook.js";
 
-export interface WebhookPorts {
+interface WebhookPorts {
   reconcile(): Promise<void>;
   stop(): Promise<void>;
 }

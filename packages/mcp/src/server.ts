@@ -8,7 +8,7 @@ import { Session, type SessionOptions } from "./session.js";
 import { addStatusTools } from "./status-tools.js";
 import { addWakeTools } from "./wake-tools.js";
 
-export interface ServeOptions extends SessionOptions {
+interface ServeOptions extends SessionOptions {
   /** Whether to push wakes as Claude Code channel messages. */
   channel: boolean;
   signal: AbortSignal;

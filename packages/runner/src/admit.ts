@@ -12,7 +12,7 @@ export interface Runner {
   turnstile?: Turnstile;
 }
 
-export interface Admitted {
+interface Admitted {
   records: Draft[];
   dropped: Drop[];
 }

@@ -17,7 +17,7 @@ export interface Tally extends RunCounts {
   notices: string[];
 }
 
-export interface Drain {
+interface Drain {
   source: Source;
   run: Run;
   context: PollContext;

@@ -16,7 +16,7 @@ function healthOf(failures: number): Health {
   return failures >= 2 ? "degraded" : "healthy";
 }
 
-export interface Failure {
+interface Failure {
   /** Failed runs in a row, this one included. */
   failures: number;
   code: ErrorCode;

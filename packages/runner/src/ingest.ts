@@ -13,7 +13,7 @@ import { admit, keep, logDrops, type Runner } from "./admit.js";
 /** A sender waits five seconds. */
 const RECEIVE_MS = 4 * SECOND;
 
-export interface Incoming {
+interface Incoming {
   source: Source;
   webhook: Webhook;
   body: Uint8Array;

@@ -4,7 +4,7 @@ import { adaptiveIntervalMs, budgetWaitMs } from "./pace.js";
 import type { Schedule } from "./schedule.js";
 
 /** What a loop knows. Its own times are by the local clock. */
-export interface Outlook {
+interface Outlook {
   /** Undefined for a loop that only follows prompts. */
   schedule: Schedule | "adaptive" | undefined;
   share: number;

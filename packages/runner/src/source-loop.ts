@@ -16,7 +16,7 @@ import { Prompts } from "./prompts.js";
 import { parseSchedule } from "./schedule.js";
 import { syncSource } from "./sync-source.js";
 
-export interface LoopOptions {
+interface LoopOptions {
   onRun?: ((run: RunResult) => void) | undefined;
   onProgress?: ((progress: RunProgress) => void) | undefined;
   /** With `false` it keeps no schedule and no socket, and only follows prompts. */

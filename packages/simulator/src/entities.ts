@@ -10,7 +10,7 @@ export interface User {
 }
 
 /** An integration that acts without a user. */
-export interface Bot {
+interface Bot {
   readonly id: string;
   name: string;
   type: string;

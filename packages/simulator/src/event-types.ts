@@ -22,18 +22,18 @@ export interface CommentOptions extends EventOptions {
   on?: Place;
 }
 
-export interface MentionOptions extends CommentOptions {
+interface MentionOptions extends CommentOptions {
   mentionVisibleAfterMs?: number;
   commentVisibleAfterMs?: number;
 }
 
-export interface ReactionOptions extends EventOptions {
+interface ReactionOptions extends EventOptions {
   /** Default: a new comment by the recipient. */
   comment?: Comment | null;
   emoji?: string;
 }
 
-export interface NotifyOptions extends EventOptions {
+interface NotifyOptions extends EventOptions {
   type: string;
   /** Default: a new comment if the type is about one. */
   comment?: Comment | null;

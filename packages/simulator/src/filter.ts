@@ -21,7 +21,7 @@ export interface Filter {
 }
 
 /** A compiled filter. `test` decides; the other fields only spare a listing from trying every row. */
-export interface Selection {
+interface Selection {
   test(row: Row & { type?: string }): boolean;
   ids?: ReadonlySet<string>;
   createdFrom?: number;

@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import type { Endpoint } from "./endpoint.js";
 import type { LiveEndpoint } from "./live.js";
 
-export interface HttpServer {
+interface HttpServer {
   url: string;
   close(): Promise<void>;
 }

@@ -1,7 +1,7 @@
 import type { Endpoint } from "./endpoint.js";
 
 /** A `fetch` that fails as Node's does, without a socket or a timer. */
-export interface InProcessFetch {
+interface InProcessFetch {
   fetch: typeof fetch;
   /** Drops the requests that are still waiting, and refuses later ones. */
   close(): void;

@@ -5,7 +5,7 @@ import { findIssue, type Workspace } from "./workspace.js";
 import type { CommentInput, Writes } from "./writes.js";
 
 /** One authenticated query. With `partial`, each row's `actor` and `comment` fail. */
-export interface Visit extends Moment {
+interface Visit extends Moment {
   user: User;
   partial: boolean;
 }

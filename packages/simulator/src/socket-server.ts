@@ -12,7 +12,7 @@ import { notificationNode } from "./resolvers.js";
 import { schema } from "./schema.js";
 import { authenticate, type Workspace } from "./workspace.js";
 
-export interface SocketRules {
+interface SocketRules {
   workspace: Workspace;
   keyIn: "upgrade" | "init";
   /** Asked each time, since a test changes it while sockets are open. */

@@ -13,11 +13,11 @@ import type { Random } from "./random.js";
 import { Table } from "./table.js";
 
 export const WORKSPACE_URL = "https://linear.app/simulated";
-export const PERSONAL_KEY_PREFIX = "lin_api_";
+const PERSONAL_KEY_PREFIX = "lin_api_";
 const PRIORITY_LABELS = ["No priority", "Urgent", "High", "Medium", "Low"];
 
-export type UserOptions = Partial<Omit<User, "id">>;
-export type IssueOptions = Partial<
+type UserOptions = Partial<Omit<User, "id">>;
+type IssueOptions = Partial<
   Pick<Issue, "title" | "description" | "team" | "project" | "state" | "priority" | "assignee">
 >;
 

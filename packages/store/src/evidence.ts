@@ -8,7 +8,7 @@ import type { DeliveryRow, Retirement } from "./tables.js";
 
 export type Subject = { issue: string } | { key: string } | { keyPrefix: string };
 
-export interface Arrival {
+interface Arrival {
   seq: number;
   storedAt: number;
   origin: string;

@@ -42,7 +42,7 @@ export interface RecordRow {
   body: string;
 }
 
-export interface ConsumerRow {
+interface ConsumerRow {
   name: string;
   seen_at: number;
   /** When a process last had it in its config. */
@@ -58,7 +58,7 @@ export interface ConsumerRow {
   retry_at: number | null;
 }
 
-export interface CursorRow {
+interface CursorRow {
   consumer: string;
   source: string;
   seq: number;
@@ -67,7 +67,7 @@ export interface CursorRow {
 }
 
 /** One that is `removed` has no record any more, and stays only for the loop guard's count. */
-export type DeliveryState = "pending" | "held" | "in-wake" | "done" | "removed";
+type DeliveryState = "pending" | "held" | "in-wake" | "done" | "removed";
 
 export interface DeliveryRow {
   consumer: string;
@@ -106,7 +106,7 @@ export interface WakeRow {
   error: string | null;
 }
 
-export interface RunRow {
+interface RunRow {
   id: Generated<number>;
   source: string;
   outcome: RunEntry["outcome"];
@@ -120,7 +120,7 @@ export interface RunRow {
   error: string | null;
 }
 
-export interface DecisionRow {
+interface DecisionRow {
   id: Generated<number>;
   source: string;
   key: string;

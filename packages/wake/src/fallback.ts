@@ -11,7 +11,7 @@ import type { Policy } from "./policy.js";
 import { scan } from "./scan.js";
 import { stillOpen } from "./settle.js";
 
-export interface Fallback {
+interface Fallback {
   lead: string;
   /** Undefined for a lead that the config no longer has. */
   policy: Policy | undefined;

@@ -26,12 +26,12 @@ export interface Offer {
 }
 
 /** How long until there may be one, if nothing else happens. */
-export interface NoOffer {
+interface NoOffer {
   waitMs: number;
 }
 
 /** Which waits to skip. */
-export interface Haste {
+interface Haste {
   /** The coalescing window, and the pause before a retry. */
   window?: boolean;
   /** The backoff after `unavailable`. */

@@ -69,7 +69,7 @@ export async function awaitOffer<T extends { policy: WakingPolicy }>(
   }
 }
 
-export interface PumpOptions {
+interface PumpOptions {
   signal: AbortSignal;
   onWake(wake: WakeEntry): void;
 }

@@ -55,7 +55,7 @@ const sourceSchema = section(
   "sync.linear",
 );
 
-export interface Surroundings {
+interface Surroundings {
   file: ConfigFile;
   env: NodeJS.ProcessEnv;
   /** The settings in force when it is called. */

@@ -4,7 +4,7 @@ import type { Policy } from "@linear-inbox/wake";
 import type { TraceStep, Verdict } from "./report.js";
 
 /** What is known of one record and one consumer. */
-export interface Meeting {
+interface Meeting {
   record: InboxRecord;
   consumer: ConsumerStatus;
   policy: Policy | undefined;

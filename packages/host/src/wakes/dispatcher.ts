@@ -6,7 +6,7 @@ import { type Host, logFailure } from "../host.js";
 import { markRead, sort } from "./chores.js";
 import { allPolicies, targetOf } from "./policies.js";
 
-export interface Dispatcher {
+interface Dispatcher {
   /** Starts what a reload has added. What it has changed or removed needs nothing: each loop reads the settings. */
   reconcile(): void;
   stop(): Promise<void>;

@@ -5,7 +5,7 @@ import type { Reply } from "./classify.js";
 import { redact } from "./credential.js";
 import { RequestError } from "./request-error.js";
 
-export interface Exchange {
+interface Exchange {
   url: string;
   authorization: string;
   query: string;

@@ -10,7 +10,7 @@ const PING_EVERY_MS = 30 * SECOND;
 const PONG_WITHIN_MS = 15 * SECOND;
 const MAX_MESSAGE_BYTES = 64 * 1024;
 
-export interface SocketPlan {
+interface SocketPlan {
   url: string;
   authorization: string;
   /** For connecting. */

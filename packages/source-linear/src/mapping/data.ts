@@ -25,7 +25,7 @@ export interface LinearIssue {
 }
 
 /** A status update on a project or an initiative. */
-export interface LinearUpdate {
+interface LinearUpdate {
   id: string;
   url?: string;
   body?: string;

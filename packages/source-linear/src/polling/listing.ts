@@ -13,7 +13,7 @@ import {
   readAnswer,
 } from "./queries.js";
 
-export interface Window {
+interface Window {
   types: readonly string[];
   /** An ISO time, or a duration from Linear's now. */
   from: string;
@@ -22,7 +22,7 @@ export interface Window {
   known: readonly Entry[];
 }
 
-export interface IdPage {
+interface IdPage {
   /** Newest first. */
   entries: Entry[];
   isLast: boolean;

@@ -4,7 +4,7 @@ import type { Entry } from "./cursor.js";
 export const MAX_IMPORT_DAYS = 90;
 
 /** The source that speaks, and Linear's clock. */
-export interface Occasion {
+interface Occasion {
   source: string;
   now: number;
 }
@@ -34,7 +34,7 @@ const BASELINE_CAUSES = {
   "unreadable-cursor": "the stored cursor is unreadable",
   "another-viewer": "the API key now belongs to another user",
 };
-export type BaselineCause = keyof typeof BASELINE_CAUSES;
+type BaselineCause = keyof typeof BASELINE_CAUSES;
 
 export function baselineNotice(occasion: Occasion, cause: BaselineCause, viewer: string): NoticeDraft {
   const summary = `Took a new Linear baseline, because ${BASELINE_CAUSES[cause]}`;

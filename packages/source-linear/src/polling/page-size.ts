@@ -4,7 +4,7 @@ const GROWTH = 1.15;
 const SAFE_SHARE = 0.8;
 
 /** How many full rows to ask for. Where Linear cuts an answer off is only known by trying. */
-export interface PageSize {
+interface PageSize {
   rows: number;
   /** Up to here it grows quickly, and beyond by one row a request. */
   safe: number;

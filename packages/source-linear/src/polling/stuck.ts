@@ -1,7 +1,7 @@
 import type { Entry, Stuck } from "./cursor.js";
 import type { Outcome, RowFailure } from "./details.js";
 
-export const MAX_STUCK = 50;
+const MAX_STUCK = 50;
 export const MAX_STRIKES = 3;
 /** This many unexplained failures, with no row served, look like an outage of Linear's joins. */
 const OUTAGE_FROM = 5;

@@ -80,7 +80,7 @@ export async function positionOf(tx: Tx, reader: Reader): Promise<Position> {
   return { cursors, waiting: first.waiting, missed: first.missed, seenAt: first.seen_at };
 }
 
-export interface UnreadCount {
+interface UnreadCount {
   unread: number;
   unreadCapped: boolean;
 }

@@ -4,7 +4,7 @@ import type { Tx } from "../store.js";
 import { unknownConsumer } from "./register.js";
 
 /** One reading loop's claim on a consumer. */
-export interface Turn {
+interface Turn {
   consumer: string;
   owner: string;
 }

@@ -3,7 +3,7 @@ import type { Tx } from "../store.js";
 import { PAGE_COLUMNS, pageOf } from "./page.js";
 import { RECORD_COLUMNS, toRecord } from "./row.js";
 
-export interface HistoryQuery {
+interface HistoryQuery {
   source?: string | undefined;
   event?: RecordEvent | undefined;
   before?: number | undefined;

@@ -6,7 +6,7 @@ import { recordsAfter } from "../consumers/read.js";
 import { pageOf } from "../log/page.js";
 import type { Tx } from "../store.js";
 
-export interface Scanned {
+interface Scanned {
   record: InboxRecord;
   storedAt: number;
 }
@@ -22,7 +22,7 @@ export async function unscanned(
   return (await pageOf(tx, rows)).map((record) => ({ record, storedAt: storedAt.get(record.seq) ?? tx.now }));
 }
 
-export interface NewDeliveries {
+interface NewDeliveries {
   consumer: string;
   records: readonly (Scanned & { markRead: boolean })[];
   /** Whether a record that replaces a consumed one is pending again. */
@@ -62,7 +62,7 @@ export async function addDeliveries(
   }
 }
 
-export interface Pending {
+interface Pending {
   seq: number;
   since: number;
   issueId: string | null;

@@ -2,7 +2,7 @@ import { unknownConsumer } from "../consumers/register.js";
 import type { Tx } from "../store.js";
 
 /** What the database knows of a consumer's receiver. Times are epoch milliseconds. */
-export interface ReceiverState {
+interface ReceiverState {
   seenAt: number;
   attachedUntil: number | null;
   unavailableSince: number | null;

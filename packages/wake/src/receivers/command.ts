@@ -2,7 +2,7 @@ import type { Logger } from "@linear-inbox/core";
 import type { Receiver } from "./receiver.js";
 import { describeExit, NotStarted, runCommand } from "./run-command.js";
 
-export interface CommandReceiver {
+interface CommandReceiver {
   argv: readonly string[];
   input: "json" | "prompt";
   cwd: string | undefined;

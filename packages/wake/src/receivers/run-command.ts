@@ -10,7 +10,7 @@ export interface Command {
   signal: AbortSignal;
 }
 
-export interface Exit {
+interface Exit {
   /** Null if a signal ended it. */
   code: number | null;
   signal: string | null;
