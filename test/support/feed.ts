@@ -7,7 +7,7 @@ export function draft(key: string, fields: Partial<EventDraft> = {}): EventDraft
     summary: `Summary of ${key}`,
     content: `Content of ${key}`,
     createdAt: "2026-01-05T09:00:00.000Z",
-    actor: { id: "user-1", name: "Ada", email: "ada@example.com", kind: "user" },
+    actor: { id: "user-1", name: "Tester", email: "tester@example.com", kind: "user" },
     data: {},
     ...fields,
   };

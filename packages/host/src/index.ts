@@ -1,5 +1,5 @@
 export { linear } from "@linear-inbox/source-linear";
-export { fence, recordBlock, underWarning, type WakePayload } from "@linear-inbox/wake";
+export { fence, recordBlock, repeatWarning, underWarning, type WakePayload } from "@linear-inbox/wake";
 export type { Consumer, Inbox, SourceStatus, Status } from "./api.js";
 export { polledDefaultDatabase } from "./database.js";
 export { type Listener, listen } from "./listen.js";

@@ -288,7 +288,7 @@ describe("a condense command", () => {
 
 test("doctor warns of what is valid and will not work, and the rest goes on", async () => {
   const { open } = await setUp(`
-${source("webhook: { secret: '${NO_SECRET}' }, allow_actors: [Ada, a@b.c], types: [issueReassignedToYou]")}
+${source("webhook: { secret: '${NO_SECRET}' }, allow_actors: [Tester, a@b.c], types: [issueReassignedToYou]")}
 web: { token: "\${NO_TOKEN}" }
 consumers: { a: { match: { sources: [liner, "lin*"] }, wake: { exec: [no-such-program] } } }`);
   const inbox = await open();
@@ -296,7 +296,9 @@ consumers: { a: { match: { sources: [liner, "lin*"] }, wake: { exec: [no-such-pr
   const warnings = (await inbox.doctor())
     .filter(({ level }) => level === "warn")
     .map(({ message }) => message);
-  expect(warnings.join("\n")).toMatch(/webhook.*NO_SECRET.*page.*NO_TOKEN.*no-such-program.*"liner".*"Ada"/s);
+  expect(warnings.join("\n")).toMatch(
+    /webhook.*NO_SECRET.*page.*NO_TOKEN.*no-such-program.*"liner".*"Tester"/s,
+  );
   expect(warnings.join()).not.toMatch(/lin\*|a@b/);
   await expect(serveWeb(inbox, { ...viewOf(inbox).web(), port: 0 })).rejects.toThrow("NO_TOKEN");
 });

@@ -10,8 +10,8 @@ describe.each(engines)("on %s", (engine) => {
     [{ events: ["assigned"] }, ["task"]],
     [{ teams: ["e*"] }, ["task"]],
     [{ projects: ["billing*"] }, ["task"]],
-    [{ actors: ["ada@example.com"] }, ["task", "chat"]],
-    [{ actors: ["ADA"], events: ["commented"] }, ["chat"]],
+    [{ actors: ["tester@example.com"] }, ["task", "chat"]],
+    [{ actors: ["TESTER"], events: ["commented"] }, ["chat"]],
     [{ sources: ["other"] }, []],
   ])("match %j wakes for %j, and the rest stays in the history", async ([match, keys]) => {
     const { open, source } = await newStage(engine);
@@ -21,7 +21,7 @@ describe.each(engines)("on %s", (engine) => {
       team: { id: "t", key: "ENG", name: "Builders" },
       project: { id: "p", name: "Billing 2" },
     };
-    const impostor = { id: "user-2", name: "ada@example.com", kind: "user" } as const;
+    const impostor = { id: "user-2", name: "tester@example.com", kind: "user" } as const;
     source.add(draft("task", { event: "assigned", scope }), "chat", draft("fake", { actor: impostor }));
     await inbox.sync();
     expect(coder.keys().flat()).toEqual(keys);

@@ -1,5 +1,5 @@
 import { type InboxRecord, toFault } from "@linear-inbox/core";
-import { recordBlock, underWarning, type WakePayload } from "@linear-inbox/host";
+import { recordBlock, repeatWarning, underWarning, type WakePayload } from "@linear-inbox/host";
 import type { CallToolResult } from "@modelcontextprotocol/server";
 
 /** About 10,000 tokens, well below what hosts accept from a tool. */
@@ -62,10 +62,8 @@ export function fitting(records: readonly InboxRecord[]): { shown: InboxRecord[]
 
 /** A wake is bounded when it is offered, since all of it must be shown. */
 export function wakeText({ id, consumer, attempt, records }: WakePayload): string {
-  const repeat =
-    attempt > 1 ? ` This is attempt ${attempt}: check what an earlier one has already done.` : "";
   return [
-    `Wake ${id} for ${consumer}, with ${records.length} record(s).${repeat}`,
+    `Wake ${id} for ${consumer}, with ${records.length} record(s).${repeatWarning(attempt)}`,
     underWarning(...records.map(blockOf)),
     `When the work is done, call ack_wake with {"id": "${id}"}. No further wake comes until then.`,
   ].join("\n\n");

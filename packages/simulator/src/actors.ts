@@ -9,8 +9,8 @@ const NOBODY: Actors = { actor: null, botActor: null, externalUserActor: null };
 /** Returns a function that fills a notification's actor fields. The same actor keeps the same id. */
 export function createActorResolver(workspace: Workspace): (actor: Actor | undefined) => Actors {
   const colleague = workspace.directory.addUser({
-    name: "Ada Lovelace",
-    displayName: "ada",
+    name: "Test Teammate",
+    displayName: "teammate",
   });
   const ids = new Map<string, string>();
 

@@ -18,7 +18,7 @@ test.each<[string, unknown]>([
   ["name", "two words"],
   ["types", ["mentions"]],
   ["types", []],
-  ["denyActors", "ada"],
+  ["denyActors", "tester"],
   ["allowTeams", [""]],
   ["includeBots", "yes"],
   ["overlap", "500ms"],

@@ -54,13 +54,13 @@ describe("a record", () => {
     const reaction = sim.react({ comment, emoji: "eyes" });
     await inbox.poll();
     expect(inbox.events.map(({ key, summary }) => [key, summary])).toEqual([
-      [`notification:${assigned.id}`, "[ENG-1] Assigned to you by Ada Lovelace: Fix the login"],
-      [`comment:${mention.comment.id}`, "[ENG-1] Ada Lovelace mentioned you: Fix the login"],
-      [`comment:${comment.id}`, "[ENG-1] Ada Lovelace commented: Fix the login"],
-      [`comment:${reply.comment.id}`, "[ENG-1] Ada Lovelace replied: Fix the login"],
+      [`notification:${assigned.id}`, "[ENG-1] Assigned to you by Test Teammate: Fix the login"],
+      [`comment:${mention.comment.id}`, "[ENG-1] Test Teammate mentioned you: Fix the login"],
+      [`comment:${comment.id}`, "[ENG-1] Test Teammate commented: Fix the login"],
+      [`comment:${reply.comment.id}`, "[ENG-1] Test Teammate replied: Fix the login"],
       [
         `reaction:${comment.id}:${reaction.actor?.id}:eyes`,
-        "[ENG-1] Ada Lovelace reacted eyes: Fix the login",
+        "[ENG-1] Test Teammate reacted eyes: Fix the login",
       ],
     ]);
   });
@@ -76,7 +76,7 @@ describe("a record", () => {
     expect(assigned?.content).toBe(
       `Issue: ENG-1 Login\nState: Todo\nPriority: Urgent\nAssignee: Agent\nLink: ${issue.url}\n\nDescription:\nIt fails`,
     );
-    expect(reply?.content).toMatch(/\n\nParent comment by Ada Lovelace:\nWhy\?\n\nComment:\nBecause$/);
+    expect(reply?.content).toMatch(/\n\nParent comment by Test Teammate:\nWhy\?\n\nComment:\nBecause$/);
   });
 
   test("cuts a text at 4,000 characters in content, and keeps it whole in data", async () => {
@@ -103,7 +103,7 @@ describe("a record", () => {
     inbox.sim.comment({ on: { document: "Plan" }, body: "Looks good" });
     await inbox.poll();
     expect(inbox.events).toMatchObject([
-      { summary: "[Document] Ada Lovelace commented: Plan", data: { comment: { body: "Looks good" } } },
+      { summary: "[Document] Test Teammate commented: Plan", data: { comment: { body: "Looks good" } } },
     ]);
   });
 });
@@ -126,8 +126,8 @@ describe("a mention and its comment are one record", () => {
 
 describe("filters", () => {
   test.each<[LinearOptions, string | undefined]>([
-    [{ denyActors: ["ADA*"] }, "deny_actors"],
-    [{ allowActors: ["Ada Lovelace"] }, "allow_actors"],
+    [{ denyActors: ["TEAM*"] }, "deny_actors"],
+    [{ allowActors: ["Test Teammate"] }, "allow_actors"],
     [{ allowActors: ["*@example.com"] }, undefined],
     [{ denyTeams: ["eng"], allowTeams: ["eng"] }, "deny_teams"],
     [{ allowTeams: ["OPS"] }, "allow_teams"],

@@ -42,7 +42,7 @@ describe.each(engines)("browsing on %s", (engine) => {
     expect(await keys({ team: "OPS", event: "commented" })).toEqual([]);
     expect(await keys({ search: "eng-1" })).toEqual(["one"]);
     expect(await keys({ search: "utf-8" })).toEqual(["two"]);
-    expect(await keys({ search: " GRÖßE  ada % " })).toEqual(["one"]);
+    expect(await keys({ search: " GRÖßE  tester % " })).toEqual(["one"]);
     expect(await store.read(teamKeys)).toEqual(["ENG", "OPS"]);
   });
 

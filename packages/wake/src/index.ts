@@ -4,7 +4,7 @@ export { markConsumed } from "./mark-read.js";
 export { compileMatch, type Match } from "./match.js";
 export type { Offer } from "./offer.js";
 export type { Policy, WakeRules, WakingPolicy } from "./policy.js";
-export { fence, recordBlock, underWarning } from "./prompt.js";
+export { fence, recordBlock, repeatWarning, underWarning } from "./prompt.js";
 export { awaitOffer, detach, pump, pumpOnce, type Target } from "./pump.js";
 export { entryOf } from "./receipt.js";
 export { commandReceiver } from "./receivers/command.js";

@@ -26,9 +26,11 @@ export function recordBlock(record: InboxRecord): string {
   return `Record ${seq} (${event}, from ${source}${moved}):\n${fence(`${head}\n\n${content}`)}`;
 }
 
+export function repeatWarning(attempt: number): string {
+  return attempt > 1 ? ` This is attempt ${attempt}: check what an earlier one has already done.` : "";
+}
+
 export function promptOf(id: string, attempt: number, records: readonly InboxRecord[]): string {
   const count = `${records.length} new record${records.length === 1 ? "" : "s"}`;
-  const repeat =
-    attempt > 1 ? ` This is attempt ${attempt}: check what an earlier one has already done.` : "";
-  return `Wake ${id}: ${count} in your inbox.${repeat}\n\n${underWarning(...records.map(recordBlock))}\n`;
+  return `Wake ${id}: ${count} in your inbox.${repeatWarning(attempt)}\n\n${underWarning(...records.map(recordBlock))}\n`;
 }
