@@ -28,11 +28,11 @@ export function asOf(wake: Wake, now: number): Wake {
 export function afterReceipt(wake: Wake, receipt: Receipt, attempt: number, now: number): Wake {
   const error = "error" in receipt ? receipt.error : undefined;
   const settled = { ...wake, state: receipt.state, error, settledAt: now, leaseUntil: null };
-  // It was acknowledged by id while its receiver ran, and now that has ended.
+  // It was settled while its receiver ran, and now that has ended.
   if (wake.state === "consumed" && wake.leaseUntil !== null && attempt === wake.attempt)
     return { ...wake, leaseUntil: null };
   if (wake.state === "consumed" || wake.state === "unavailable") return wake;
-  if (receipt.state === "consumed") return settled;
+  if (receipt.state === "consumed") return attempt === wake.attempt ? settled : afterAck(wake, now);
   if (attempt !== wake.attempt || !isOpen(wake)) return wake;
   if (receipt.state === "uncertain") return settled;
   if (wake.state === "delivered") return wake;
@@ -41,11 +41,12 @@ export function afterReceipt(wake: Wake, receipt: Receipt, attempt: number, now:
   return attempt === 1 ? settled : { ...settled, state: "uncertain", maxAttempts: wake.maxAttempts + 1 };
 }
 
-/** The wake after an acknowledgement by id. A receiver that still runs keeps its lease, and holds back the next. */
+/** The wake once someone other than its current attempt says that it is done. */
 export function afterAck(wake: Wake, now: number): Wake {
   if (wake.state === "consumed") return wake;
-  const consumed = afterReceipt(wake, { state: "consumed" }, wake.attempt, now);
-  return wake.state === "offered" ? { ...consumed, leaseUntil: wake.leaseUntil } : consumed;
+  // A receiver that still runs keeps its lease, and holds back the next wake.
+  const leaseUntil = wake.state === "offered" ? wake.leaseUntil : null;
+  return { ...wake, state: "consumed", error: undefined, settledAt: now, leaseUntil };
 }
 
 export function entryOf(stored: Wake, now: number): WakeEntry {

@@ -45,6 +45,15 @@ test("of an earlier attempt's receipts, only consumed counts", () => {
   expect(states).toEqual(["consumed", "offered", "offered", "offered"]);
 });
 
+test("when an earlier attempt finishes, the running one keeps its lease until it ends", () => {
+  const consumed = afterReceipt(wake({ attempt: 2, maxAttempts: 3 }), { state: "consumed" }, 1, 5);
+  expect(consumed).toMatchObject({ state: "consumed", leaseUntil: 15_000 });
+  for (const receipt of RECEIPTS) {
+    expect(afterReceipt(consumed, receipt, 1, 6)).toBe(consumed);
+    expect(afterReceipt(consumed, receipt, 2, 6)).toEqual({ ...consumed, leaseUntil: null });
+  }
+});
+
 test("a refused retry does not rewind, and costs no attempt", () => {
   const last = wake({ attempt: 2, maxAttempts: 2 });
   const refused = afterReceipt(last, { state: "unavailable", error: "away" }, 2, 5);
