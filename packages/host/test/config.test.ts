@@ -286,6 +286,23 @@ describe("a condense command", () => {
   });
 });
 
+test("doctor warns of an account that falls back to another's key", async () => {
+  const { open, simulator } = await setUp(`
+sync:
+  linear: { ${ON} }
+  "linear:forgot": { ${ON} }
+  "linear:own": { ${ON}, api_key: "\${OWN_KEY}" }
+  "linear:off": {}`);
+  vi.stubEnv("OWN_KEY", simulator.apiKey);
+  const warnings = (await (await open()).doctor()).filter(({ level }) => level === "warn");
+  expect(warnings).toMatchObject([
+    {
+      message: expect.stringMatching(/^Sources linear and linear:forgot .* LINEAR_API_KEY/),
+      fix: expect.stringContaining("api_key"),
+    },
+  ]);
+});
+
 test("doctor warns of what is valid and will not work, and the rest goes on", async () => {
   const { open } = await setUp(`
 ${source("webhook: { secret: '${NO_SECRET}' }, allow_actors: [Tester, a@b.c], types: [issueReassignedToYou]")}

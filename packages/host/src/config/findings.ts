@@ -35,6 +35,18 @@ function checkConsumers({ consumers, sources, idleSources }: Settings): Finding[
   ]);
 }
 
+/** A further account that names no key of its own gets the first one's. */
+function checkSharedKeys({ sources, keyVariables }: Settings): Finding[] {
+  return sources.flatMap(({ name }, at): Finding[] => {
+    const variable = keyVariables.get(name);
+    const earlier = variable && sources.slice(0, at).find((one) => keyVariables.get(one.name) === variable);
+    if (!earlier) return [];
+    const message = `Sources ${earlier.name} and ${name} both use ${variable}, so each stores what both select`;
+    const fix = `If ${name} is another account, give it its own api_key. If not, keep their types or filters apart.`;
+    return [{ level: "warn", message, fix }];
+  });
+}
+
 export function webhooksOff({ webhookProblems }: Settings): Finding[] {
   return [...webhookProblems].map(([name, { message, fix }]) => ({
     level: "warn",
@@ -50,6 +62,7 @@ export function configFindings(settings: Settings): Finding[] {
     ? [{ level: "warn", message: `The page is not served: ${web.problem.message}`, fix: web.problem.fix }]
     : [];
   return [
+    ...checkSharedKeys(settings),
     ...webhooksOff(settings),
     ...page,
     ...[...condensers].flatMap(([name, program]) =>
