@@ -74,6 +74,17 @@ test("an uncertain wake fails no sync, is shown with its fix, and is settled by 
   });
 });
 
+test("ack leaves an uncertain wake's records, and names that wake", async () => {
+  const { say, run, connect, states } = await wakeSandbox({ coder: { wake: { exec: ["false"] } } });
+  say("Hello");
+  const [{ id }] = (await run("sync --json")).json.wakes;
+  expect((await run("ack 0 --consumer coder --json")).json).not.toHaveProperty("unsettled");
+  expect((await run("ack 1 --consumer coder --json")).json.unsettled).toEqual([id]);
+  const { call } = await connect();
+  expect(await call("ack", { seq: 1, consumer: "coder" })).toMatchObject({ unsettled: [id] });
+  expect(await states()).toEqual(["uncertain"]);
+});
+
 test("wakes release frees what the loop guard holds", async () => {
   const wake = { exec: ["true"], max_records: 1, max_per_issue: 1 };
   const { say, run } = await wakeSandbox({ coder: { wake } });
