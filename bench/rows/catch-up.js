@@ -20,17 +20,22 @@ export async function measure({ quick, scope }) {
     assert.equal(output.comments, count);
     return output.ms;
   }
-  const runs = await interleave({ rounds: quick ? 1 : 5 }, { catchUp, replay });
 
   const sdkUrl = await call("startSdkAdapter");
-  async function sdkPoller(name, mode) {
+  const sdkPoller = (mode) => async () => {
     const { output } = await runProcess([script("sdk-poller.js"), sdkUrl, account.apiKey, mode]);
     assert.deepEqual(output.comments, comments);
-    return series(`${name}, ${number(await call("takeSdkRequestCount"))} requests`, "ms", [output.ms]);
-  }
-  const sdk = await sdkPoller("@linear/sdk", "plain");
-  const cached = await sdkPoller("@linear/sdk with a cache by id", "cached");
+    return { ms: output.ms, requests: await call("takeSdkRequestCount") };
+  };
+  const runs = await interleave(
+    { rounds: quick ? 1 : 5 },
+    { catchUp, replay, sdk: sdkPoller("plain"), cached: sdkPoller("cached") },
+  );
 
+  const sdkSeries = (name, samples) =>
+    series(`${name}, ${number(samples[0].requests)} requests`, "ms", pluck(samples, "ms"));
+  const sdk = sdkSeries("@linear/sdk", runs.sdk);
+  const cached = sdkSeries("@linear/sdk with a cache by id", runs.cached);
   const ours = series("linear-inbox, stored durably", "ms", pluck(runs.catchUp, "ms"));
   const replayed = series("the same requests by bare fetch, parsed", "ms", runs.replay);
   const requests = Math.max(...runs.catchUp.map((run) => run.requests.length));
