@@ -11,8 +11,8 @@ export type {
   WebhookContext,
 } from "./abilities.js";
 export { linkAbort, untilAborted, withDeadline } from "./abort.js";
-export { Bell } from "./bell.js";
 export { type Clock, repeat, sleep, systemClock } from "./clock.js";
+export type { HttpTarget, Match, Routes, WakeHandler, WakePayload, WakeRules } from "./consumer-rules.js";
 export {
   DAY,
   type Duration,
@@ -27,6 +27,7 @@ export {
 export { type ErrorCode, type Fault, InboxError, messageOf, toFault } from "./errors.js";
 export { compileGlobs } from "./glob.js";
 export { nearMiss, parseName } from "./names.js";
+export { Notifier } from "./notifier.js";
 export {
   ACTOR_KINDS,
   type Actor,

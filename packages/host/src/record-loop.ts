@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { Bell, InboxError, type InboxRecord, messageOf, repeat, SECOND, sleep } from "@linear-inbox/core";
+import { InboxError, type InboxRecord, messageOf, Notifier, repeat, SECOND, sleep } from "@linear-inbox/core";
 import {
   endTurn,
   hasTurn,
@@ -25,8 +25,8 @@ export async function* recordLoop(
   const { store, runtime } = host;
   const { clock, logger } = runtime;
   const turn = { consumer: reader.consumer, owner: randomUUID() };
-  const bell = new Bell();
-  const unwatch = store.watch(bell.ring);
+  const notifier = new Notifier();
+  const unwatch = store.watch(notifier.notify);
   const quietly = (work: Promise<void>): Promise<void> =>
     work.catch((error) => logger.debug(messageOf(error)));
   const stopRenewing = repeat(clock, RENEW_MS, () => quietly(store.write((tx) => renewTurn(tx, turn))));
@@ -65,7 +65,7 @@ export async function* recordLoop(
   try {
     while (!signal.aborted) {
       const records = await patiently(nextPage);
-      if (records.length === 0) await bell.wait(clock, LOOK_AGAIN_MS, signal);
+      if (records.length === 0) await notifier.wait(clock, LOOK_AGAIN_MS, signal);
       for (const record of records) {
         if (signal.aborted) break;
         yield record;

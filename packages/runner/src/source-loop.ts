@@ -1,7 +1,7 @@
 import {
-  Bell,
   DEFAULT_SCHEDULE,
   messageOf,
+  Notifier,
   type RunProgress,
   type RunResult,
   SECOND,
@@ -43,7 +43,7 @@ export function startSourceLoop(runner: Runner, source: Source, options: LoopOpt
   const napMs = schedule === "adaptive" ? LIVELY_MS : MAX_NAP_MS;
   const stopping = new AbortController();
   const { signal } = stopping;
-  const bell = new Bell();
+  const notifier = new Notifier();
   const prompts = new Prompts();
   let lastStart = clock.now();
   let due: number | undefined;
@@ -59,7 +59,7 @@ export function startSourceLoop(runner: Runner, source: Source, options: LoopOpt
       const next = nextRun({ schedule, share, lastStart, promptAt: prompts.dueAt(now), now, stored });
       due = next.at > now ? next.at : undefined;
       if (due === undefined) return next;
-      await bell.wait(clock, Math.min(due - now, napMs), signal);
+      await notifier.wait(clock, Math.min(due - now, napMs), signal);
     }
     return undefined;
   }
@@ -83,7 +83,7 @@ export function startSourceLoop(runner: Runner, source: Source, options: LoopOpt
   }
 
   function prompt(): void {
-    if (prompts.add(clock.now())) bell.ring();
+    if (prompts.add(clock.now())) notifier.notify();
   }
 
   const done = Promise.all([loop(), schedule && keepListening(runner, source, prompt, signal)]);

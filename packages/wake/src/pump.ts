@@ -1,4 +1,4 @@
-import { Bell, InboxError, messageOf, type WakeEntry } from "@linear-inbox/core";
+import { InboxError, messageOf, Notifier, type WakeEntry } from "@linear-inbox/core";
 import {
   LEASE_MS,
   LOOK_AGAIN_MS,
@@ -38,8 +38,8 @@ export async function awaitOffer<T extends { policy: WakingPolicy }>(
   current: () => T | undefined,
   { signal, arrived }: { signal: AbortSignal; arrived: boolean },
 ): Promise<{ offer: Offer; target: T } | undefined> {
-  const bell = new Bell();
-  const unwatch = store.watch(bell.ring);
+  const notifier = new Notifier();
+  const unwatch = store.watch(notifier.notify);
   let lastFault: string | undefined;
   try {
     while (!signal.aborted) {
@@ -61,7 +61,7 @@ export async function awaitOffer<T extends { policy: WakingPolicy }>(
           runtime.logger.warn(`no wake can be offered: ${messageOf(error)}`);
         lastFault = messageOf(error);
       }
-      await bell.wait(runtime.clock, waitMs, signal);
+      await notifier.wait(runtime.clock, waitMs, signal);
     }
     return undefined;
   } finally {

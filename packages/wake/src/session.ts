@@ -1,4 +1,4 @@
-import { Bell } from "@linear-inbox/core";
+import { Notifier } from "@linear-inbox/core";
 import { RENEW_MS } from "@linear-inbox/store";
 import { renew, saveReceipt, type Waker } from "./deliver.js";
 import type { Offer } from "./offer.js";
@@ -24,11 +24,11 @@ export function handOver({ store }: Waker, offer: Offer): Promise<unknown> {
 /** Keeps a delivered wake open until it is acknowledged. If the session ends first, nobody is left to do so. */
 export async function holdOpen(waker: Waker, offer: Offer, session: AbortSignal): Promise<void> {
   const { store, runtime } = waker;
-  const bell = new Bell();
-  const unwatch = store.watch(bell.ring);
+  const notifier = new Notifier();
+  const unwatch = store.watch(notifier.notify);
   let open = true;
   while (open && !session.aborted) {
-    await bell.wait(runtime.clock, RENEW_MS, session);
+    await notifier.wait(runtime.clock, RENEW_MS, session);
     open = await store
       .write(async (tx) => tx.now < offer.wake.deadline && renew(tx, offer))
       .catch(() => true);

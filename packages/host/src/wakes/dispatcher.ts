@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { Bell, MINUTE, SECOND, sleep, type WakeEntry } from "@linear-inbox/core";
+import { MINUTE, Notifier, SECOND, sleep, type WakeEntry } from "@linear-inbox/core";
 import { pump } from "@linear-inbox/wake";
 import type { StartOptions } from "../api.js";
 import { type Host, logFailure } from "../host.js";
@@ -32,12 +32,12 @@ export function startDispatcher(host: Host, options: StartOptions): Dispatcher {
   }
 
   async function keepDoing(what: string, chore: () => Promise<unknown>): Promise<void> {
-    const bell = new Bell();
-    const unwatch = host.store.watch(bell.ring);
+    const notifier = new Notifier();
+    const unwatch = host.store.watch(notifier.notify);
     while (!signal.aborted) {
       const worked = await chore().catch(logFailure(host, what));
       if (worked === undefined || worked === false) await sleep(clock, AFTER_FAILURE_MS, signal);
-      else await bell.wait(clock, CHORE_MS, signal);
+      else await notifier.wait(clock, CHORE_MS, signal);
     }
     unwatch();
   }

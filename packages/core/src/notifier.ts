@@ -1,18 +1,18 @@
 import type { Clock } from "./clock.js";
 
-/** Wakes one waiting loop. A ring while the loop is busy is kept for its next wait, so none is lost. */
-export class Bell {
-  #rung = false;
+/** Wakes one waiting loop. A notification while the loop is busy is kept for its next wait, so none is lost. */
+export class Notifier {
+  #notified = false;
   #wake: (() => void) | undefined;
 
-  readonly ring = (): void => {
-    this.#rung = true;
+  readonly notify = (): void => {
+    this.#notified = true;
     this.#wake?.();
   };
 
-  /** Waits for a ring, `ms` or the signal, and tells whether it rang. */
+  /** Waits for a notification, `ms` or the signal, and tells whether it was notified. */
   async wait(clock: Clock, ms: number, signal?: AbortSignal): Promise<boolean> {
-    if (!this.#rung && !signal?.aborted) {
+    if (!this.#notified && !signal?.aborted) {
       await new Promise<void>((resolve) => {
         const finish = (): void => {
           cancel();
@@ -25,8 +25,8 @@ export class Bell {
         this.#wake = finish;
       });
     }
-    const rung = this.#rung;
-    this.#rung = false;
-    return rung;
+    const notified = this.#notified;
+    this.#notified = false;
+    return notified;
   }
 }
