@@ -132,6 +132,8 @@ importers:
 
   packages/cli: {}
 
+  packages/config: {}
+
   packages/core: {}
 
   packages/host: {}

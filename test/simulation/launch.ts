@@ -1,9 +1,9 @@
 import { InboxError, messageOf } from "@linear-inbox/core";
 import type { Inbox, InboxOptions } from "@linear-inbox/host";
+import type { ConsumerConfig } from "../../packages/config/src/index.js";
 import { createHost, registerNames } from "../../packages/host/src/host.js";
 import { inboxOf } from "../../packages/host/src/inbox.js";
-import { resolveSettings } from "../../packages/host/src/options.js";
-import type { ConsumerConfig } from "../../packages/host/src/wakes/options.js";
+import { loadSettings } from "../../packages/host/src/load-settings.js";
 import { type ConsumerPlan, LEAD, STAND_IN } from "./plan.js";
 import { Process } from "./process.js";
 import { handlerOf } from "./receivers.js";
@@ -54,7 +54,7 @@ export function launch(
 
   async function main(): Promise<void> {
     const options = optionsOf(world, process);
-    const settings = await resolveSettings(options);
+    const settings = await loadSettings(options);
     await registerNames(process.store, settings);
     const inbox = inboxOf(createHost(process.store, process.runtime, settings), options);
     const reload = (): Promise<void> => {

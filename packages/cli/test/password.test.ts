@@ -5,9 +5,8 @@ import { afterAll, describe, expect, test } from "vitest";
 import { newSandbox } from "../../../test/support/command.js";
 import { newSchema, onServer, POSTGRES_URL, schemaOf } from "../../../test/support/postgres.js";
 import { newSimulator } from "../../../test/support/simulator.js";
+import { defaultSettings, redact } from "../../config/src/index.js";
 import { openInbox } from "../../host/src/index.js";
-import { redact } from "../../host/src/secrets.js";
-import { defaultSettings } from "../../host/src/settings.js";
 
 // A URL that is misread reaches this listener and nothing else.
 const listener = createServer((socket) => socket.destroy()).listen(0, "127.0.0.1");

@@ -13,6 +13,7 @@ export type {
 export { linkAbort, untilAborted, withDeadline } from "./abort.js";
 export { type Clock, repeat, sleep, systemClock } from "./clock.js";
 export type { HttpTarget, Match, Routes, WakeHandler, WakePayload, WakeRules } from "./consumer-rules.js";
+export { isPostgres, looksLikeConnection } from "./database-location.js";
 export {
   DAY,
   type Duration,
@@ -54,6 +55,7 @@ export type {
 export { type ReceiverKind, WAKE_STATES, type WakeEntry, type WakeState } from "./reports.js";
 export { type Drop, dropOf, type FilterRules, provenNames, screen, teamNames } from "./rules.js";
 export { type Logger, type Runtime, withDefaults } from "./runtime.js";
+export { parseSchedule, type Schedule } from "./schedule.js";
 export {
   type Batch,
   type Condense,

@@ -1,3 +1,4 @@
+import type { McpServerEntry } from "@linear-inbox/config";
 import type {
   ConsumerStatus,
   DecisionEntry,
@@ -16,7 +17,6 @@ import type {
   WakeState,
 } from "@linear-inbox/core";
 import type { WakePayload } from "@linear-inbox/wake";
-import type { McpServerEntry } from "./mcp-servers.js";
 import type { Trace } from "./trace/report.js";
 
 export interface SyncOptions {

@@ -1,4 +1,4 @@
-import { InboxError, nearMiss, parseName } from "@linear-inbox/core";
+import { InboxError, parseName } from "@linear-inbox/core";
 import { MAX_READ } from "@linear-inbox/store";
 
 const DEFAULT_LIMIT = 50;
@@ -25,19 +25,4 @@ export function oneOf<Word extends string>(word: string, words: readonly Word[],
   const found = words.find((known) => known === String(word).trim().toLowerCase());
   if (found) return found;
   throw new InboxError("usage", `"${word}" is not ${what}`, { fix: `Use one of: ${words.join(", ")}.` });
-}
-
-/** A mistyped option would otherwise be ignored in silence. `known` must list every key of `Options`. */
-export function refuseUnknown<Options extends object>(
-  prefix: string,
-  given: Options,
-  known: Record<keyof Options, unknown>,
-): void {
-  const names = Object.keys(known);
-  const unknown = Object.keys(given).find((key) => !names.includes(key));
-  if (unknown === undefined) return;
-  const meant = nearMiss(unknown, names);
-  throw new InboxError("config", `${prefix}${unknown}: is not an option`, {
-    fix: meant ? `Did you mean ${meant}?` : `The options are ${names.join(", ")}.`,
-  });
 }

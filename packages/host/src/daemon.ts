@@ -1,6 +1,6 @@
+import { watchConfig } from "@linear-inbox/config";
 import { HOUR, repeat } from "@linear-inbox/core";
 import type { StartOptions } from "./api.js";
-import { watchConfig } from "./config/watch.js";
 import type { Host } from "./host.js";
 import { tidy } from "./retention.js";
 import { SourceLoops } from "./source-loops.js";
@@ -23,7 +23,7 @@ export function startDaemon(host: Host, options: StartOptions, reload: () => Pro
   const dispatcher = startDispatcher(host, options);
   const firstTidy = tidy(host);
   const stopTidying = repeat(host.runtime.clock, HOUR, () => tidy(host));
-  const unwatch = watchConfig(host, reload);
+  const unwatch = watchConfig(host.settings, host.runtime.logger, reload);
 
   return {
     loops,

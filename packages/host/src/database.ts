@@ -1,16 +1,8 @@
 import { existsSync } from "node:fs";
-import { InboxError, withDefaults } from "@linear-inbox/core";
+import { defaultSettings } from "@linear-inbox/config";
+import { isPostgres, withDefaults } from "@linear-inbox/core";
 import { describeHealth } from "@linear-inbox/runner";
-import { isPostgres, openStore, sourceStates, type Tx } from "@linear-inbox/store";
-import { defaultSettings } from "./settings.js";
-
-/** SQLite's name for a database in memory would here become a file of that name. */
-export function refuseMemory(database: string): void {
-  if (database !== ":memory:") return;
-  throw new InboxError("config", "database: an inbox cannot be kept in memory", {
-    fix: "Give a file's path. For a throwaway inbox, use a temporary folder.",
-  });
-}
+import { openStore, sourceStates, type Tx } from "@linear-inbox/store";
 
 /** Asks a question of the database, without making one. Undefined if there is no such file. */
 export async function peekAt<T>(database: string, ask: (tx: Tx) => Promise<T>): Promise<T | undefined> {

@@ -1,3 +1,5 @@
+import type { Settings } from "@linear-inbox/config";
+import { configFindings, mcpServers } from "@linear-inbox/config";
 import {
   type ConsumerStatus,
   DEFAULT_SCHEDULE,
@@ -10,10 +12,7 @@ import {
   withDeadline,
 } from "@linear-inbox/core";
 import type { SourceStatus } from "./api.js";
-import { configFindings } from "./config/findings.js";
 import type { Host } from "./host.js";
-import { mcpServers } from "./mcp-servers.js";
-import type { Settings } from "./settings.js";
 import { status } from "./status.js";
 import { nothingToPoll } from "./sync.js";
 

@@ -1,8 +1,9 @@
+import type { Settings } from "@linear-inbox/config";
+import { redact } from "@linear-inbox/config";
 import { type Draft, messageOf, type Runtime } from "@linear-inbox/core";
 import { Turnstile } from "@linear-inbox/runner";
 import { register, type Store } from "@linear-inbox/store";
-import { redact } from "./secrets.js";
-import type { Settings } from "./settings.js";
+import { routeOf } from "@linear-inbox/wake";
 import { Tasks } from "./tasks.js";
 
 /** What the parts of an open inbox share. */
@@ -24,7 +25,7 @@ export function createHost(store: Store, runtime: Runtime, settings: Settings): 
     settings,
     tasks: new Tasks(),
     turnstile: new Turnstile(runtime.clock),
-    route: (draft) => host.settings.routes?.routeOf(draft),
+    route: (draft) => host.settings.routes && routeOf(draft, host.settings.routes),
     redact: (text) => redact(host.settings, text),
   };
   return host;

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
-import { EVENTS, InboxError, parseName } from "@linear-inbox/core";
+import { type InboxOptions, locateDatabase, mcpServers, webhooksOff } from "@linear-inbox/config";
+import { EVENTS, InboxError, looksLikeConnection, parseName } from "@linear-inbox/core";
 import {
   addConsumer,
   copyStore,
@@ -8,7 +9,6 @@ import {
   history,
   listDecisions,
   listRuns,
-  looksLikeConnection,
   openStore,
   purge,
   removeConsumer,
@@ -19,13 +19,11 @@ import {
 import { retryWake } from "@linear-inbox/wake";
 import type { Inbox } from "./api.js";
 import { limitOf, oneOf, seqOf, sourceOf } from "./arguments.js";
-import { webhooksOff } from "./config/findings.js";
 import { consumerOf } from "./consumer.js";
 import { type Daemon, startDaemon } from "./daemon.js";
 import { checkSources, checkStore } from "./doctor.js";
 import { type Host, registerNames } from "./host.js";
-import { mcpServers } from "./mcp-servers.js";
-import { type InboxOptions, locate, resolveSettings } from "./options.js";
+import { loadSettings } from "./load-settings.js";
 import { reply } from "./reply.js";
 import { SourceLoops } from "./source-loops.js";
 import { describeConsumers, status } from "./status.js";
@@ -48,7 +46,7 @@ function warnOfWebhooks({ settings, runtime }: Host): void {
 
 async function loadAgain(host: Host, options: InboxOptions): Promise<void> {
   const old = host.settings;
-  const settings = await resolveSettings(options, old);
+  const settings = await loadSettings(options, old);
   if (settings.database !== old.database) {
     throw new InboxError("config", `${old.file}: database: cannot change while the inbox is open`, {
       fix: "Restart to use the other database.",
@@ -160,7 +158,7 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
       return { path };
     },
     async copyTo(database) {
-      const target = await openStore(locate(database), runtime.clock);
+      const target = await openStore(locateDatabase(database), runtime.clock);
       try {
         return { database: target.label, ...(await copyStore(store, target)) };
       } finally {

@@ -1,14 +1,12 @@
+export type { InboxOptions, McpServerEntry, WebSettings } from "@linear-inbox/config";
+export { checkWebAccess, hostnameOf, isLoopback } from "@linear-inbox/config";
 export { linear } from "@linear-inbox/source-linear";
 export { fence, recordBlock, repeatWarning, underWarning, type WakePayload } from "@linear-inbox/wake";
 export type { Consumer, Inbox, SourceStatus, Status } from "./api.js";
 export { polledDefaultDatabase } from "./database.js";
 export { type Listener, listen } from "./listen.js";
 export { clientServers } from "./mcp-client.js";
-export type { McpServerEntry } from "./mcp-servers.js";
 export { diagnose, openInbox } from "./open.js";
-export type { InboxOptions } from "./options.js";
-export type { WebSettings } from "./settings.js";
 export { type Trace, type TraceStep, traceLines } from "./trace/report.js";
 export { unsettledWakes } from "./unsettled-wakes.js";
 export { type InboxView, viewOf } from "./view.js";
-export { checkWebAccess, hostnameOf, isLoopback } from "./web-access.js";

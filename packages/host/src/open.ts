@@ -1,3 +1,4 @@
+import type { DataOf, InboxOptions } from "@linear-inbox/config";
 import { type Finding, InboxError, type Source, withDefaults } from "@linear-inbox/core";
 import type { LinearData } from "@linear-inbox/source-linear";
 import { openStore } from "@linear-inbox/store";
@@ -5,11 +6,11 @@ import type { Inbox } from "./api.js";
 import { checkSources, findingOf } from "./doctor.js";
 import { createHost, type Host, registerNames } from "./host.js";
 import { inboxOf } from "./inbox.js";
-import { type DataOf, type InboxOptions, resolveSettings } from "./options.js";
+import { loadSettings } from "./load-settings.js";
 
 export async function openHost(options: InboxOptions): Promise<Host> {
   const runtime = withDefaults(options);
-  const settings = await resolveSettings(options);
+  const settings = await loadSettings(options);
   const store = await openStore(settings.database, runtime.clock);
   try {
     await registerNames(store, settings);
@@ -45,7 +46,7 @@ export async function diagnose(options: InboxOptions): Promise<Finding[]> {
     return await inbox.doctor().finally(() => inbox.close());
   } catch (error) {
     if (!(error instanceof InboxError) || error.code !== "storage") throw error;
-    const findings = await checkSources(await resolveSettings(options), withDefaults(options));
+    const findings = await checkSources(await loadSettings(options), withDefaults(options));
     return [...findings, findingOf(error, "Database")];
   }
 }

@@ -1,5 +1,6 @@
 // What `import "linear-inbox"` gives. Every name here is a promise to users.
 
+export type { ConsumerConfig, InboxOptions, McpServerEntry, WakeOptions } from "@linear-inbox/config";
 export type {
   DecisionEntry,
   EventDraft,
@@ -44,8 +45,5 @@ export type {
   SyncResult,
   WaitOptions,
 } from "./api.js";
-export type { McpServerEntry } from "./mcp-servers.js";
 export { openInbox } from "./open.js";
-export type { InboxOptions } from "./options.js";
 export type { Trace } from "./trace/report.js";
-export type { ConsumerConfig, WakeOptions } from "./wakes/options.js";

@@ -1,3 +1,4 @@
+import type { Settings } from "@linear-inbox/config";
 import { type ConsumerStatus, DEFAULT_SCHEDULE, isoTime, toFault } from "@linear-inbox/core";
 import { describeHealth, describeLive } from "@linear-inbox/runner";
 import {
@@ -13,7 +14,6 @@ import { entryOf } from "@linear-inbox/wake";
 import type { SourceStatus, Status } from "./api.js";
 import type { Daemon } from "./daemon.js";
 import type { Host } from "./host.js";
-import type { Settings } from "./settings.js";
 import { findingsOf } from "./wakes/readiness.js";
 
 async function describeConsumer(
@@ -31,7 +31,7 @@ async function describeConsumer(
     name,
     configured: configured !== undefined,
     receiver: configured?.receiver,
-    following: configured?.wake?.following ?? true,
+    following: configured?.wake?.rules.following ?? true,
     ...stored,
     uncertain: (await countUncertain(tx, name)) + (abandoned ? 1 : 0),
     openWake: abandoned ? undefined : open?.id,

@@ -1,10 +1,10 @@
+import type { Settings } from "@linear-inbox/config";
 import { DAY, InboxError, parseDuration, type RunResult, toFault } from "@linear-inbox/core";
 import { syncSource } from "@linear-inbox/runner";
 import type { SyncOptions, SyncResult } from "./api.js";
 import { sourceOf } from "./arguments.js";
 import type { Host } from "./host.js";
 import { tidy } from "./retention.js";
-import type { Settings } from "./settings.js";
 import { wakeOnce } from "./wakes/chores.js";
 
 const MAX_SINCE_DAYS = 90;

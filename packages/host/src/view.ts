@@ -1,3 +1,4 @@
+import type { WebSettings } from "@linear-inbox/config";
 import type { Clock, Logger, RunEntry } from "@linear-inbox/core";
 import { InboxError } from "@linear-inbox/core";
 import {
@@ -11,7 +12,6 @@ import {
   wakesByState,
 } from "@linear-inbox/store";
 import type { Host } from "./host.js";
-import type { WebSettings } from "./settings.js";
 
 /** What the page needs of an inbox beyond its public methods. None of it moves a cursor. */
 export interface InboxView {

@@ -1,4 +1,5 @@
-import { InboxError, repeat, SECOND, type Source } from "@linear-inbox/core";
+import { webhookAddress } from "@linear-inbox/config";
+import { repeat, SECOND, type Source } from "@linear-inbox/core";
 import { type Host, logFailure } from "./host.js";
 import { type Listener, listen } from "./listen.js";
 import { webhookHandler } from "./webhook.js";
@@ -10,32 +11,13 @@ interface WebhookPorts {
 
 const RETRY_MS = 30 * SECOND;
 
-function addressOf({ webhook }: Source): string | undefined {
-  return webhook?.port === undefined ? undefined : `${webhook.host}:${webhook.port}`;
-}
-
-/** Sources may share a port, each with a path of its own. */
-export function refuseSharedPaths(sources: readonly Source[]): void {
-  const seen = new Map<string, string>();
-  for (const source of sources.filter(addressOf)) {
-    const place = `${addressOf(source)}${source.webhook?.path}`;
-    const other = seen.get(place);
-    if (other) {
-      throw new InboxError("config", `webhook: ${other} and ${source.name} both listen at ${place}`, {
-        fix: "Give each its own webhook.path or port.",
-      });
-    }
-    seen.set(place, source.name);
-  }
-}
-
 /** Keeps a listener on each port that a source's webhook names. Polling goes on without one that cannot be had. */
 export function openWebhookPorts(host: Host, prompt: (source: Source) => void): WebhookPorts {
   const listeners = new Map<string, Listener>();
   let turn = Promise.resolve();
 
   async function open(address: string, name: string, port: number): Promise<void> {
-    const here = (): Source[] => host.settings.sources.filter((source) => addressOf(source) === address);
+    const here = (): Source[] => host.settings.sources.filter((source) => webhookAddress(source) === address);
     const route = async (request: Request): Promise<Response> => {
       const source = here().find(({ webhook }) => webhook?.path === new URL(request.url).pathname);
       return source
@@ -50,12 +32,12 @@ export function openWebhookPorts(host: Host, prompt: (source: Source) => void): 
 
   async function match(sources: readonly Source[]): Promise<void> {
     for (const [address, listener] of listeners) {
-      if (sources.some((source) => addressOf(source) === address)) continue;
+      if (sources.some((source) => webhookAddress(source) === address)) continue;
       listeners.delete(address);
       await listener.close();
     }
     for (const source of sources) {
-      const address = addressOf(source);
+      const address = webhookAddress(source);
       if (address === undefined || listeners.has(address) || source.webhook?.port === undefined) continue;
       await open(address, source.webhook.host, source.webhook.port).catch(
         logFailure(host, `the webhook of ${source.name}`),

@@ -5,7 +5,7 @@ import { stringify } from "yaml";
 import { engines } from "../../../test/support/database.js";
 import { newSimulator } from "../../../test/support/simulator.js";
 import { tempFolder } from "../../../test/support/temp-folder.js";
-import { resolveSettings } from "../src/options.js";
+import { loadSettings } from "../src/load-settings.js";
 import { away, crash, newStage, statesOf, statusOf, unreadKeys } from "./wake-stage.js";
 
 function configFile(content: object) {
@@ -40,7 +40,7 @@ test.for<[object, string, string]>([
   [{ mcp_servers: { linear: "on" } }, "mcp_servers.linear", "keys and values"],
 ])("%j names the file, %s and the fix", async ([content, key, fix]) => {
   const { path } = configFile(content);
-  await expect(resolveSettings({ config: path })).rejects.toMatchObject({
+  await expect(loadSettings({ config: path })).rejects.toMatchObject({
     code: "config",
     message: expect.stringContaining(`${path}: ${key}: `),
     fix: expect.stringContaining(fix),

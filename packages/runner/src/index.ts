@@ -1,7 +1,6 @@
 export type { Runner } from "./admit.js";
 export { describeHealth, describeLive } from "./health.js";
 export { ingest } from "./ingest.js";
-export { parseSchedule } from "./schedule.js";
 export { type SourceLoop, startSourceLoop } from "./source-loop.js";
 export { syncSource } from "./sync-source.js";
 export { Turnstile } from "./turnstile.js";

@@ -1,7 +1,7 @@
+import type { Schedule } from "@linear-inbox/core";
 import { SECOND } from "@linear-inbox/core";
 import type { SourceState } from "@linear-inbox/store";
 import { adaptiveIntervalMs, budgetWaitMs } from "./pace.js";
-import type { Schedule } from "./schedule.js";
 
 /** What a loop knows. Its own times are by the local clock. */
 interface Outlook {

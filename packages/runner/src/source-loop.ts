@@ -2,6 +2,7 @@ import {
   DEFAULT_SCHEDULE,
   messageOf,
   Notifier,
+  parseSchedule,
   type RunProgress,
   type RunResult,
   SECOND,
@@ -13,7 +14,6 @@ import { keepListening } from "./listen.js";
 import { type NextRun, nextRun } from "./next-run.js";
 import { DEFAULT_QUOTA_SHARE, LIVELY_MS } from "./pace.js";
 import { Prompts } from "./prompts.js";
-import { parseSchedule } from "./schedule.js";
 import { syncSource } from "./sync-source.js";
 
 interface LoopOptions {

@@ -1,8 +1,8 @@
-import { HOUR, isoTime, MINUTE, SECOND } from "@linear-inbox/core";
+import { HOUR, isoTime, MINUTE, parseSchedule, SECOND } from "@linear-inbox/core";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { engines } from "../../../test/support/database.js";
 import { feed, gate } from "../../../test/support/feed.js";
-import { parseSchedule, startSourceLoop } from "../src/index.js";
+import { startSourceLoop } from "../src/index.js";
 import { failWith, never, newRunner } from "./harness.js";
 
 test.each(["", "often", "5", "10ms", "* * *", "61 * * * *", "0 0 30 2 *", "2030-01-01T00:00:00"])(

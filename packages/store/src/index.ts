@@ -22,7 +22,6 @@ export { copyStore } from "./copy.js";
 export { type HourOfRuns, runsByHour, wakesByState } from "./counts.js";
 export { type Evidence, evidenceOn, type RecordEvidence, type Subject } from "./evidence.js";
 export { isLive, LEASE_MS, RENEW_MS } from "./lease.js";
-export { isPostgres, looksLikeConnection } from "./location.js";
 export { type Append, append, isNews } from "./log/append.js";
 export { type BrowsePage, type BrowseQuery, browse, teamKeys } from "./log/browse.js";
 export { listDecisions, logDecisions } from "./log/decisions.js";

@@ -1,5 +1,5 @@
 import type { Clock } from "@linear-inbox/core";
-import { isPostgres } from "./location.js";
+import { isPostgres } from "@linear-inbox/core";
 import { createStore, type Store } from "./store.js";
 
 /** Opens the database at a path or URL, making and migrating it as needed. Only its own driver is loaded. */

@@ -1,7 +1,7 @@
+import type { Settings } from "@linear-inbox/config";
 import { type ConsumerStatus, type DecisionEntry, isoTime } from "@linear-inbox/core";
 import { type Evidence, findWake, listWakes, type RecordEvidence, type Tx } from "@linear-inbox/store";
 import { entryOf, ownerOf } from "@linear-inbox/wake";
-import type { Settings } from "../settings.js";
 import { policyOf } from "../wakes/policies.js";
 import { consumerStory, type Story } from "./consumer-story.js";
 import type { TraceStep, Verdict } from "./report.js";

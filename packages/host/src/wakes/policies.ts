@@ -1,3 +1,5 @@
+import type { Settings } from "@linear-inbox/config";
+import { commandEnv, type WakeOptions, type WakeSettings, wakeRules } from "@linear-inbox/config";
 import type { InboxRecord } from "@linear-inbox/core";
 import {
   commandReceiver,
@@ -12,9 +14,8 @@ import {
   type WakingPolicy,
 } from "@linear-inbox/wake";
 import type { Host } from "../host.js";
-import { commandEnv } from "../secrets.js";
-import type { Settings } from "../settings.js";
-import { type WakeOptions, wakeRules } from "./options.js";
+
+const MAX_WAKE_LENGTH = 20_000_000;
 
 function compile(settings: Settings, consumer: string): Policy {
   const { routes, sources } = settings;
@@ -31,7 +32,7 @@ function compile(settings: Settings, consumer: string): Policy {
     consumer,
     passOver: (record) => misrouted(record) ?? mismatch(record),
     marksRead: ({ event, source }) => markRead && event !== "notice" && !unable.includes(source),
-    wake: wake && wakeRules(wake, settings.shutdownGraceMs),
+    wake: wake && { ...wake.rules, maxLength: MAX_WAKE_LENGTH },
   };
 }
 
@@ -54,19 +55,17 @@ export function wakingPolicy(
   consumer: string,
   overrides: WakeOptions = {},
 ): WakingPolicy {
-  const layers = [settings.consumers.get(consumer)?.wake ?? {}, overrides];
-  const given = layers.flatMap((layer) => Object.entries(layer)).filter(([, value]) => value !== undefined);
   return {
     ...compile(settings, consumer),
-    wake: wakeRules(Object.fromEntries(given), settings.shutdownGraceMs),
+    wake: { ...wakeRules(settings, consumer, overrides), maxLength: MAX_WAKE_LENGTH },
   };
 }
 
-function receiverOf({ settings, runtime, redact }: Host, wake: WakeOptions): Receiver | undefined {
+function receiverOf({ settings, runtime, redact }: Host, wake: WakeSettings): Receiver | undefined {
   if (wake.handler) return functionReceiver(wake.handler);
   if (wake.http) return httpReceiver(wake.http, runtime.clock);
   if (!wake.exec) return undefined;
-  const { exec: argv, input = "json", cwd } = wake;
+  const { exec: argv, input, cwd } = wake;
   const log = (text: string): void => runtime.logger.debug(text);
   return (payload, signal) => {
     const env = { ...commandEnv(settings), LINEAR_INBOX_CONFIG: settings.file, ...wake.env };

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
-import { toFault } from "@linear-inbox/core";
-import type { Host } from "../host.js";
+import { type Logger, toFault } from "@linear-inbox/core";
+import type { Settings } from "./settings.js";
 
 const WATCH_MS = 250;
 const RETRY_MS = 5000;
@@ -19,8 +19,8 @@ export function stampOf(files: readonly string[]): string {
 }
 
 /** Polls, because editors and config maps replace a file, and a watcher would stay on the old one. */
-export function watchConfig(host: Host, reload: () => Promise<void>): () => void {
-  const { watch: files, stamp } = host.settings;
+export function watchConfig(settings: Settings, logger: Logger, reload: () => Promise<void>): () => void {
+  const { watch: files, stamp } = settings;
   if (files.length === 0) return () => {};
   let tried = stamp;
   let seen = stamp;
@@ -36,9 +36,7 @@ export function watchConfig(host: Host, reload: () => Promise<void>): () => void
       const { code, message, fix = "" } = toFault(error, "config");
       // The file is not to blame, so it is tried again.
       if (code === "storage") retryAt = Date.now() + RETRY_MS;
-      host.runtime.logger.error(
-        `the config was not reloaded, and the old one stays in force: ${message}. ${fix}`,
-      );
+      logger.error(`the config was not reloaded, and the old one stays in force: ${message}. ${fix}`);
     });
   }, WATCH_MS).unref();
   return () => clearInterval(timer);

@@ -1,6 +1,6 @@
 import { EVENTS, parseName } from "@linear-inbox/core";
 import * as z from "zod";
-import { type ConsumerSettings, consumerSettings, type WakeOptions } from "../wakes/options.js";
+import { type ConsumerSettings, consumerSettings, type WakeOptions } from "../consumers.js";
 import type { ConfigFile } from "./file.js";
 import { argv, duration, flag, list, number, SECTION, section, switchable, text, word } from "./values.js";
 
@@ -94,10 +94,11 @@ export function readConsumer(
     parseName(name, "consumer", "config");
     if (!incomplete) return consumerSettings({ match, markRead: mark_read, wake: options });
     const receiver = wake?.http ? "http" : "command";
-    return {
-      ...consumerSettings({ match, markRead: mark_read }),
-      wake: { following: wake?.following },
-      receiver,
-    };
+    const rules = consumerSettings({
+      match,
+      markRead: mark_read,
+      wake: { mcp: true, following: wake?.following },
+    });
+    return { ...rules, receiver, incomplete };
   });
 }

@@ -1,11 +1,11 @@
-import { isAbsolute } from "node:path";
-import { InboxError } from "@linear-inbox/core";
+import { InboxError } from "./errors.js";
 
+const ABSOLUTE_PATH = /^([a-z]:)?[\\/]/i;
 const FIX = "Give a file's path for SQLite, or a postgres:// URL.";
 
 /** A URL with a slip in it would become a file's name, password and all. */
 export function looksLikeConnection(text: string): boolean {
-  return !isAbsolute(text) && /postgres(ql)?(:|\/\/)|:\/\/|:[^/\\]*@|password\s*=/i.test(text);
+  return !ABSOLUTE_PATH.test(text) && /postgres(ql)?(:|\/\/)|:\/\/|:[^/\\]*@|password\s*=/i.test(text);
 }
 
 /** Whether `database` names a Postgres server and not a file. */

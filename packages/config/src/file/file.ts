@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { dirname, join, parse, resolve } from "node:path";
 import { InboxError } from "@linear-inbox/core";
 import type * as z from "zod";
+import { stampOf } from "../watch.js";
 import { configError, isTree, overlay, type Path, readTree, type Tree, valueAt } from "./document.js";
 import type { Unset } from "./variables.js";
-import { stampOf } from "./watch.js";
 
 const RECEIVERS = ["exec", "http", "mcp"];
 

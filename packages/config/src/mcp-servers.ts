@@ -40,3 +40,19 @@ export function mcpServers(settings: Settings): Record<string, McpServerEntry> {
   ]);
   return Object.fromEntries([...builtIn, ...own]);
 }
+
+/** All that an agent's MCP config needs: the inbox's own server, started by `argv`, and those for writes. */
+export function clientMcpServers(
+  settings: Settings,
+  [command, ...args]: readonly string[],
+): Record<string, McpServerEntry> {
+  const { file, sources, idleSources, keyVariables } = settings;
+  const enabled = [...sources, ...idleSources.filter(({ problem }) => problem)];
+  const variables = file ? enabled.flatMap(({ name }) => keyVariables.get(name) ?? []) : ["LINEAR_API_KEY"];
+  const own = {
+    command,
+    args: file ? [...args, "--config", file] : args,
+    env: Object.fromEntries(variables.map((name) => [name, `\${${name}}`])),
+  };
+  return { "linear-inbox": own, ...mcpServers(settings) };
+}

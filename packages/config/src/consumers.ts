@@ -1,14 +1,18 @@
-import { type Duration, EVENTS, InboxError, parseDuration, type ReceiverKind } from "@linear-inbox/core";
 import {
-  checkHttpTarget,
-  compileRoutes,
+  type Duration,
+  EVENTS,
   type HttpTarget,
+  InboxError,
   type Match,
+  parseDuration,
+  type ReceiverKind,
   type Routes,
   type WakeHandler,
   type WakeRules,
-} from "@linear-inbox/wake";
-import { refuseUnknown } from "../arguments.js";
+} from "@linear-inbox/core";
+import { checkHttpTarget } from "./http-target.js";
+import type { Settings } from "./settings.js";
+import { refuseUnknown } from "./unknown.js";
 
 /** Give exactly one of `handler`, `exec`, `http` and `mcp`. */
 export interface WakeOptions<Data = unknown> {
@@ -56,14 +60,27 @@ export interface RouteOptions {
   fallbackAfter?: Duration | undefined;
 }
 
+export interface WakeSettings {
+  handler?: WakeHandler | undefined;
+  exec?: readonly string[] | undefined;
+  http?: HttpTarget | undefined;
+  input: "json" | "prompt";
+  env?: Record<string, string> | undefined;
+  cwd?: string | undefined;
+  rules: WakeRules;
+  /** What `rules` was made from, for `wakeRules` to put overrides on. */
+  given: WakeOptions;
+}
+
 export interface ConsumerSettings {
   match: Match;
   markRead: boolean;
-  wake: WakeOptions | undefined;
+  wake: WakeSettings | undefined;
   receiver: ReceiverKind | undefined;
+  /** A variable under `wake` is unset, so the receiver cannot be called in this process. */
+  incomplete: boolean;
 }
 
-const MAX_WAKE_LENGTH = 20_000_000;
 const MAX_WAIT_MS = 7 * 24 * 3_600_000;
 
 function refuse(message: string, fix: string): never {
@@ -81,7 +98,7 @@ function span(option: string, value: Duration, leastMs: number): number {
   return refuse(`wake.${option}: is out of range`, `Give from ${leastMs}ms to 7d.`);
 }
 
-export function wakeRules(options: WakeOptions, graceMs: number): WakeRules {
+function rulesOf(options: WakeOptions, graceMs: number): WakeRules {
   const { onUncertain = "hold" } = options;
   if (onUncertain !== "hold" && onUncertain !== "retry")
     refuse("wake.onUncertain: is not known", "Give hold or retry.");
@@ -90,12 +107,18 @@ export function wakeRules(options: WakeOptions, graceMs: number): WakeRules {
     following: options.following ?? true,
     coalesceMs: span("coalesce", options.coalesce ?? "1500ms", 0),
     maxRecords: whole("maxRecords", options.maxRecords ?? 40, 1, 1000),
-    maxLength: MAX_WAKE_LENGTH,
     timeoutMs: span("timeout", options.timeout ?? "1h", 1),
     maxAttempts: onUncertain === "retry" ? maxAttempts : 1,
     maxPerIssue: whole("maxPerIssue", options.maxPerIssue ?? 20, 0, 1_000_000),
     graceMs: span("shutdownGrace", options.shutdownGrace ?? graceMs, 0),
   };
+}
+
+/** The consumer's own rules, or the default ones, with `overrides` on top. */
+export function wakeRules(settings: Settings, consumer: string, overrides: WakeOptions = {}): WakeRules {
+  const layers = [settings.consumers.get(consumer)?.wake?.given ?? {}, overrides];
+  const given = layers.flatMap((layer) => Object.entries(layer)).filter(([, value]) => value !== undefined);
+  return rulesOf(Object.fromEntries(given), settings.shutdownGraceMs);
 }
 
 function receiverOf(wake: WakeOptions): ReceiverKind {
@@ -116,7 +139,6 @@ function receiverOf(wake: WakeOptions): ReceiverKind {
     maxPerIssue: 0,
     shutdownGrace: 0,
   });
-  wakeRules(wake, 0);
   if (wake.http) checkHttpTarget(wake.http);
   if (wake.exec && !(Array.isArray(wake.exec) && wake.exec[0])) {
     refuse("wake.exec: names no program", "Give a list: the program, then its arguments.");
@@ -145,7 +167,11 @@ export function consumerSettings(config: ConsumerConfig): ConsumerSettings {
       refuse(`match.events: "${event}" is not an event`, `Use ${EVENTS.join(", ")}.`);
   }
   const wake = typeof config.wake === "function" ? { handler: config.wake } : config.wake;
-  return { match, markRead, wake, receiver: wake && receiverOf(wake) };
+  if (!wake) return { match, markRead, wake: undefined, receiver: undefined, incomplete: false };
+  const receiver = receiverOf(wake);
+  const { handler, exec, http, input = "json", env, cwd } = wake;
+  const checked = { handler, exec, http, input, env, cwd, rules: rulesOf(wake, 0), given: wake };
+  return { match, markRead, wake: checked, receiver, incomplete: false };
 }
 
 export function routesOf(options: RouteOptions, consumers: ReadonlyMap<string, unknown>): Routes {
@@ -160,5 +186,5 @@ export function routesOf(options: RouteOptions, consumers: ReadonlyMap<string, u
     Object.entries(options.projects ?? {}).map(([glob, lead]) => [glob, known("projects", lead)]),
   );
   const afterMs = parseDuration(options.fallbackAfter ?? "10m", "routes.fallbackAfter");
-  return compileRoutes(known("default", options.default), leads, afterMs);
+  return { default: known("default", options.default), projects: [...leads], fallbackAfterMs: afterMs };
 }

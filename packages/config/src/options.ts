@@ -1,20 +1,25 @@
-import { resolve } from "node:path";
 import {
   type Duration,
   InboxError,
   parseDuration,
   parseName,
+  parseSchedule,
   type Runtime,
   type Source,
 } from "@linear-inbox/core";
-import { parseSchedule } from "@linear-inbox/runner";
-import { isPostgres } from "@linear-inbox/store";
-import { refuseUnknown } from "./arguments.js";
-import { refuseMemory } from "./database.js";
+import type { RunCondenser } from "./condenser.js";
+import {
+  type ConsumerConfig,
+  consumerSettings,
+  type RouteOptions,
+  routesOf,
+  wakeRules,
+} from "./consumers.js";
+import { locateDatabase } from "./database.js";
 import type { McpServerEntry } from "./mcp-servers.js";
 import { defaultSettings, type Settings } from "./settings.js";
-import { type ConsumerConfig, consumerSettings, type RouteOptions, routesOf } from "./wakes/options.js";
-import { refuseSharedPaths } from "./webhook-ports.js";
+import { refuseUnknown } from "./unknown.js";
+import { refuseSharedPaths } from "./webhook-address.js";
 
 export type DataOf<S> = S extends Source<infer Data> ? Data : never;
 
@@ -38,11 +43,6 @@ export interface InboxOptions<S extends Source = Source> extends Partial<Runtime
   messageTtlDays?: number | undefined;
   /** How long an idle consumer that is not configured holds records back. Default 30. */
   consumerCursorTtlDays?: number | undefined;
-}
-
-export function locate(database: string): string {
-  refuseMemory(database);
-  return isPostgres(database) ? database : resolve(database);
 }
 
 function refuse(message: string, fix: string): never {
@@ -71,14 +71,22 @@ function days(option: string, value: number): number {
   return value >= 0 ? value : refuse(`${option}: ${value} is not a number of days`, "Give 0 or more.");
 }
 
-async function fromConfig(options: InboxOptions, previous: Settings | undefined): Promise<Settings> {
+async function fromConfig(
+  options: InboxOptions,
+  runCondenser: RunCondenser,
+  previous: Settings | undefined,
+): Promise<Settings> {
   if (options.config === undefined) return defaultSettings();
-  const { locateConfig, settingsFromEnv, settingsFromFile } = await import("./config/load.js");
+  const { locateConfig, settingsFromEnv, settingsFromFile } = await import("./file/load.js");
   const path = previous ? previous.file : locateConfig(options.config, process.env);
-  return path ? settingsFromFile(path, process.env, previous) : settingsFromEnv(process.env);
+  return path ? settingsFromFile(path, process.env, runCondenser, previous) : settingsFromEnv(process.env);
 }
 
-export async function resolveSettings(options: InboxOptions, previous?: Settings): Promise<Settings> {
+export async function resolveSettings(
+  options: InboxOptions,
+  runCondenser: RunCondenser,
+  previous?: Settings,
+): Promise<Settings> {
   refuseUnknown<InboxOptions>("", options, {
     config: 0,
     database: 0,
@@ -94,14 +102,14 @@ export async function resolveSettings(options: InboxOptions, previous?: Settings
     fetch: 0,
     logger: 0,
   });
-  const settings = await fromConfig(options, previous);
+  const settings = await fromConfig(options, runCondenser, previous);
   const given = options.sources ?? [];
   given.forEach(checkSource);
   const notGiven = (source: { name: string }): boolean => !given.some(({ name }) => name === source.name);
   settings.sources = [...settings.sources.filter(notGiven), ...given];
   refuseSharedPaths(settings.sources);
   settings.idleSources = settings.idleSources.filter(notGiven);
-  if (options.database !== undefined) settings.database = locate(options.database);
+  if (options.database !== undefined) settings.database = locateDatabase(options.database);
   for (const [name, consumer] of Object.entries(options.consumers ?? {})) {
     settings.consumers.set(parseName(name, "consumer", "config"), consumerSettings(consumer));
   }
@@ -116,5 +124,6 @@ export async function resolveSettings(options: InboxOptions, previous?: Settings
     "consumerCursorTtlDays",
     options.consumerCursorTtlDays ?? settings.consumerCursorTtlDays,
   );
+  for (const [name, { wake }] of settings.consumers) if (wake) wake.rules = wakeRules(settings, name);
   return settings;
 }

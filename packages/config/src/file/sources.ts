@@ -1,8 +1,7 @@
-import { type Condense, type InboxError, parseName, type Source } from "@linear-inbox/core";
-import { parseSchedule } from "@linear-inbox/runner";
+import { type Condense, type InboxError, parseName, parseSchedule, type Source } from "@linear-inbox/core";
 import { linear } from "@linear-inbox/source-linear";
-import { describeExit, runCommand } from "@linear-inbox/wake";
 import type * as z from "zod";
+import type { RunCondenser } from "../condenser.js";
 import { commandEnv, redact } from "../secrets.js";
 import type { IdleSource, Settings } from "../settings.js";
 import { isTree } from "./document.js";
@@ -58,26 +57,24 @@ const sourceSchema = section(
 interface Surroundings {
   file: ConfigFile;
   env: NodeJS.ProcessEnv;
+  runCondenser: RunCondenser;
   /** The settings in force when it is called. */
   settings(): Settings;
 }
 
 function commandCondenser(
   { exec, min_length, timeout }: z.infer<typeof condenseSchema>,
-  { file, settings }: Surroundings,
+  { file, settings, runCondenser }: Surroundings,
   path: string[],
 ): Condense {
   if (!exec) throw file.error([...path, "condense"], "names no command", "Add exec: [program, argument, …].");
   return {
     minLength: min_length,
     timeout,
-    async run(input, { signal }) {
+    run(input, { signal }) {
       const env = commandEnv(settings());
-      const exit = await runCommand({ argv: exec, cwd: file.folder, env, input, signal });
-      if (exit.code !== 0)
-        throw new Error(describeExit({ ...exit, stderr: redact(settings(), exit.stderr) }));
-      if (exit.overflowed) throw new Error("the command printed too much");
-      return exit.stdout;
+      const command = { argv: exec, cwd: file.folder, env, input, signal };
+      return runCondenser(command, (text) => redact(settings(), text));
     },
   };
 }

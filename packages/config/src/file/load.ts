@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { InboxError, parseDuration } from "@linear-inbox/core";
+import { InboxError, isPostgres, parseDuration } from "@linear-inbox/core";
 import { linear } from "@linear-inbox/source-linear";
-import { isPostgres } from "@linear-inbox/store";
 import * as z from "zod";
+import type { RunCondenser } from "../condenser.js";
+import { routesOf } from "../consumers.js";
 import { refuseMemory } from "../database.js";
 import { defaultSettings, type Settings } from "../settings.js";
-import { routesOf } from "../wakes/options.js";
 import { checkWebAccess } from "../web-access.js";
 import { mcpServersSchema, readConsumer, routesSchema } from "./consumers.js";
 import { isTree, type Tree } from "./document.js";
@@ -107,7 +107,12 @@ function addSource(
 }
 
 /** Sources whose settings equal those in `previous` are the same objects as there. */
-export function settingsFromFile(path: string, env: NodeJS.ProcessEnv, previous?: Settings): Settings {
+export function settingsFromFile(
+  path: string,
+  env: NodeJS.ProcessEnv,
+  runCondenser: RunCondenser,
+  previous?: Settings,
+): Settings {
   const file = new ConfigFile(path);
   const { sources, others } = splitSync(file);
   // The variables of MCP servers are for the client to fill.
@@ -152,7 +157,7 @@ export function settingsFromFile(path: string, env: NodeJS.ProcessEnv, previous?
     problem: unset[0] && problemOf(unset[0]),
   };
   addConsumers(settings, file, root, unset);
-  const surroundings = { file, env, settings: () => settings.reloaded.settings ?? settings };
+  const surroundings = { file, env, runCondenser, settings: () => settings.reloaded.settings ?? settings };
   for (const [name, values] of sources)
     addSource(settings, name, readSource(name, values, surroundings), previous);
   return settings;

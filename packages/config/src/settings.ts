@@ -1,9 +1,8 @@
 import { join } from "node:path";
-import type { InboxError, Source } from "@linear-inbox/core";
-import type { Routes } from "@linear-inbox/wake";
+import type { InboxError, Routes, Source } from "@linear-inbox/core";
 import envPaths from "env-paths";
+import type { ConsumerSettings } from "./consumers.js";
 import type { McpServerEntry } from "./mcp-servers.js";
-import type { ConsumerSettings } from "./wakes/options.js";
 
 /** A source that the config names but that does not run. */
 export interface IdleSource {

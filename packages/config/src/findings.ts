@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, dirname, resolve } from "node:path";
 import { compileGlobs, type Finding } from "@linear-inbox/core";
-import type { Settings } from "../settings.js";
+import type { Settings } from "./settings.js";
 
 function isExecutable(path: string): boolean {
   try {

@@ -1,5 +1,6 @@
-import { InboxError, messageOf, tryDuration } from "@linear-inbox/core";
 import { Cron } from "croner";
+import { tryDuration } from "./duration.js";
+import { InboxError, messageOf } from "./errors.js";
 
 /** When the run after one that started at `lastStart` is due. If that has passed, it is due now, once. */
 export type Schedule = (lastStart: number) => number;

@@ -1,0 +1,14 @@
+import { type InboxOptions, type RunCondenser, resolveSettings, type Settings } from "@linear-inbox/config";
+import { describeExit, runCommand } from "@linear-inbox/wake";
+
+const runCondenser: RunCondenser = async (command, redact) => {
+  const exit = await runCommand(command);
+  if (exit.code !== 0) throw new Error(describeExit({ ...exit, stderr: redact(exit.stderr) }));
+  if (exit.overflowed) throw new Error("the command printed too much");
+  return exit.stdout;
+};
+
+/** On a reload, `previous` keeps the sources that have not changed. */
+export function loadSettings(options: InboxOptions, previous?: Settings): Promise<Settings> {
+  return resolveSettings(options, runCondenser, previous);
+}
