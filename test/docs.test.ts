@@ -7,7 +7,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
-import { settingsFromFile } from "../packages/host/src/config/load.js";
+import { settingsFromFile } from "../packages/config/src/file/load.js";
 import { tool } from "../scripts/compile.js";
 import { root, userProject } from "./support/user-project.js";
 
