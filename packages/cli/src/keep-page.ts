@@ -1,23 +1,31 @@
 import { repeat, SECOND, toFault } from "@linear-inbox/core";
-import { type Listener, viewOf } from "@linear-inbox/host";
+import type { Listener, WebConfig } from "@linear-inbox/host";
 import { faultLines } from "./format.js";
 import type { Session } from "./session.js";
 
 const LOOK_MS = SECOND;
+
+/** Equal for equal settings. Undefined while the token is unset, which `serveWeb` reports. */
+function fingerprintOf(config: WebConfig): string | undefined {
+  try {
+    return JSON.stringify([config, config.token()]);
+  } catch {
+    return undefined;
+  }
+}
 
 /**
  * Serves the page as the config's `web` section says, through reloads, until the returned function is called.
  * A port that cannot be had is reported once and tried again; polling goes on without it.
  */
 export async function keepPage({ inbox, output }: Session): Promise<() => Promise<void>> {
-  const view = viewOf(inbox);
   let listener: Listener | undefined;
   let served: string | undefined;
   let reported: string | undefined;
 
   async function reconcile(): Promise<void> {
-    const settings = view.web();
-    const wanted = JSON.stringify(settings);
+    const settings = inbox.webConfig();
+    const wanted = settings && fingerprintOf(settings);
     if (listener && wanted === served) return;
     await listener?.close();
     listener = undefined;
@@ -35,7 +43,7 @@ export async function keepPage({ inbox, output }: Session): Promise<() => Promis
   }
 
   await reconcile();
-  const stopLooking = repeat(view.clock, LOOK_MS, reconcile);
+  const stopLooking = repeat(inbox.clock, LOOK_MS, reconcile);
   return async () => {
     await stopLooking();
     await listener?.close();

@@ -100,3 +100,22 @@ export interface Explanation {
   /** What the source has on it, oldest first. */
   steps: { at: string; text: string }[];
 }
+
+/** How the page shows a record. Every text is escaped, and cut to fit. */
+export interface Card {
+  /** Default: the record's `summary`. */
+  title?: string | undefined;
+  /** Stands before the title, such as an issue's identifier. */
+  tag?: string | undefined;
+  /** Markdown, shown in place of the record's `content`. */
+  body?: string | undefined;
+  /** What the body answers. */
+  quote?: string | undefined;
+  badges?: string[] | undefined;
+  urgent?: boolean | undefined;
+  /** `type` picks the icon, such as `started` or `completed`. */
+  state?: { name: string; type: string } | undefined;
+  team?: { key: string; name: string } | undefined;
+  /** The text of the link to the record's `url`. Default "Open". */
+  linkText?: string | undefined;
+}

@@ -1,5 +1,6 @@
 export type {
   AcceptedDelivery,
+  Card,
   Explanation,
   ListenContext,
   LiveState,

@@ -1,4 +1,5 @@
 import type {
+  Card,
   Explanation,
   ListenContext,
   Reply,
@@ -106,6 +107,8 @@ export interface Source<Data = unknown> {
   listen?(context: ListenContext): Promise<void>;
   readonly webhook?: Webhook<Data> | undefined;
   readonly twins?: Twins<Data> | undefined;
+  /** How the page shows one of its records. Without it, the page shows `summary` and `content` as plain text. */
+  card?(record: EventDraft<Data>): Card | undefined;
   /** Reads a pasted link of its own, for `trace`. */
   locate?(link: string): TraceTarget | undefined;
   /** Asks, read-only, why nothing on a target has arrived. */

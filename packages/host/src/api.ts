@@ -1,11 +1,14 @@
 import type { McpServerEntry } from "@linear-inbox/config";
 import type {
+  Card,
+  Clock,
   ConsumerStatus,
   DecisionEntry,
   Duration,
   Fault,
   Finding,
   InboxRecord,
+  Logger,
   ReadResult,
   RecordEvent,
   RunEntry,
@@ -147,6 +150,47 @@ interface HistoryOptions {
   limit?: number | undefined;
 }
 
+export interface BrowseOptions extends HistoryOptions {
+  /** A team's key. */
+  team?: string | undefined;
+  /** An issue's identifier, or words that must all be in the summary, the content or the actor's name. */
+  search?: string | undefined;
+  /** Whose unread marks to give. Default `inbox`. */
+  consumer?: string | undefined;
+  unreadOnly?: boolean | undefined;
+}
+
+export interface BrowseResult<Data = unknown> {
+  /** Newest first. */
+  entries: { record: InboxRecord<Data>; unread: boolean }[];
+  /** The `before` of the next page, if there may be one. A page can be short and still have a next. */
+  next: number | undefined;
+}
+
+interface RunsOptions {
+  source?: string | undefined;
+  /** Leaves out unfinished runs, and polls that found nothing. */
+  eventful?: boolean | undefined;
+  /** Default 50, at most 1,000. */
+  limit?: number | undefined;
+}
+
+export interface HourOfRuns {
+  /** Its start, as an ISO time. */
+  hour: string;
+  stored: number;
+  failures: number;
+}
+
+/** The config's `web` section. */
+export interface WebConfig {
+  host: string | undefined;
+  port: number | undefined;
+  allowedHosts: string[];
+  /** A function, so that printing the section shows no secret. It throws if the token's variable is unset. */
+  token(): string | undefined;
+}
+
 export interface SourceStatus extends SourceHealth {
   /** False for a source that is switched off, or that only the database knows. */
   enabled: boolean;
@@ -166,6 +210,9 @@ export interface Status {
 }
 
 export interface Inbox<Data = unknown> {
+  /** The clock and the logger that it was opened with. */
+  readonly clock: Clock;
+  readonly logger: Logger;
   /** One run of each source, then the due wakes and read marks. A failed run is a result, not a throw. */
   sync(options?: SyncOptions): Promise<SyncResult>;
   /** Polls each source now and then on its schedule, wakes the receivers, and reloads the config file when it changes. */
@@ -180,8 +227,16 @@ export interface Inbox<Data = unknown> {
   removeConsumer(name: string): Promise<void>;
   /** The newest records, newest first. Moves no cursor. */
   history(options?: HistoryOptions): Promise<InboxRecord<Data>[]>;
+  /** A page of the log, filtered, with a consumer's unread marks. It examines at most 5,000 records, and moves no cursor. */
+  browse(options?: BrowseOptions): Promise<BrowseResult<Data>>;
+  /** The keys of the teams in the log, at most 200. */
+  teams(): Promise<string[]>;
+  /** How its source would have the record shown, if it says. */
+  card(record: InboxRecord<Data>): Card | undefined;
   /** The run log, newest first. */
-  runs(options?: { source?: string | undefined; limit?: number | undefined }): Promise<RunEntry[]>;
+  runs(options?: RunsOptions): Promise<RunEntry[]>;
+  /** What a source's runs stored and how many failed, oldest hour first. Default 24 hours, at most 744. */
+  runsByHour(source: string, options?: { hours?: number | undefined }): Promise<HourOfRuns[]>;
   /** What was dropped, merged or received by webhook, newest first. */
   decisions(options?: { source?: string | undefined; limit?: number | undefined }): Promise<DecisionEntry[]>;
   /** Takes the webhook deliveries of a source, or of the only one that has `webhook`. Give it the body unread. */
@@ -193,6 +248,8 @@ export interface Inbox<Data = unknown> {
   trace(target: string, options?: { signal?: AbortSignal | undefined }): Promise<Trace>;
   /** The receipts, newest first. */
   wakes(options?: WakesOptions): Promise<WakeEntry[]>;
+  /** How many receipts each consumer has in each state, as stored. */
+  wakeCounts(): Promise<{ consumer: string; state: WakeState; count: number }[]>;
   /** Settles a wake as consumed, however late. With `consumer`, only if the wake is that consumer's. */
   ackWake(id: string, options?: { consumer?: string | undefined }): Promise<WakeEntry>;
   /** Has an uncertain wake offered once more, under the same id. */
@@ -203,6 +260,8 @@ export interface Inbox<Data = unknown> {
   reply(seq: number, text: string, options?: { signal?: AbortSignal | undefined }): Promise<ReplyResult>;
   /** The MCP servers that an agent should have for writes, by name. No entry holds a key. */
   mcpServers(): Record<string, McpServerEntry>;
+  /** The config's `web` section as it stands, if it has one. */
+  webConfig(): WebConfig | undefined;
   status(): Promise<Status>;
   /** Removes records, read or not. Their keys are kept for 90 days, so they are not stored again. */
   purge(options?: { source?: string | undefined }): Promise<{ removed: number }>;

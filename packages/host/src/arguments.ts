@@ -17,6 +17,11 @@ export function seqOf(seq: number): number {
   });
 }
 
+export function flagOf(flag: boolean | undefined, option: string): boolean {
+  if (flag === undefined || typeof flag === "boolean") return flag ?? false;
+  throw new InboxError("usage", `${option} is not a boolean`, { fix: "Give true or false." });
+}
+
 export function sourceOf(name: string | undefined): string | undefined {
   return name === undefined ? undefined : parseName(name, "source");
 }

@@ -14,11 +14,15 @@ import {
   removeConsumer,
   requireSource,
   type Tx,
+  teamKeys,
   unknownConsumer,
+  wakesByState,
 } from "@linear-inbox/store";
 import { retryWake } from "@linear-inbox/wake";
 import type { Inbox } from "./api.js";
-import { limitOf, oneOf, seqOf, sourceOf } from "./arguments.js";
+import { flagOf, limitOf, oneOf, seqOf, sourceOf } from "./arguments.js";
+import { browseLog, hourlyRuns } from "./browse.js";
+import { cardOf } from "./card.js";
 import { consumerOf } from "./consumer.js";
 import { type Daemon, startDaemon } from "./daemon.js";
 import { checkSources, checkStore } from "./doctor.js";
@@ -29,9 +33,9 @@ import { SourceLoops } from "./source-loops.js";
 import { describeConsumers, status } from "./status.js";
 import { sync } from "./sync.js";
 import { trace } from "./trace/trace.js";
-import { showThrough } from "./view.js";
 import { relieve } from "./wakes/chores.js";
 import { ackOwnWake, release, wakeLog } from "./wakes/receipts.js";
+import { webConfig } from "./web-config.js";
 import { webhookHandler } from "./webhook.js";
 
 async function knownSource(tx: Tx, name: string | undefined): Promise<string | undefined> {
@@ -66,7 +70,7 @@ async function loadAgain(host: Host, options: InboxOptions): Promise<void> {
 export function inboxOf(host: Host, options: InboxOptions): Inbox {
   const { store, runtime, tasks } = host;
   let daemon: Daemon | undefined;
-  // A webhook prompts a poll even if nothing was started.
+  // A webhook asks for a poll even if nothing was started.
   const onDemand = new SourceLoops(host, { poll: false });
   let reloading: Promise<unknown> = Promise.resolve();
   let closing: Promise<void> | undefined;
@@ -88,7 +92,9 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
     await stopping;
   }
 
-  const inbox: Inbox = {
+  return {
+    clock: runtime.clock,
+    logger: runtime.logger,
     sync: (syncOptions = {}) => tasks.run(syncOptions.signal, (signal) => sync(host, syncOptions, signal)),
     start(startOptions = {}) {
       if (closing) throw new InboxError("usage", "the inbox is closed");
@@ -130,8 +136,17 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
           limit: limitOf(limit),
         }),
       ),
-    runs: ({ source, limit } = {}) =>
-      store.read(async (tx) => listRuns(tx, await knownSource(tx, source), limitOf(limit))),
+    browse: (query = {}) => store.read((tx) => browseLog(tx, query)),
+    teams: () => store.read(teamKeys),
+    card: (record) => cardOf(host, record),
+    runs: ({ source, limit, eventful } = {}) =>
+      store.read(async (tx) =>
+        listRuns(tx, await knownSource(tx, source), limitOf(limit), {
+          eventful: flagOf(eventful, "eventful"),
+        }),
+      ),
+    runsByHour: (source, { hours } = {}) => store.read((tx) => hourlyRuns(tx, source, hours)),
+    wakeCounts: () => store.read(wakesByState),
     wakes: (query = {}) => store.read((tx) => wakeLog(tx, query)),
     ackWake: (id, { consumer } = {}) => store.write((tx) => ackOwnWake(tx, id, consumer)),
     retryWake: (id) => store.write((tx) => retryWake(tx, id)),
@@ -143,6 +158,7 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
       store.read(async (tx) => listDecisions(tx, await knownSource(tx, source), limitOf(limit))),
     trace: (target, { signal } = {}) => tasks.run(signal, (linked) => trace(host, target, linked)),
     mcpServers: () => mcpServers(host.settings),
+    webConfig: () => webConfig(host),
     status: () => status(host, daemon),
     async purge({ source } = {}) {
       return { removed: await purge(store, await store.read((tx) => knownSource(tx, source))) };
@@ -178,6 +194,4 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
       return closing;
     },
   };
-  showThrough(inbox, host);
-  return inbox;
 }

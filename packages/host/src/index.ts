@@ -1,12 +1,11 @@
-export type { InboxOptions, McpServerEntry, WebSettings } from "@linear-inbox/config";
+export type { InboxOptions, McpServerEntry } from "@linear-inbox/config";
 export { checkWebAccess, hostnameOf, isLoopback } from "@linear-inbox/config";
 export { linear } from "@linear-inbox/source-linear";
 export { fence, recordBlock, repeatWarning, underWarning, type WakePayload } from "@linear-inbox/wake";
-export type { Consumer, Inbox, SourceStatus, Status } from "./api.js";
+export type { Consumer, HourOfRuns, Inbox, SourceStatus, Status, WebConfig } from "./api.js";
 export { polledDefaultDatabase } from "./database.js";
 export { type Listener, listen } from "./listen.js";
 export { clientServers } from "./mcp-client.js";
 export { diagnose, openInbox } from "./open.js";
 export { type Trace, type TraceStep, traceLines } from "./trace/report.js";
 export { unsettledWakes } from "./unsettled-wakes.js";
-export { type InboxView, viewOf } from "./view.js";

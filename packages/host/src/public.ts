@@ -2,6 +2,7 @@
 
 export type { ConsumerConfig, InboxOptions, McpServerEntry, WakeOptions } from "@linear-inbox/config";
 export type {
+  Card,
   DecisionEntry,
   EventDraft,
   Fault,
@@ -33,6 +34,8 @@ export {
 export { type LinearData, type LinearOptions, linear } from "@linear-inbox/source-linear";
 export type { WakePayload } from "@linear-inbox/wake";
 export type {
+  BrowseOptions,
+  BrowseResult,
   Consumer,
   EachOptions,
   Inbox,

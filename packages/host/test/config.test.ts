@@ -4,7 +4,7 @@ import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { newSandbox } from "../../../test/support/command.js";
 import { newSimulator } from "../../../test/support/simulator.js";
 import { serveWeb } from "../../web/src/serve.js";
-import { openInbox, viewOf } from "../src/index.js";
+import { openInbox } from "../src/index.js";
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -317,7 +317,7 @@ consumers: { a: { match: { sources: [liner, "lin*"] }, wake: { exec: [no-such-pr
     /webhook.*NO_SECRET.*page.*NO_TOKEN.*no-such-program.*"liner".*"Tester"/s,
   );
   expect(warnings.join()).not.toMatch(/lin\*|a@b/);
-  await expect(serveWeb(inbox, { ...viewOf(inbox).web(), port: 0 })).rejects.toThrow("NO_TOKEN");
+  await expect(serveWeb(inbox, { ...inbox.webConfig(), port: 0 })).rejects.toThrow("NO_TOKEN");
 });
 
 test("the overlay's receiver replaces the base's", async () => {

@@ -1,3 +1,4 @@
+export { linearCard } from "./card.js";
 export { linear } from "./linear.js";
 export type { LinearData } from "./mapping/index.js";
 export type { LinearOptions } from "./options.js";

@@ -1,4 +1,5 @@
 import type { Source } from "@linear-inbox/core";
+import { linearCard } from "./card.js";
 import { check } from "./check.js";
 import { credentialId, holdsKey } from "./client/index.js";
 import { listen } from "./live/listen.js";
@@ -39,6 +40,7 @@ export function linear(options: LinearOptions): Source<LinearData> {
     listen: settings.live ? (context) => listen(settings, context) : undefined,
     webhook: webhook && createWebhook(settings, webhook),
     twins: { event: "assigned", join: (stored, incoming) => joinTwins(stored, incoming, settings.overlapMs) },
+    card: linearCard,
     locate,
     explain: (target, context) => explain(settings, target, context),
   };

@@ -19,7 +19,7 @@ function failure(error: Error, c: Context, site: Site): Response | Promise<Respo
     const title = usage ? "That did not work" : "The inbox cannot be read";
     return c.html(problemPage(site, title, toFault(error, "storage")), usage ? 400 : 503);
   }
-  site.view.logger.error(`the page failed: ${messageOf(error)}`);
+  site.inbox.logger.error(`the page failed: ${messageOf(error)}`);
   return c.html(problemPage(site, "Something went wrong", { message: "The log has the reason." }), 500);
 }
 

@@ -1,5 +1,5 @@
 import { InboxError } from "@linear-inbox/core";
-import { checkWebAccess, type Inbox, viewOf } from "@linear-inbox/host";
+import { checkWebAccess, type Inbox } from "@linear-inbox/host";
 import { createApp } from "./app.js";
 import { Outcomes } from "./outcomes.js";
 
@@ -27,7 +27,7 @@ export function webHandler<Data>(
     });
   }
   const base = basePath.replace(/\/$/, "");
-  const site = { inbox, view: viewOf(inbox), base, token: token || undefined, outcomes: new Outcomes() };
+  const site = { inbox, base, token: token || undefined, outcomes: new Outcomes() };
   const app = createApp(site, allowedHosts);
   return async (request) => app.fetch(request);
 }

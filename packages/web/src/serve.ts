@@ -1,5 +1,5 @@
 import { networkInterfaces } from "node:os";
-import { checkWebAccess, type Inbox, type Listener, listen, type WebSettings } from "@linear-inbox/host";
+import { checkWebAccess, type Inbox, type Listener, listen, type WebConfig } from "@linear-inbox/host";
 import { webHandler } from "./handler.js";
 
 function ownAddresses(): string[] {
@@ -7,9 +7,10 @@ function ownAddresses(): string[] {
 }
 
 /** Serves the page on a port of its own. */
-export async function serveWeb(inbox: Inbox, settings: WebSettings): Promise<Listener> {
-  checkWebAccess(settings);
-  const { host = "127.0.0.1", port = 8788, token, allowedHosts = [] } = settings;
+export async function serveWeb(inbox: Inbox, config: Partial<WebConfig>): Promise<Listener> {
+  const { host = "127.0.0.1", port = 8788, allowedHosts = [] } = config;
+  const token = config.token?.();
+  checkWebAccess({ host, token, allowedHosts });
   const everywhere = host === "0.0.0.0" || host === "::";
   const names = [host, ...allowedHosts, ...(everywhere ? ownAddresses() : [])];
   return listen(webHandler(inbox, { token, allowedHosts: names }), host, port);

@@ -1,10 +1,9 @@
-import type { Inbox, InboxView } from "@linear-inbox/host";
+import type { Inbox } from "@linear-inbox/host";
 import type { Outcomes } from "./outcomes.js";
 
 /** What the routes of one mounted page share. */
 export interface Site {
   readonly inbox: Omit<Inbox, "consumer">;
-  readonly view: InboxView;
   /** The path that it is mounted at, with no slash at the end. */
   readonly base: string;
   readonly token: string | undefined;

@@ -23,8 +23,8 @@ function cookieName(c: Context): string {
   return `linear-inbox${/:\d+$/.exec(hostOf(c))?.[0].replace(":", "-") ?? ""}`;
 }
 
-export function startSession(c: Context, { base, view }: Site, token: string): void {
-  setCookie(c, cookieName(c), session(token, view.clock.now() + SESSION_MS), {
+export function startSession(c: Context, { base, inbox }: Site, token: string): void {
+  setCookie(c, cookieName(c), session(token, inbox.clock.now() + SESSION_MS), {
     httpOnly: true,
     sameSite: "Strict",
     // Behind a proxy, only the browser knows the scheme.
@@ -34,11 +34,11 @@ export function startSession(c: Context, { base, view }: Site, token: string): v
   });
 }
 
-export function isAdmitted(c: Context, { token, view }: Site): boolean {
+export function isAdmitted(c: Context, { token, inbox }: Site): boolean {
   if (token === undefined) return true;
   const bearer = /^bearer +(\S+)$/i.exec(c.req.header("authorization") ?? "")?.[1];
   if (bearer !== undefined) return isSame(bearer, token);
   const cookie = getCookie(c, cookieName(c)) ?? "";
   const expires = Number.parseInt(cookie, 10);
-  return expires > view.clock.now() && isSame(cookie, session(token, expires));
+  return expires > inbox.clock.now() && isSame(cookie, session(token, expires));
 }

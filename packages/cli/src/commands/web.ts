@@ -1,4 +1,3 @@
-import { viewOf } from "@linear-inbox/host";
 import type { Command } from "commander";
 import { portNumber } from "../arguments.js";
 import { examples } from "../help.js";
@@ -16,7 +15,7 @@ export function addWeb(program: Command): void {
       const signal = stopSignal();
       return withInbox(command, async ({ inbox, output }) => {
         const { serveWeb } = await import("@linear-inbox/web");
-        const { url, close } = await serveWeb(inbox, { ...viewOf(inbox).web(), ...flags });
+        const { url, close } = await serveWeb(inbox, { ...inbox.webConfig(), ...flags });
         try {
           await output.result({ url }, () => [`The page is at ${url}. Ctrl-C stops.`]);
           await aborted(signal);

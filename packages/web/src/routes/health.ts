@@ -5,13 +5,13 @@ import { isAdmitted } from "../token.js";
 
 const DEADLINE_MS = 5 * SECOND;
 
-/** A probe needs no token. Without one it learns the verdict and no names. */
+/** A probe needs no token. Without one it learns the status and no names. */
 export async function health(c: Context, site: Site): Promise<Response> {
   const detailed = isAdmitted(c, site);
   const expired = (): Error => new Error("the database did not answer");
   try {
     const status = await withDeadline(
-      { clock: site.view.clock, ms: DEADLINE_MS, expired },
+      { clock: site.inbox.clock, ms: DEADLINE_MS, expired },
       site.inbox.status,
     );
     const sources = status.sources

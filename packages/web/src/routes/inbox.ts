@@ -20,7 +20,7 @@ export async function showInbox(c: Context, site: Site): Promise<Response> {
     q: text("q"),
     source: text("source"),
     event: EVENTS.find((event) => event === text("event")),
-    team: text("team")?.toUpperCase(),
+    team: text("team")?.toUpperCase().slice(0, MAX_TEXT),
     unread: text("unread") && "1",
     consumer: frame.status.consumers.find(({ name }) => name === text("consumer"))?.name,
   };
@@ -30,11 +30,15 @@ export async function showInbox(c: Context, site: Site): Promise<Response> {
 
   const { q: search, unread, consumer = "inbox", ...columns } = filters;
   const limit = through ? LONGEST_PAGE : PAGE;
+  // A link may outlive its source.
+  const unknownSource = filters.source && !frame.status.sources.some(({ name }) => name === filters.source);
   const [found, teams] = await Promise.all([
-    site.view.browse({ ...columns, search, consumer, unreadOnly: Boolean(unread), before, limit }),
-    site.view.teams(),
+    unknownSource
+      ? { entries: [], next: undefined }
+      : site.inbox.browse({ ...columns, search, consumer, unreadOnly: Boolean(unread), before, limit }),
+    site.inbox.teams(),
   ]);
-  const cards = found.cards.filter(({ record }, at) => at < PAGE || record.seq >= (through ?? 0));
-  const next = cards.length < found.cards.length ? cards.at(-1)?.record.seq : found.next;
+  const cards = found.entries.filter(({ record }, at) => at < PAGE || record.seq >= (through ?? 0));
+  const next = cards.length < found.entries.length ? cards.at(-1)?.record.seq : found.next;
   return c.html(inboxPage(frame, { filters, teams, cards, before, next }));
 }

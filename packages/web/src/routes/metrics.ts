@@ -6,8 +6,8 @@ import type { Site } from "../site.js";
 type Sample = [labels: Record<string, string>, value: number];
 
 /** Read from the database at each scrape, so any process gives the figures of all. */
-export async function metrics(c: Context, { inbox, view }: Site): Promise<Response> {
-  const [status, wakes] = await Promise.all([inbox.status(), view.wakesByState()]);
+export async function metrics(c: Context, { inbox }: Site): Promise<Response> {
+  const [status, wakes] = await Promise.all([inbox.status(), inbox.wakeCounts()]);
   const sources = status.sources.filter(({ enabled }) => enabled);
   const { consumers } = status;
 
@@ -61,7 +61,7 @@ export async function metrics(c: Context, { inbox, view }: Site): Promise<Respon
     "consumer_lag_seconds",
     "The age of the oldest unread record; 0 if there is none.",
     byConsumer(({ oldestUnreadAt }) =>
-      oldestUnreadAt ? Math.max(0, view.clock.now() - Date.parse(oldestUnreadAt)) / SECOND : 0,
+      oldestUnreadAt ? Math.max(0, inbox.clock.now() - Date.parse(oldestUnreadAt)) / SECOND : 0,
     ),
   );
   gauge(

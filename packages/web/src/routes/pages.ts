@@ -10,9 +10,15 @@ import { tracePage } from "../views/trace.js";
 const CHART_HOURS = 24;
 const LISTED = 30;
 
-export async function frameOf(c: Context, { inbox, view, base, outcomes }: Site): Promise<Frame> {
+export async function frameOf(c: Context, { inbox, base, outcomes }: Site): Promise<Frame> {
   const status = await inbox.status();
-  return { base, status, now: view.clock.now(), outcomes: outcomes.take(c.req.query("done")) };
+  return {
+    base,
+    status,
+    now: inbox.clock.now(),
+    cardOf: (record) => inbox.card(record),
+    outcomes: outcomes.take(c.req.query("done")),
+  };
 }
 
 export async function showSources(c: Context, site: Site): Promise<Response> {
@@ -20,10 +26,10 @@ export async function showSources(c: Context, site: Site): Promise<Response> {
   const sources = await Promise.all(
     frame.status.sources.map(async (source) => ({
       source,
-      hours: await site.view.runsByHour(source.name, CHART_HOURS),
+      hours: await site.inbox.runsByHour(source.name, { hours: CHART_HOURS }),
     })),
   );
-  return c.html(sourcesPage(frame, sources, await site.view.eventfulRuns(LISTED)));
+  return c.html(sourcesPage(frame, sources, await site.inbox.runs({ eventful: true, limit: LISTED })));
 }
 
 export async function showConsumers(c: Context, site: Site): Promise<Response> {

@@ -1,9 +1,8 @@
-import { isoTime } from "@linear-inbox/core";
-import type { InboxView } from "@linear-inbox/host";
+import type { HourOfRuns } from "@linear-inbox/host";
 import { html } from "hono/html";
 import { count, type Html } from "./parts.js";
 
-export type Hours = Awaited<ReturnType<InboxView["runsByHour"]>>;
+export type Hours = HourOfRuns[];
 
 const STEP = 10;
 const ABOVE = 44;
@@ -17,7 +16,7 @@ export function chart(hours: Hours): Html {
   const bars = hours.map(({ hour, stored, failures }, at) => {
     const up = height(stored, "stored", ABOVE) || 1;
     const x = at * STEP + 1;
-    return html`<g><title>${isoTime(hour).slice(11, 16)} UTC: ${count(stored, "record")}, ${count(failures, "failure")}</title>
+    return html`<g><title>${hour.slice(11, 16)} UTC: ${count(stored, "record")}, ${count(failures, "failure")}</title>
       <rect class="${stored ? "stored" : "none"}" x="${x}" y="${ABOVE - up}" width="${STEP - 2}" height="${up}"/>
       ${failures > 0 && html`<rect class="failed" x="${x}" y="${ABOVE + 2}" width="${STEP - 2}" height="${height(failures, "failures", BELOW - 2)}"/>`}
     </g>`;

@@ -1,4 +1,4 @@
-import type { Status } from "@linear-inbox/host";
+import type { Inbox, Status } from "@linear-inbox/host";
 import { html } from "hono/html";
 import { ASSETS } from "../assets/index.js";
 import type { Outcome } from "../outcomes.js";
@@ -10,6 +10,7 @@ import { callout, type Html } from "./parts.js";
 export interface Frame {
   base: string;
   now: number;
+  cardOf: Inbox["card"];
   status: Status;
   /** Of the action that led here. */
   outcomes: Outcome[];

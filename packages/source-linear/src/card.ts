@@ -1,10 +1,12 @@
-import type { InboxRecord } from "@linear-inbox/core";
+import type { Card, EventDraft } from "@linear-inbox/core";
 import * as z from "zod";
+
+const URGENT = 1;
 
 const text = z.string().optional();
 const update = z.object({ body: text }).optional();
 
-/** What a card shows of `LinearData`. Any source may store any data, so its shape is what tells a Linear record. */
+/** What a card shows of `LinearData`. The record's source may be unknown here, so its shape is what tells a Linear record. */
 const linearData = z.object({
   notificationIds: z.array(z.string()),
   type: z.string(),
@@ -31,14 +33,6 @@ const linearData = z.object({
 
 type Data = z.infer<typeof linearData>;
 
-export interface LinearFacts extends Data {
-  /** The issue's identifier, or the kind of thing. */
-  tag: string | undefined;
-  title: string;
-  /** Markdown. */
-  body: string | undefined;
-}
-
 function subjectOf({ issue, project, initiative, document }: Data): [tag?: string, title?: string] {
   if (issue) return [issue.identifier, issue.title];
   if (project) return ["Project", project.name];
@@ -52,9 +46,21 @@ function bodyOf({ textsOmitted, comment, issue, projectUpdate, initiativeUpdate 
   return issue?.description ?? (projectUpdate ?? initiativeUpdate)?.body;
 }
 
-export function linearFacts(record: InboxRecord): LinearFacts | undefined {
+/** Needs no key and no options, so it also serves a source that is off. */
+export function linearCard(record: EventDraft): Card | undefined {
   const { data } = linearData.safeParse(record.data);
   if (!data) return undefined;
+  const { issue, team, emoji, parentComment: parent } = data;
   const [tag, title] = subjectOf(data);
-  return { ...data, tag, title: title || record.summary, body: bodyOf(data) };
+  return {
+    tag,
+    title: title || undefined,
+    body: bodyOf(data),
+    quote: parent?.body && `${parent.author ? `${parent.author.name}: ` : ""}${parent.body}`,
+    badges: emoji ? [emoji] : [],
+    urgent: issue?.priority === URGENT,
+    state: issue?.state,
+    team,
+    linkText: "View in Linear",
+  };
 }
