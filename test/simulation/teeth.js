@@ -6,7 +6,7 @@ import { wholeNumber } from "./soak.js";
 export const TEETH = [
   {
     name: "no overlap",
-    file: "packages/source-linear/src/polling/deliver.ts",
+    file: "packages/source-linear/src/polling/batches.ts",
     from: "const { overlapMs, batchSize } = settings;",
     to: "const { batchSize } = settings, overlapMs = 0;",
   },
@@ -18,7 +18,7 @@ export const TEETH = [
   },
   {
     name: "no cursor check",
-    file: "packages/runner/src/drain.ts",
+    file: "packages/runner/src/store-batches.ts",
     from: "moveCursor(tx, run, cursor, batch.cursor)",
     to: 'moveCursor(tx, run, await (await import("@linear-inbox/store")).sourceCursor(tx, source.name), batch.cursor)',
   },

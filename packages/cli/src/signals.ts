@@ -3,7 +3,7 @@ import type { Session } from "./session.js";
 /** Under npm, one Ctrl-C arrives twice. */
 const ECHO_MS = 500;
 /** A stop that takes longer than this is waiting for something. */
-const PROMPT_MS = 200;
+const EXPLAIN_AFTER_MS = 200;
 
 /**
  * Aborts on SIGINT, SIGTERM or one of `others`. A second signal, or SIGQUIT, exits at once. That goes through
@@ -32,7 +32,9 @@ export function explainWait({ inbox, output }: Session, signal: AbortSignal): vo
     }
   }
   // The inbox may have closed meanwhile, and then nothing is waited for.
-  signal.addEventListener("abort", () => setTimeout(() => explain().catch(() => {}), PROMPT_MS).unref());
+  signal.addEventListener("abort", () =>
+    setTimeout(() => explain().catch(() => {}), EXPLAIN_AFTER_MS).unref(),
+  );
 }
 
 export function aborted(signal: AbortSignal): Promise<void> {

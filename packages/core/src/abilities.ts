@@ -43,17 +43,17 @@ export interface WebhookContext extends SourceContext {
   isReply(key: string): Promise<boolean>;
 }
 
-/** A delivery that is not what it claims to be. */
-export interface RefusedDelivery {
+/** A webhook request that is not what it claims to be. */
+export interface RefusedWebhook {
   status: 400 | 401;
   reason: string;
 }
 
-export interface AcceptedDelivery<Data = unknown> {
+export interface AcceptedWebhook<Data = unknown> {
   status: 200;
   /** What kind of envelope it was, for the log. It holds none of the event's text. */
   kind: string;
-  /** The key of the event that it tells of, else a name for the delivery. */
+  /** The key of the event that it tells of, else a name for the request. */
   key: string;
   issue?: Scope["issue"];
   /** What no poll may show. */
@@ -68,14 +68,14 @@ export interface Webhook<Data = unknown> {
   port: number | undefined;
   host: string;
   path: string;
-  /** Verifies and reads a delivery. A throw asks the sender to try again. */
+  /** Verifies and reads a webhook request. A throw asks the sender to try again. */
   receive(
-    delivery: { body: Uint8Array; headers: Headers },
+    request: { body: Uint8Array; headers: Headers },
     context: WebhookContext,
-  ): Promise<AcceptedDelivery<Data> | RefusedDelivery>;
+  ): Promise<AcceptedWebhook<Data> | RefusedWebhook>;
 }
 
-/** A polled record and a delivered one, with different keys, that tell of one event on one issue. The first is stored. */
+/** A polled record and one from a webhook, with different keys, that tell of one event on one issue. The first is stored. */
 export interface Twins<Data = unknown> {
   event: RecordEvent;
   /** The stored record with what the newcomer adds, or undefined if they are not twins. */

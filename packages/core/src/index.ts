@@ -1,10 +1,10 @@
 export type {
-  AcceptedDelivery,
+  AcceptedWebhook,
   Card,
   Explanation,
   ListenContext,
   LiveState,
-  RefusedDelivery,
+  RefusedWebhook,
   Reply,
   SentReply,
   TraceTarget,
@@ -54,7 +54,7 @@ export type {
   SourceHealth,
 } from "./reports.js";
 export { type ReceiverKind, WAKE_STATES, type WakeEntry, type WakeState } from "./reports.js";
-export { type Drop, dropOf, type FilterRules, provenNames, screen, teamNames } from "./rules.js";
+export { applyRules, type Drop, dropOf, type FilterRules, provenNames, teamNames } from "./rules.js";
 export { type Logger, type Runtime, withDefaults } from "./runtime.js";
 export { parseSchedule, type Schedule } from "./schedule.js";
 export {

@@ -134,7 +134,7 @@ export interface WakeEntry {
   error?: string;
 }
 
-/** What became of an event that made no new record, or of a webhook delivery. It holds none of the event's text. */
+/** What became of an event that made no new record, or of a webhook request. It holds none of the event's text. */
 export interface DecisionEntry extends Drop {
   source: string;
   at: string;

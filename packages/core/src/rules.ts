@@ -70,15 +70,15 @@ function compileRules(rules: FilterRules): (draft: EventDraft) => Drop | undefin
 }
 
 /** Splits drafts into those that pass the rules and the drops. Notices always pass. */
-export function screen<Data>(
+export function applyRules<Data>(
   rules: FilterRules,
   drafts: readonly Draft<Data>[],
 ): { records: Draft<Data>[]; dropped: Drop[] } {
-  const judge = compileRules(rules);
+  const findDrop = compileRules(rules);
   const records: Draft<Data>[] = [];
   const dropped: Drop[] = [];
   for (const draft of drafts) {
-    const drop = draft.event === "notice" ? undefined : judge(draft);
+    const drop = draft.event === "notice" ? undefined : findDrop(draft);
     if (drop) dropped.push(drop);
     else records.push(draft);
   }

@@ -83,7 +83,7 @@ export interface Source<Data = unknown> {
   readonly name: string;
   /** A cron expression, an interval such as `10s`, or `adaptive`. Default: every five minutes. */
   readonly schedule?: string | undefined;
-  /** The part of each quota that adaptive and prompted polls may spend. Default 0.25. */
+  /** The part of each quota that adaptive and requested polls may spend. Default 0.25. */
   readonly quotaShare?: number | undefined;
   /** The runner enforces these on every record. Without them nothing is filtered. */
   readonly rules?: FilterRules | undefined;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { type Actor, type EventDraft, type FilterRules, notice, screen } from "../src/index.js";
+import { type Actor, applyRules, type EventDraft, type FilterRules, notice } from "../src/index.js";
 
 const member: Actor = {
   id: "u1",
@@ -26,7 +26,7 @@ test.each<[string, FilterRules, Partial<EventDraft>, string | undefined]>([
   ["a denied team", { denyTeams: ["engin*"] }, {}, "deny_teams"],
   ["no team, with teams allowed", { allowTeams: ["*"] }, { scope: {} }, "allow_teams"],
 ])("the verdict on %s", (_, rules, fields, rule) => {
-  const { records, dropped } = screen(rules, [
+  const { records, dropped } = applyRules(rules, [
     { ...text, event: "commented", actor: member, scope, data: {}, ...fields },
   ]);
   expect([dropped[0]?.rule, records.length]).toEqual([rule, rule ? 0 : 1]);
@@ -34,7 +34,7 @@ test.each<[string, FilterRules, Partial<EventDraft>, string | undefined]>([
 
 test("no rule drops a notice", () => {
   const draft = notice({ ...text, data: { notice: "gap" } });
-  expect(screen({ denyActors: ["*"], allowTeams: ["OPS"] }, [draft])).toEqual({
+  expect(applyRules({ denyActors: ["*"], allowTeams: ["OPS"] }, [draft])).toEqual({
     records: [draft],
     dropped: [],
   });

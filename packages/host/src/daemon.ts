@@ -19,7 +19,7 @@ export function startDaemon(host: Host, options: StartOptions, reload: () => Pro
   const loops = new SourceLoops(host, options);
   const polls = options.poll !== false;
   if (polls) loops.startMissing();
-  const ports = polls ? openWebhookPorts(host, loops.prompt) : undefined;
+  const ports = polls ? openWebhookPorts(host, loops.requestPoll) : undefined;
   const dispatcher = startDispatcher(host, options);
   const firstTidy = tidy(host);
   const stopTidying = repeat(host.runtime.clock, HOUR, () => tidy(host));

@@ -1,7 +1,7 @@
 import type { Settings } from "@linear-inbox/config";
 import { redact } from "@linear-inbox/config";
 import { type Draft, messageOf, type Runtime } from "@linear-inbox/core";
-import { Turnstile } from "@linear-inbox/runner";
+import { RunLimiter } from "@linear-inbox/runner";
 import { register, type Store } from "@linear-inbox/store";
 import { routeOf } from "@linear-inbox/wake";
 import { Tasks } from "./tasks.js";
@@ -11,7 +11,7 @@ export interface Host {
   readonly store: Store;
   readonly runtime: Runtime;
   readonly tasks: Tasks;
-  readonly turnstile: Turnstile;
+  readonly limiter: RunLimiter;
   /** Replaced whole by a reload. */
   settings: Settings;
   route(draft: Draft): string | undefined;
@@ -24,7 +24,7 @@ export function createHost(store: Store, runtime: Runtime, settings: Settings): 
     runtime,
     settings,
     tasks: new Tasks(),
-    turnstile: new Turnstile(runtime.clock),
+    limiter: new RunLimiter(runtime.clock),
     route: (draft) => host.settings.routes && routeOf(draft, host.settings.routes),
     redact: (text) => redact(host.settings, text),
   };

@@ -153,7 +153,7 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
     releaseIssue: (issue, { consumer } = {}) => store.write((tx) => release(tx, issue, consumer)),
     reply: (seq, text, { signal } = {}) => tasks.run(signal, (linked) => reply(host, seq, text, linked)),
     webhookHandler: (name) =>
-      webhookHandler(host, name, (source) => (daemon?.loops ?? onDemand).prompt(source)),
+      webhookHandler(host, name, (source) => (daemon?.loops ?? onDemand).requestPoll(source)),
     decisions: ({ source, limit } = {}) =>
       store.read(async (tx) => listDecisions(tx, await knownSource(tx, source), limitOf(limit))),
     trace: (target, { signal } = {}) => tasks.run(signal, (linked) => trace(host, target, linked)),

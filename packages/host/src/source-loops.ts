@@ -15,7 +15,7 @@ export class SourceLoops {
     this.#options = options;
   }
 
-  readonly prompt = (source: Source): void => this.#loopOf(source)?.prompt();
+  readonly requestPoll = (source: Source): void => this.#loopOf(source)?.requestPoll();
 
   startMissing(): void {
     for (const source of this.#host.settings.sources) this.#loopOf(source);

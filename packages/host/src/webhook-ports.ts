@@ -12,7 +12,7 @@ interface WebhookPorts {
 const RETRY_MS = 30 * SECOND;
 
 /** Keeps a listener on each port that a source's webhook names. Polling goes on without one that cannot be had. */
-export function openWebhookPorts(host: Host, prompt: (source: Source) => void): WebhookPorts {
+export function openWebhookPorts(host: Host, requestPoll: (source: Source) => void): WebhookPorts {
   const listeners = new Map<string, Listener>();
   let turn = Promise.resolve();
 
@@ -21,7 +21,7 @@ export function openWebhookPorts(host: Host, prompt: (source: Source) => void): 
     const route = async (request: Request): Promise<Response> => {
       const source = here().find(({ webhook }) => webhook?.path === new URL(request.url).pathname);
       return source
-        ? webhookHandler(host, source.name, prompt)(request)
+        ? webhookHandler(host, source.name, requestPoll)(request)
         : new Response("Not found.\n", { status: 404 });
     };
     const listener = await listen(route, name, port);

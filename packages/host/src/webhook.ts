@@ -1,5 +1,5 @@
 import { InboxError, messageOf, type Source } from "@linear-inbox/core";
-import { ingest } from "@linear-inbox/runner";
+import { receiveWebhook } from "@linear-inbox/runner";
 import { sourceOf } from "./arguments.js";
 import type { Host } from "./host.js";
 
@@ -32,7 +32,7 @@ function withWebhook({ settings }: Host, name: string | undefined): Source[] {
 export function webhookHandler(
   host: Host,
   given: string | undefined,
-  prompt: (source: Source) => void,
+  requestPoll: (source: Source) => void,
 ): Handler {
   const { logger } = host.runtime;
   const [first, second] = withWebhook(host, sourceOf(given));
@@ -53,16 +53,16 @@ export function webhookHandler(
     try {
       const { headers } = request;
       const { status, reason } = await host.tasks.run(undefined, (signal) =>
-        ingest(host, { source, webhook, body, headers, signal }),
+        receiveWebhook(host, { source, webhook, body, headers, signal }),
       );
-      if (status === 200) prompt(source);
+      if (status === 200) requestPoll(source);
       logger[status === 200 ? "info" : "warn"](
         `${source.name}: webhook: ${status === 200 ? "" : "refused: "}${reason}`,
       );
       return answer(status, status === 200 ? "OK" : reason);
     } catch (error) {
       logger.warn(`${source.name}: webhook: left for the sender to repeat: ${messageOf(error)}`);
-      prompt(source);
+      requestPoll(source);
       return answer(503, "Not stored. Send it again.");
     }
   };

@@ -1,15 +1,15 @@
-import { type Draft, type Drop, type Runtime, type Source, screen } from "@linear-inbox/core";
+import { applyRules, type Draft, type Drop, type Runtime, type Source } from "@linear-inbox/core";
 import { type Append, append, logDecisions, type Store, type Tx } from "@linear-inbox/store";
 import { checkDraft, withinLimit } from "./check-draft.js";
 import { type CondenseLimits, condenseAll } from "./condense.js";
-import type { Turnstile } from "./turnstile.js";
+import type { RunLimiter } from "./run-limiter.js";
 
 /** What every run needs. */
 export interface Runner {
   store: Store;
   runtime: Runtime;
   route?: Append["route"];
-  turnstile?: Turnstile;
+  limiter?: RunLimiter;
 }
 
 interface Admitted {
@@ -26,7 +26,7 @@ export async function admit(
 ): Promise<Admitted> {
   const checked = given.records.map((draft) => checkDraft(source.name, draft));
   const { records, dropped } = source.rules
-    ? screen(source.rules, checked)
+    ? applyRules(source.rules, checked)
     : { records: checked, dropped: [] };
   return {
     records: await condenseAll(runner, source, records.map(withinLimit), limits),
@@ -35,7 +35,7 @@ export async function admit(
 }
 
 /** Stores the records and logs the drops. Returns the records that are new. */
-export async function keep(
+export async function storeAdmitted(
   tx: Tx,
   { route }: Runner,
   source: Source,

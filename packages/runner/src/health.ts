@@ -9,7 +9,7 @@ import {
   type SourceHealth,
 } from "@linear-inbox/core";
 import type { SourceState } from "@linear-inbox/store";
-import { VOUCH_MS } from "./listen.js";
+import { LIVE_HEARTBEAT_MS } from "./listen.js";
 
 function healthOf(failures: number): Health {
   if (failures >= 5) return "failing";
@@ -58,7 +58,7 @@ export function describeHealth(state: SourceState): SourceHealth {
 /** The last known state, unless that was `connected` and nobody has vouched for it since. */
 export function describeLive({ live }: SourceState, now: number): SourceHealth["live"] {
   if (!live) return undefined;
-  const stale = live.state === "connected" && now - live.at > 3 * VOUCH_MS;
+  const stale = live.state === "connected" && now - live.at > 3 * LIVE_HEARTBEAT_MS;
   const state: LiveState = stale ? { state: "disconnected", detail: "its process ended" } : live;
   return { ...state, at: isoTime(live.at) };
 }

@@ -2,14 +2,14 @@ import { type LiveState, messageOf, repeat, SECOND, type Source } from "@linear-
 import { saveLiveState } from "@linear-inbox/store";
 import type { Runner } from "./admit.js";
 
-/** A connection is vouched for this often, so that a dead process does not show as connected. */
-export const VOUCH_MS = 30 * SECOND;
+/** A connection's state is saved again this often, so that a dead process does not show as connected. */
+export const LIVE_HEARTBEAT_MS = 30 * SECOND;
 
 /** Holds the source's push connection, if it has one, and keeps its state where `status` finds it. */
 export async function keepListening(
   { store, runtime }: Runner,
   source: Source,
-  prompt: () => void,
+  requestPoll: () => void,
   signal: AbortSignal,
 ): Promise<void> {
   if (!source.listen) return;
@@ -31,15 +31,15 @@ export async function keepListening(
     void save();
   }
 
-  const stopVouching = repeat(runtime.clock, VOUCH_MS, async () =>
+  const stopHeartbeat = repeat(runtime.clock, LIVE_HEARTBEAT_MS, async () =>
     last?.state === "connected" ? save() : undefined,
   );
   try {
-    await source.listen({ ...runtime, signal, onQuota() {}, prompt, onState });
+    await source.listen({ ...runtime, signal, onQuota() {}, prompt: requestPoll, onState });
   } catch (error) {
     onState({ state: "disconnected", detail: messageOf(error) });
   }
-  await stopVouching();
+  await stopHeartbeat();
   if (last?.state === "connected") last = { state: "disconnected", detail: "its process stopped" };
   await save();
 }

@@ -1,7 +1,7 @@
 import { HOUR, MINUTE, type Quota, SECOND } from "@linear-inbox/core";
 import type { SourceState, Spending } from "@linear-inbox/store";
 
-// Adaptive and prompted polls draw on a token bucket for each of the two hourly quotas.
+// Adaptive and requested polls draw on a token bucket for each of the two hourly quotas.
 
 const UNITS = ["requests", "complexity"] as const;
 export type Cost = Spending["debt"];
@@ -57,10 +57,10 @@ export function budgetWaitMs(state: SourceState, share: number, now: number): nu
   return Math.ceil(Math.max(0, ...waits));
 }
 
-export const LIVELY_MS = 2 * SECOND;
+export const ACTIVE_MS = 2 * SECOND;
 const IDLE_MS = 8 * SECOND;
 const CONVERSATION_MS = MINUTE;
 
 export function adaptiveIntervalMs({ activeAt }: SourceState, now: number): number {
-  return activeAt !== undefined && Math.abs(now - activeAt) < CONVERSATION_MS ? LIVELY_MS : IDLE_MS;
+  return activeAt !== undefined && Math.abs(now - activeAt) < CONVERSATION_MS ? ACTIVE_MS : IDLE_MS;
 }

@@ -12,27 +12,27 @@ import { sourceState } from "@linear-inbox/store";
 import type { Runner } from "./admit.js";
 import { keepListening } from "./listen.js";
 import { type NextRun, nextRun } from "./next-run.js";
-import { DEFAULT_QUOTA_SHARE, LIVELY_MS } from "./pace.js";
-import { Prompts } from "./prompts.js";
+import { ACTIVE_MS, DEFAULT_QUOTA_SHARE } from "./pace.js";
+import { PollRequests } from "./poll-requests.js";
 import { syncSource } from "./sync-source.js";
 
 interface LoopOptions {
   onRun?: ((run: RunResult) => void) | undefined;
   onProgress?: ((progress: RunProgress) => void) | undefined;
-  /** With `false` it keeps no schedule and no socket, and only follows prompts. */
+  /** With `false` it keeps no schedule and no socket, and only polls on request. */
   poll?: boolean | undefined;
 }
 
 export interface SourceLoop {
   /** Asks for a poll soon, within the quota share. */
-  prompt(): void;
+  requestPoll(): void;
   /** Undefined during a run. */
   nextRunAt(): number | undefined;
   stop(): Promise<void>;
 }
 
 // Timers stand still while a laptop sleeps, so the clock is read again this often.
-const MAX_NAP_MS = 30 * SECOND;
+const MAX_SLEEP_MS = 30 * SECOND;
 
 /** Polls one source now and then on its schedule. Being one loop, its runs cannot overlap. */
 export function startSourceLoop(runner: Runner, source: Source, options: LoopOptions): SourceLoop {
@@ -40,11 +40,11 @@ export function startSourceLoop(runner: Runner, source: Source, options: LoopOpt
   const schedule = options.poll === false ? undefined : parseSchedule(source.schedule ?? DEFAULT_SCHEDULE);
   const share = source.quotaShare ?? DEFAULT_QUOTA_SHARE;
   // A reply by another process makes an adaptive schedule lively too.
-  const napMs = schedule === "adaptive" ? LIVELY_MS : MAX_NAP_MS;
+  const sleepMs = schedule === "adaptive" ? ACTIVE_MS : MAX_SLEEP_MS;
   const stopping = new AbortController();
   const { signal } = stopping;
   const notifier = new Notifier();
-  const prompts = new Prompts();
+  const requests = new PollRequests();
   let lastStart = clock.now();
   let due: number | undefined;
 
@@ -55,21 +55,21 @@ export function startSourceLoop(runner: Runner, source: Source, options: LoopOpt
         .catch(() => undefined);
       const now = clock.now();
       // The clock was set back, which must not put the next run off.
-      if (schedule && now < lastStart) return { at: now, prompted: false, paced: false };
-      const next = nextRun({ schedule, share, lastStart, promptAt: prompts.dueAt(now), now, stored });
+      if (schedule && now < lastStart) return { at: now, requested: false, paced: false };
+      const next = nextRun({ schedule, share, lastStart, requestAt: requests.dueAt(now), now, stored });
       due = next.at > now ? next.at : undefined;
       if (due === undefined) return next;
-      await notifier.wait(clock, Math.min(due - now, napMs), signal);
+      await notifier.wait(clock, Math.min(due - now, sleepMs), signal);
     }
     return undefined;
   }
 
-  async function runOnce({ prompted, paced }: NextRun): Promise<void> {
+  async function runOnce({ requested, paced }: NextRun): Promise<void> {
     lastStart = clock.now();
-    const kind = prompted ? prompts.take() : undefined;
+    const kind = requested ? requests.take() : undefined;
     const run = await syncSource(runner, source, { signal, paced, onProgress: options.onProgress });
     if (signal.aborted) return;
-    prompts.after(kind, run, clock.now());
+    requests.after(kind, run, clock.now());
     try {
       options.onRun?.(run);
     } catch (error) {
@@ -78,17 +78,17 @@ export function startSourceLoop(runner: Runner, source: Source, options: LoopOpt
   }
 
   async function loop(): Promise<void> {
-    if (schedule) await runOnce({ at: lastStart, prompted: false, paced: schedule === "adaptive" });
+    if (schedule) await runOnce({ at: lastStart, requested: false, paced: schedule === "adaptive" });
     for (let next = await untilDue(); next; next = await untilDue()) await runOnce(next);
   }
 
-  function prompt(): void {
-    if (prompts.add(clock.now())) notifier.notify();
+  function requestPoll(): void {
+    if (requests.add(clock.now())) notifier.notify();
   }
 
-  const done = Promise.all([loop(), schedule && keepListening(runner, source, prompt, signal)]);
+  const done = Promise.all([loop(), schedule && keepListening(runner, source, requestPoll, signal)]);
   return {
-    prompt,
+    requestPoll,
     nextRunAt: () => due,
     async stop() {
       stopping.abort();

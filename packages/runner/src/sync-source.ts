@@ -20,15 +20,15 @@ import {
   type Run,
   renewRun,
   type SourceState,
-  saveVerdict,
+  saveHealth,
   sourceCursor,
   sourceState,
   type Tx,
 } from "@linear-inbox/store";
 import type { Runner } from "./admit.js";
-import { drain, type Tally } from "./drain.js";
 import { backoffMs, describeHealth, mustWait } from "./health.js";
 import { type Cost, DEFAULT_QUOTA_SHARE, spend } from "./pace.js";
+import { storeBatches, type Tally } from "./store-batches.js";
 
 export interface RunOptions {
   force?: boolean | undefined;
@@ -79,7 +79,13 @@ async function poll(
   };
   const context = { ...runtime, cursor, sinceMs: options.sinceMs, signal: link.signal, onQuota };
   try {
-    const outcome = await drain(runner, { source, run, context, tally, onProgress: options.onProgress });
+    const outcome = await storeBatches(runner, {
+      source,
+      run,
+      context,
+      tally,
+      onProgress: options.onProgress,
+    });
     return { outcome, quota, cost };
   } catch (error) {
     if (link.signal.aborted) return { outcome: "failed", error: STOPPED, quota, cost };
@@ -92,7 +98,7 @@ async function poll(
   }
 }
 
-async function judge(
+async function updateHealth(
   tx: Tx,
   source: Source,
   { outcome, error, retryAfterMs, quota, cost }: Ending,
@@ -105,7 +111,7 @@ async function judge(
   const failures = error ? state.failures + 1 : 0;
   const retryAt = error && tx.now + backoffMs({ failures, code: error.code, retryAfterMs }, random);
   const spending = paced ? spend(state, source.quotaShare ?? DEFAULT_QUOTA_SHARE, cost, tx.now) : undefined;
-  await saveVerdict(tx, source.name, { failures, error, retryAt, credential, quota, spending, active });
+  await saveHealth(tx, source.name, { failures, error, retryAt, credential, quota, spending, active });
 }
 
 async function runOnce(runner: Runner, source: Source, options: RunOptions): Promise<RunResult> {
@@ -133,7 +139,7 @@ async function runOnce(runner: Runner, source: Source, options: RunOptions): Pro
     const random = runtime.random();
     const after = await store.write(async (tx) => {
       await endRun(tx, start.run, { ...ending, fetched: tally.fetched + tally.stored });
-      await judge(tx, source, ending, {
+      await updateHealth(tx, source, ending, {
         credential,
         random,
         paced: options.paced ?? false,
@@ -150,5 +156,5 @@ async function runOnce(runner: Runner, source: Source, options: RunOptions): Pro
 /** One run of one registered source. It never throws: a failure is a result. */
 export function syncSource(runner: Runner, source: Source, options: RunOptions = {}): Promise<RunResult> {
   const run = (): Promise<RunResult> => runOnce(runner, source, options);
-  return runner.turnstile ? runner.turnstile.pass(run) : run();
+  return runner.limiter ? runner.limiter.run(run) : run();
 }

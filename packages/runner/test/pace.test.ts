@@ -91,14 +91,14 @@ describe.each(engines)("pacing on %s", (engine) => {
     expect(source.polls.length).toBeGreaterThanOrEqual(2 + 10);
   });
 
-  describe("prompts", () => {
+  describe("poll requests", () => {
     const hourly = () => metered({}, { schedule: "1h" });
 
     test("that arrive together share one poll", async () => {
       const source = hourly();
       const { advance, loop } = await start(source);
       source.add("a");
-      for (let count = 0; count < 50; count++) loop.prompt();
+      for (let count = 0; count < 50; count++) loop.requestPoll();
       await advance(MINUTE);
       expect(source.polls).toHaveLength(2);
     });
@@ -106,7 +106,7 @@ describe.each(engines)("pacing on %s", (engine) => {
     test("whose poll finds nothing are repeated once, after 3 s", async () => {
       const source = hourly();
       const { advance, loop } = await start(source);
-      loop.prompt();
+      loop.requestPoll();
       await advance(MINUTE);
       expect(gaps(source.polls)).toEqual([10, 3000]);
     });
@@ -117,11 +117,11 @@ describe.each(engines)("pacing on %s", (engine) => {
       const held = gate();
       source.beforeBatch = () => held.opened;
       source.add("a");
-      loop.prompt();
+      loop.requestPoll();
       await advance(10);
       await expect.poll(() => source.polls).toHaveLength(2);
-      loop.prompt();
-      loop.prompt();
+      loop.requestPoll();
+      loop.requestPoll();
       held.open();
       await expect.poll(stored).toHaveLength(1);
       source.add("b");
@@ -133,7 +133,7 @@ describe.each(engines)("pacing on %s", (engine) => {
       const source = metered({}, { schedule: "10m", quotaShare: 0.001 });
       const { advance, loop } = await start(source);
       for (let second = 0; second < 60; second++) {
-        loop.prompt();
+        loop.requestPoll();
         await advance(SECOND);
       }
       expect(source.polls).toHaveLength(1 + 10);

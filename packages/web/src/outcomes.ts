@@ -14,7 +14,7 @@ const KEPT = 50;
 export class Outcomes {
   readonly #kept = new Map<string, Outcome[]>();
 
-  keep(outcomes: Outcome[]): string {
+  save(outcomes: Outcome[]): string {
     const id = randomUUID();
     this.#kept.set(id, outcomes);
     for (const old of [...this.#kept.keys()].slice(0, -KEPT)) this.#kept.delete(old);

@@ -2,7 +2,7 @@ import { InboxError, type RunResult, toFault, type WakeEntry } from "@linear-inb
 import type { Command } from "commander";
 import { faultLines, isTaken, progressLine, runLines, wakeLine } from "../format.js";
 import { examples } from "../help.js";
-import { keepPage } from "../keep-page.js";
+import { servePage } from "../serve-page.js";
 import { type Session, withInbox } from "../session.js";
 import { aborted, explainWait, stopSignal } from "../signals.js";
 
@@ -54,7 +54,7 @@ async function serve(session: Session, signal: AbortSignal): Promise<void> {
   explainWait(session, signal);
   await announce(session);
   inbox.start({ onRun, onWake, onProgress: (progress) => output.progress(progressLine(progress)) });
-  const closePage = await keepPage(session);
+  const closePage = await servePage(session);
   await aborted(signal);
   await Promise.all([inbox.stop(), closePage()]);
   await output.result(totals, () => ["Stopped."]);

@@ -23,11 +23,11 @@ const problemSchema = z.object({
     .catch({ code: "", type: "", userPresentableMessage: "" }),
 });
 type Problem = z.infer<typeof problemSchema>;
-type Verdict = [code: ErrorCode, reason: Reason, message: string, fix?: string];
+type Failure = [code: ErrorCode, reason: Reason, message: string, fix?: string];
 
 const MAX_DETAIL_LENGTH = 300;
-const KEY_REFUSED: Verdict = ["auth", "refused", "Linear refused the API key", KEY_FIX];
-const RATE_LIMITED: Verdict = [
+const KEY_REFUSED: Failure = ["auth", "refused", "Linear refused the API key", KEY_FIX];
+const RATE_LIMITED: Failure = [
   "rate-limited",
   "refused",
   "Linear's rate limit is reached",
@@ -35,7 +35,7 @@ const RATE_LIMITED: Verdict = [
 ];
 
 /** In order of precedence, since one response can hold several errors. */
-const BY_BODY: [matches: (problem: Problem, status: number) => boolean, verdict: Verdict][] = [
+const BY_BODY: [matches: (problem: Problem, status: number) => boolean, failure: Failure][] = [
   [({ extensions }) => extensions.code === "RATELIMITED" || extensions.type === "ratelimited", RATE_LIMITED],
   [({ extensions }) => extensions.code === "AUTHENTICATION_ERROR", KEY_REFUSED],
   [
@@ -57,7 +57,7 @@ const BY_BODY: [matches: (problem: Problem, status: number) => boolean, verdict:
   ],
 ];
 
-function byStatus({ status, damage }: Reply): Verdict {
+function byStatus({ status, damage }: Reply): Failure {
   if (status === 429) return RATE_LIMITED;
   if (status === 401 || status === 403) return KEY_REFUSED;
   if (status >= 500) return ["api", "passing", `Linear is unavailable (HTTP ${status})`];
@@ -81,7 +81,7 @@ export function classify(reply: Reply, authorization: string): RequestError | un
   const problems = problemsOf(reply.errors);
   if (status === 200 && problems.length === 0 && typeof data === "object" && data !== null) return undefined;
 
-  const fail = ([code, reason, message, fix]: Verdict, problem: Problem | undefined): RequestError => {
+  const fail = ([code, reason, message, fix]: Failure, problem: Problem | undefined): RequestError => {
     const said = problem?.extensions.userPresentableMessage || problem?.message || "";
     const detail = redact(said, authorization)
       .replace(/[\s\p{Cc}]+/gu, " ")
@@ -89,9 +89,9 @@ export function classify(reply: Reply, authorization: string): RequestError | un
     const retryAfterMs = retryAfterOf(reply.headers);
     return new RequestError(code, reason, detail ? `${message}: ${detail}` : message, { fix, retryAfterMs });
   };
-  for (const [matches, verdict] of BY_BODY) {
+  for (const [matches, failure] of BY_BODY) {
     const problem = problems.find((candidate) => matches(candidate, status));
-    if (problem) return fail(verdict, problem);
+    if (problem) return fail(failure, problem);
   }
   return fail(byStatus(reply), problems[0]);
 }

@@ -3,7 +3,7 @@ import { createClient, MessageType, stringifyMessage } from "graphql-ws";
 import { WebSocket } from "ws";
 import { endingOf, endingOfErrors, endingOfUpgrade } from "./endings.js";
 
-/** An event only prompts a poll, so it need carry nothing. */
+/** An event only asks for a poll, so it need carry nothing. */
 export const SUBSCRIPTION = "subscription NotificationCreated { notificationCreated { id } }";
 
 const PING_EVERY_MS = 30 * SECOND;

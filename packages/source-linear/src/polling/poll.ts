@@ -3,14 +3,14 @@ import { type Client, createClient } from "../client/index.js";
 import type { LinearData } from "../mapping/index.js";
 import type { Settings } from "../options.js";
 import { takeBaseline } from "./baseline.js";
+import { toBatches } from "./batches.js";
 import { advance, type Cursor, entriesOf, readCursor, writeCursor } from "./cursor.js";
-import { deliver } from "./deliver.js";
 import { Details } from "./details.js";
 import { askWhoAndWhen, type FirstLook, firstLook } from "./first-look.js";
 import { hasAny, listAll, oldestFirst } from "./listing.js";
 import { baselineNotice, clockNotice, gapNotice, MAX_IMPORT_DAYS } from "./notices.js";
-import { clockFellBehind, reportFrom } from "./reach.js";
 import { readAhead } from "./read-ahead.js";
+import { clockFellBehind, reportFrom } from "./report-start.js";
 
 type Batches = AsyncGenerator<Batch<LinearData>>;
 
@@ -69,5 +69,5 @@ async function* catchUp(
 
   const entries = oldestFirst([...fresh, ...stored.stuck.toReversed()]);
   const outcomes = new Details(client).of(entries, stored.stuck.length === 0 ? all?.nodes : undefined);
-  yield* deliver(settings, { cursor, now, total: entries.length, outcomes: readAhead(outcomes) });
+  yield* toBatches(settings, { cursor, now, total: entries.length, outcomes: readAhead(outcomes) });
 }

@@ -28,7 +28,7 @@ export function holdFailures(
 }
 
 /** Counts a strike for each row that was itself at fault. Done at the end of a run, so an outage counts none. */
-export function strike(stuck: readonly Stuck[], failed: readonly Failed[], served: number): Stuck[] {
+export function countStrikes(stuck: readonly Stuck[], failed: readonly Failed[], served: number): Stuck[] {
   const isOutage = served === 0 && failed.filter(({ isGone }) => !isGone).length >= OUTAGE_FROM;
   const atFault = new Set(failed.filter(({ isGone }) => isGone || !isOutage).map(({ id }) => id));
   return stuck.map((row) => (atFault.has(row.id) ? { ...row, strikes: row.strikes + 1 } : row));

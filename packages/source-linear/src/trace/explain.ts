@@ -4,10 +4,10 @@ import { entryOfType, oneLine } from "../mapping/index.js";
 import type { Settings } from "../options.js";
 import { type Cursor, readCursor } from "../polling/cursor.js";
 import { howToImport } from "../polling/notices.js";
-import { reportFrom } from "../polling/reach.js";
-import { findIssueId, type Search, type Sighting, search } from "./search.js";
+import { reportFrom } from "../polling/report-start.js";
+import { type FoundNotification, findIssueId, type Search, search } from "./search.js";
 
-type Verdict = Omit<Explanation, "steps">;
+type Cause = Omit<Explanation, "steps">;
 
 const MAX_STEPS = 50;
 
@@ -17,7 +17,7 @@ function nameOf({ issue, keyPrefix }: TraceTarget): string {
   return issue ? `${name} on ${oneLine(issue)}` : name;
 }
 
-function noNotification(name: string, { viewer }: Search): Verdict {
+function noNotification(name: string, { viewer }: Search): Cause {
   const user = oneLine(viewer.name);
   return {
     reason: "no-notification",
@@ -26,7 +26,7 @@ function noNotification(name: string, { viewer }: Search): Verdict {
   };
 }
 
-function notSelected(name: string, newest: Sighting): Verdict {
+function notSelected(name: string, newest: FoundNotification): Cause {
   const type = oneLine(newest.type);
   return {
     reason: "type-not-selected",
@@ -35,15 +35,21 @@ function notSelected(name: string, newest: Sighting): Verdict {
   };
 }
 
-function judge(settings: Settings, target: TraceTarget, result: Search, stored: Cursor | undefined): Verdict {
+function findCause(
+  settings: Settings,
+  target: TraceTarget,
+  result: Search,
+  stored: Cursor | undefined,
+): Cause {
   const name = nameOf(target);
   const { found, now, viewer } = result;
   const selected = found.filter(({ type }) => settings.types.includes(type));
-  const importFrom = (row: Sighting): string => howToImport({ source: settings.name, now }, row.createdAt);
+  const importFrom = (row: FoundNotification): string =>
+    howToImport({ source: settings.name, now }, row.createdAt);
   const [newest, oldest] = [found.at(-1), selected[0]];
   if (!newest) return noNotification(name, result);
-  const verdict = notSelected(name, newest);
-  const unselected = { ...verdict, fix: `${verdict.fix} ${importFrom(newest)}` };
+  const cause = notSelected(name, newest);
+  const unselected = { ...cause, fix: `${cause.fix} ${importFrom(newest)}` };
   if (!oldest) return unselected;
 
   if (stored?.viewer !== viewer.id) {
@@ -51,7 +57,7 @@ function judge(settings: Settings, target: TraceTarget, result: Search, stored: 
     return { reason: "not-polled-yet", message, fix: importFrom(oldest) };
   }
   const from = reportFrom(stored, now, settings.maxGapMs);
-  const isDue = ({ id, createdAt }: Sighting): boolean =>
+  const isDue = ({ id, createdAt }: FoundNotification): boolean =>
     (createdAt >= from && !Object.hasOwn(stored.at, id)) || stored.stuck.some((row) => row.id === id);
   if (selected.some(isDue)) {
     return {
@@ -89,7 +95,7 @@ export async function explain(
   const all = await search(client, { issueId, keyPrefix: target.keyPrefix });
   const after = target.after === undefined ? undefined : Date.parse(target.after);
   const result = { ...all, found: all.found.filter(({ createdAt }) => createdAt > (after ?? -1)) };
-  const { reason, message, fix } = judge(settings, target, result, stored);
+  const { reason, message, fix } = findCause(settings, target, result, stored);
   const bound =
     result.cutShortAt === undefined
       ? ""

@@ -24,7 +24,7 @@ const SEARCH = `query TracedNotifications($first: Int!, $after: String) {
   }
 }`;
 
-const sightingSchema = entrySchema.extend({
+const foundSchema = entrySchema.extend({
   type: z.string(),
   issueId: z.string().nullish(),
   commentId: z.string().nullish(),
@@ -32,19 +32,19 @@ const sightingSchema = entrySchema.extend({
 const pageSchema = z.object({
   viewer: z.object({ id: z.string(), name: z.string() }),
   notifications: z.object({
-    nodes: z.array(sightingSchema),
+    nodes: z.array(foundSchema),
     pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullish() }),
   }),
 });
 
-export type Sighting = z.infer<typeof sightingSchema>;
+export type FoundNotification = z.infer<typeof foundSchema>;
 
 export interface Search {
   viewer: { id: string; name: string };
   /** Linear's clock. */
   now: number;
   /** Oldest first. */
-  found: Sighting[];
+  found: FoundNotification[];
   /** How many rows were looked at, if older ones were not. */
   cutShortAt: number | undefined;
 }
@@ -60,24 +60,24 @@ export async function findIssueId(client: Client, identifier: string): Promise<s
 }
 
 /** The keys that a row may have as a record, up to the id after the first colon. */
-function keysOf({ id, type, issueId, commentId }: Sighting): string[] {
+function keysOf({ id, type, issueId, commentId }: FoundNotification): string[] {
   const keys = [`notification:${id}`];
   if (commentId) keys.push(`${type.endsWith("Reaction") ? "reaction" : "comment"}:${commentId}`);
   if (type === "issueAssignedToYou") keys.push(`${DELEGATION_PREFIX}${issueId}`);
   return keys;
 }
 
-/** Linear cannot filter notifications by issue or comment, so the newest of every type are listed and sifted here. */
+/** Linear cannot filter notifications by issue or comment, so the newest of every type are listed and filtered here. */
 export async function search(
   client: Client,
   { issueId, keyPrefix }: { issueId: string | undefined; keyPrefix: string | undefined },
 ): Promise<Search> {
   const prefix = keyPrefix?.split(":", 2).join(":");
-  const matches = (row: Sighting): boolean =>
+  const matches = (row: FoundNotification): boolean =>
     prefix
       ? keysOf(row).some((key) => key.startsWith(prefix))
       : issueId !== undefined && row.issueId === issueId;
-  const seen = new Map<string, Sighting>();
+  const seen = new Map<string, FoundNotification>();
   let after: string | null | undefined;
 
   for (let pages = 1; ; pages++) {

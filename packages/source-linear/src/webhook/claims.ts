@@ -7,7 +7,7 @@ import {
   type SignedActor,
 } from "./envelope.js";
 
-interface Told {
+interface ClaimFields {
   key: string;
   issue: Scope["issue"];
   createdAt: string;
@@ -21,7 +21,7 @@ export interface Place {
 }
 
 /** An event that may be stored, as far as the signed envelope alone can tell. */
-export type Claim = Told &
+export type Claim = ClaimFields &
   (
     | { what: "delegation"; issueId: string; delegateId: string; actor: SignedActor }
     | { what: "comment"; commentId: string; place: Place }
@@ -38,7 +38,7 @@ export type Claim = Told &
   );
 
 /** Why nothing is stored, in words that hold none of the event's text. */
-export interface Passive extends Partial<Pick<Told, "key" | "issue">> {
+export interface Passive extends Partial<Pick<ClaimFields, "key" | "issue">> {
   passive: string;
 }
 

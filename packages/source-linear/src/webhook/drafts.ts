@@ -5,12 +5,12 @@ import type { Entities, Thread } from "./entities.js";
 import type { SignedActor } from "./envelope.js";
 
 /** The notification that Linear would have made of the event. */
-type Imitation = Omit<Row, "id" | "createdAt">;
+type NotificationRow = Omit<Row, "id" | "createdAt">;
 type Actors = Pick<Row, "actor" | "botActor" | "externalUserActor">;
 
 const NO_LOOKUPS = { comments: new Map(), documents: new Map() };
 
-function threadRow(thread: Thread): Omit<Imitation, "type"> {
+function threadRow(thread: Thread): Omit<NotificationRow, "type"> {
   const { issue, projectUpdate } = thread;
   return {
     commentId: thread.id,
@@ -40,7 +40,11 @@ async function delegator(signed: SignedActor, entities: Entities): Promise<Actor
   return { botActor: { id, name, type: service ?? type } };
 }
 
-async function imitate(claim: Claim, entities: Entities, viewer: string): Promise<Imitation | Passive> {
+async function asNotification(
+  claim: Claim,
+  entities: Entities,
+  viewer: string,
+): Promise<NotificationRow | Passive> {
   if (claim.what === "delegation") {
     const [issue, actors] = await Promise.all([
       entities.issue(claim.issueId),
@@ -74,10 +78,10 @@ export async function draftOf(
   entities: Entities,
   viewer: string,
 ): Promise<EventDraft<LinearData> | Passive> {
-  const imitation = await imitate(claim, entities, viewer);
-  if ("passive" in imitation) return imitation;
+  const notification = await asNotification(claim, entities, viewer);
+  if ("passive" in notification) return notification;
   const { key, createdAt } = claim;
-  const draft = toDraft({ ...imitation, id: key, createdAt }, NO_LOOKUPS, entities);
+  const draft = toDraft({ ...notification, id: key, createdAt }, NO_LOOKUPS, entities);
   const unnotified = { ...draft, key, data: { ...draft.data, notificationIds: [] } };
   return withinSizeLimit(unnotified) ?? { passive: "the record is too large" };
 }

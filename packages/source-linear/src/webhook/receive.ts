@@ -1,19 +1,19 @@
 import { createHash } from "node:crypto";
-import type { AcceptedDelivery, RefusedDelivery, Webhook, WebhookContext } from "@linear-inbox/core";
+import type { AcceptedWebhook, RefusedWebhook, Webhook, WebhookContext } from "@linear-inbox/core";
 import { type Client, createClient } from "../client/index.js";
 import type { LinearData } from "../mapping/index.js";
 import type { Settings, WebhookSettings } from "../options.js";
 import { readCursor } from "../polling/cursor.js";
+import { filterDrafts } from "../polling/filter-drafts.js";
 import { readAnswer, VIEWER, viewerSchema } from "../polling/queries.js";
-import { sift } from "../polling/sift.js";
 import { type Claim, type Passive, readClaim } from "./claims.js";
 import { draftOf } from "./drafts.js";
 import { Entities } from "./entities.js";
 import { headSchema } from "./envelope.js";
 import { verify } from "./verify.js";
 
-type Accepted = AcceptedDelivery<LinearData>;
-type Verdict = Partial<Pick<Accepted, "records" | "dropped" | "passive" | "issue">>;
+type Accepted = AcceptedWebhook<LinearData>;
+type Resolution = Partial<Pick<Accepted, "records" | "dropped" | "passive" | "issue">>;
 
 async function viewerOf(client: Client, { cursor }: WebhookContext): Promise<string> {
   const stored = cursor === undefined ? undefined : readCursor(cursor);
@@ -38,8 +38,12 @@ async function whyNotFor(viewer: string, claim: Claim, context: WebhookContext):
     : "the comment's author is not known";
 }
 
-/** The checks that cost nothing come first: most of a workspace's deliveries end without a request. */
-async function judge(claim: Claim | Passive, settings: Settings, context: WebhookContext): Promise<Verdict> {
+/** The checks that cost nothing come first: most of a workspace's webhooks end without a request. */
+async function resolveClaim(
+  claim: Claim | Passive,
+  settings: Settings,
+  context: WebhookContext,
+): Promise<Resolution> {
   if ("passive" in claim) return { passive: claim.passive };
   const unwanted = whyUnwanted(claim, settings);
   if (unwanted) return { passive: unwanted };
@@ -53,7 +57,9 @@ async function judge(claim: Claim | Passive, settings: Settings, context: Webhoo
     return { dropped: [{ key, rule: "own_action", createdAt, ...(issue && { issue }) }] };
 
   const draft = await draftOf(claim, new Entities(client), viewer);
-  return "passive" in draft ? draft : { ...sift([draft], settings.rules, viewer), issue: draft.scope?.issue };
+  return "passive" in draft
+    ? draft
+    : { ...filterDrafts([draft], settings.rules, viewer), issue: draft.scope?.issue };
 }
 
 export function createWebhook(
@@ -64,8 +70,8 @@ export function createWebhook(
     port,
     host,
     path,
-    async receive(delivery, context): Promise<Accepted | RefusedDelivery> {
-      const verified = verify(delivery, secret, context.clock.now());
+    async receive(request, context): Promise<Accepted | RefusedWebhook> {
+      const verified = verify(request, secret, context.clock.now());
       if ("status" in verified) return verified;
       const head = headSchema.parse(verified.envelope);
       const claim = readClaim(verified.envelope, head);
@@ -73,11 +79,11 @@ export function createWebhook(
         status: 200,
         kind: `${head.type}.${head.action}`,
         // Not the `Linear-Delivery` header, which is not signed.
-        key: claim.key ?? `delivery:${createHash("sha256").update(delivery.body).digest("hex").slice(0, 16)}`,
+        key: claim.key ?? `delivery:${createHash("sha256").update(request.body).digest("hex").slice(0, 16)}`,
         issue: claim.issue,
         records: [],
         dropped: [],
-        ...(await judge(claim, settings, context)),
+        ...(await resolveClaim(claim, settings, context)),
       };
     },
   };

@@ -1,5 +1,5 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
-import { type RefusedDelivery, SECOND } from "@linear-inbox/core";
+import { type RefusedWebhook, SECOND } from "@linear-inbox/core";
 import * as z from "zod";
 
 const MAX_AGE_MS = 60 * SECOND;
@@ -23,7 +23,7 @@ export function verify(
   { body, headers }: { body: Uint8Array; headers: Headers },
   secret: string,
   now: number,
-): { envelope: object } | RefusedDelivery {
+): { envelope: object } | RefusedWebhook {
   if (!isSigned(body, headers.get("linear-signature") ?? "", secret)) {
     return { status: 401, reason: "The signature is missing or wrong" };
   }

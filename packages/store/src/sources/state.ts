@@ -84,7 +84,7 @@ export async function sourceCursor(tx: Tx, name: string): Promise<string | undef
   return fromJson(row?.cursor ?? null);
 }
 
-export interface Verdict {
+export interface HealthUpdate {
   /** Failed runs in a row, this one included. */
   failures: number;
   error?: Fault | undefined;
@@ -96,8 +96,8 @@ export interface Verdict {
   active: boolean;
 }
 
-export async function saveVerdict(tx: Tx, name: string, verdict: Verdict): Promise<void> {
-  const { failures, error, retryAt, credential, quota, spending, active } = verdict;
+export async function saveHealth(tx: Tx, name: string, update: HealthUpdate): Promise<void> {
+  const { failures, error, retryAt, credential, quota, spending, active } = update;
   await tx.db
     .updateTable("sources")
     .set({

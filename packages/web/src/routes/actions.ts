@@ -10,7 +10,7 @@ async function act(c: Context, site: Site, back: string, work: () => Promise<Out
     if (!(error instanceof InboxError)) throw error;
     return [{ tone: "bad", text: error.message, fix: error.fix }];
   });
-  return c.redirect(link(site, back, { done: site.outcomes.keep(outcomes) }), 303);
+  return c.redirect(link(site, back, { done: site.outcomes.save(outcomes) }), 303);
 }
 
 function outcomeOf({ source, outcome, fetched, stored, dropped, error }: RunResult): Outcome {

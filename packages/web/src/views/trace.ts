@@ -8,7 +8,7 @@ import { icon } from "./icons.js";
 import { type Frame, layout } from "./layout.js";
 import { callout, capitalised, cut, empty, type Html } from "./parts.js";
 
-interface Inquiry {
+interface TraceView {
   target: string;
   trace?: Trace;
   /** The newest one in the trace. */
@@ -16,7 +16,7 @@ interface Inquiry {
   refused?: boolean;
 }
 
-const VERDICTS: Partial<Record<Trace["outcome"], Tone>> = { consumed: "good", "in-progress": "info" };
+const OUTCOME_TONES: Partial<Record<Trace["outcome"], Tone>> = { consumed: "good", "in-progress": "info" };
 const STEPS: Partial<Record<TraceStep["kind"], Tone>> = {
   stored: "info",
   dropped: "bad",
@@ -43,7 +43,7 @@ function nextStep(frame: Frame, trace: Trace, record: InboxRecord | undefined): 
 function story(frame: Frame, trace: Trace, record: InboxRecord | undefined): Html {
   const { outcome, reason, fix, steps } = trace;
   const several = new Set(steps.flatMap(({ seq }) => seq ?? [])).size > 1;
-  return html`<div class="verdict">${callout({ tone: VERDICTS[outcome] ?? "warn", text: capitalised(reason), fix }, nextStep(frame, trace, record))}</div>
+  return html`<div class="verdict">${callout({ tone: OUTCOME_TONES[outcome] ?? "warn", text: capitalised(reason), fix }, nextStep(frame, trace, record))}</div>
   ${record && html`<div class="cards">${card(frame, record)}</div>`}
   ${
     steps.length > 0 &&
@@ -52,7 +52,7 @@ function story(frame: Frame, trace: Trace, record: InboxRecord | undefined): Htm
   }`;
 }
 
-export function tracePage(frame: Frame, { target, trace, record, refused }: Inquiry): Html {
+export function tracePage(frame: Frame, { target, trace, record, refused }: TraceView): Html {
   const invitation =
     target && !refused
       ? empty(

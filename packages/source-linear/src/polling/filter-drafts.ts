@@ -1,10 +1,17 @@
-import { type Draft, type Drop, dropOf, type EventDraft, type FilterRules, screen } from "@linear-inbox/core";
+import {
+  applyRules,
+  type Draft,
+  type Drop,
+  dropOf,
+  type EventDraft,
+  type FilterRules,
+} from "@linear-inbox/core";
 import { type LinearData, mergeRecords } from "../mapping/index.js";
 
 type LinearDraft = EventDraft<LinearData>;
 
 /** Filters drafts, and makes one record of a mention and its comment. */
-export function sift(
+export function filterDrafts(
   drafts: readonly LinearDraft[],
   rules: FilterRules,
   viewer: string,
@@ -16,6 +23,6 @@ export function sift(
     if (draft.actor.id === viewer) own.push(dropOf(draft, "own_action"));
     else byKey.set(draft.key, earlier ? (mergeRecords(earlier, draft)?.record ?? earlier) : draft);
   }
-  const { records, dropped } = screen(rules, [...byKey.values()]);
+  const { records, dropped } = applyRules(rules, [...byKey.values()]);
   return { records, dropped: [...own, ...dropped] };
 }

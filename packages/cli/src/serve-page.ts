@@ -18,7 +18,7 @@ function fingerprintOf(config: WebConfig): string | undefined {
  * Serves the page as the config's `web` section says, through reloads, until the returned function is called.
  * A port that cannot be had is reported once and tried again; polling goes on without it.
  */
-export async function keepPage({ inbox, output }: Session): Promise<() => Promise<void>> {
+export async function servePage({ inbox, output }: Session): Promise<() => Promise<void>> {
   let listener: Listener | undefined;
   let served: string | undefined;
   let reported: string | undefined;

@@ -7,7 +7,7 @@ import {
   withDeadline,
 } from "@linear-inbox/core";
 import { moveCursor, type Run, type RunCounts, saveCounts } from "@linear-inbox/store";
-import { admit, keep, logDrops, type Runner } from "./admit.js";
+import { admit, logDrops, type Runner, storeAdmitted } from "./admit.js";
 
 /** A source that hangs would keep its lease, and look healthy for ever. */
 const BATCH_MINUTES = 30;
@@ -17,7 +17,7 @@ export interface Tally extends RunCounts {
   notices: string[];
 }
 
-interface Drain {
+interface Poll {
   source: Source;
   run: Run;
   context: PollContext;
@@ -26,17 +26,17 @@ interface Drain {
 }
 
 /** Stores a poll's batches, each with its cursor in one transaction. */
-export async function drain(runner: Runner, job: Drain): Promise<"ok" | "baseline" | "busy"> {
+export async function storeBatches(runner: Runner, job: Poll): Promise<"ok" | "baseline" | "busy"> {
   const { source, run, context, tally } = job;
   const batches = source.poll(context)[Symbol.asyncIterator]();
   let outcome: "ok" | "baseline" = "ok";
   let { cursor } = context;
   const expired = (): Error =>
     new InboxError("timeout", `source ${source.name} gave no batch in ${BATCH_MINUTES} minutes`);
-  const patience = { clock: context.clock, ms: BATCH_MINUTES * MINUTE, signal: context.signal, expired };
+  const deadline = { clock: context.clock, ms: BATCH_MINUTES * MINUTE, signal: context.signal, expired };
   try {
     for (;;) {
-      const { done, value: batch } = await withDeadline(patience, () => batches.next());
+      const { done, value: batch } = await withDeadline(deadline, () => batches.next());
       if (done) return outcome;
       if (typeof batch?.cursor !== "string" || !Array.isArray(batch.records)) {
         throw new InboxError("api", `source ${source.name} gave a bad batch`, {
@@ -46,7 +46,7 @@ export async function drain(runner: Runner, job: Drain): Promise<"ok" | "baselin
       const admitted = await admit(runner, source, batch, { signal: context.signal });
       const committed = await runner.store.write(async (tx): Promise<Tally | undefined> => {
         if (!(await moveCursor(tx, run, cursor, batch.cursor))) return undefined;
-        const stored = await keep(tx, runner, source, admitted, `run ${run.id}`);
+        const stored = await storeAdmitted(tx, runner, source, admitted, `run ${run.id}`);
         const events = admitted.records.filter(({ event }) => event !== "notice").length;
         const notices = stored.filter(({ event }) => event === "notice").map(({ summary }) => summary);
         const next = {

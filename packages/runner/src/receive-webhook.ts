@@ -1,14 +1,14 @@
 import {
-  type AcceptedDelivery,
+  type AcceptedWebhook,
   InboxError,
-  type RefusedDelivery,
+  type RefusedWebhook,
   SECOND,
   type Source,
   type Webhook,
   withDeadline,
 } from "@linear-inbox/core";
 import { logDecisions, noteActivity, retirementOf, sourceCursor, WEBHOOK_ORIGIN } from "@linear-inbox/store";
-import { admit, keep, logDrops, type Runner } from "./admit.js";
+import { admit, logDrops, type Runner, storeAdmitted } from "./admit.js";
 
 /** A sender waits five seconds. */
 const RECEIVE_MS = 4 * SECOND;
@@ -24,13 +24,13 @@ interface Incoming {
 async function store(
   runner: Runner,
   { source, signal }: Incoming,
-  delivery: AcceptedDelivery,
+  received: AcceptedWebhook,
   leftMs: number,
 ): Promise<string> {
-  const admitted = await admit(runner, source, delivery, { signal, condenseMs: leftMs });
-  const { key, kind, issue, passive } = delivery;
-  const verdict = await runner.store.write(async (tx) => {
-    const stored = await keep(tx, runner, source, admitted, WEBHOOK_ORIGIN);
+  const admitted = await admit(runner, source, received, { signal, condenseMs: leftMs });
+  const { key, kind, issue, passive } = received;
+  const reason = await runner.store.write(async (tx) => {
+    const stored = await storeAdmitted(tx, runner, source, admitted, WEBHOOK_ORIGIN);
     if (stored.length > 0) await noteActivity(tx, source.name);
     const unstored =
       admitted.dropped.length > 0 ? "dropped" : admitted.records.length > 0 ? "repeat" : "passive";
@@ -42,14 +42,14 @@ async function store(
     return `${rule} (${detail})`;
   });
   logDrops(runner, source, admitted);
-  return verdict;
+  return reason;
 }
 
-/** Verifies a delivery, and stores what it holds through the same guardrail as a poll. The cursor stays. */
-export async function ingest(
+/** Verifies a webhook request, and stores what it holds through the same guardrail as a poll. The cursor stays. */
+export async function receiveWebhook(
   runner: Runner,
   incoming: Incoming,
-): Promise<RefusedDelivery | { status: 200; reason: string }> {
+): Promise<RefusedWebhook | { status: 200; reason: string }> {
   const { source, webhook, body, headers } = incoming;
   const { runtime } = runner;
   const started = runtime.clock.now();
@@ -57,11 +57,11 @@ export async function ingest(
   const isReply = async (key: string): Promise<boolean> =>
     (await runner.store.read((tx) => retirementOf(tx, source.name, key))) === "own_reply";
   const expired = (): Error => new InboxError("timeout", "a lookup took too long");
-  const delivery = await withDeadline(
+  const received = await withDeadline(
     { clock: runtime.clock, ms: RECEIVE_MS, signal: incoming.signal, expired },
     (signal) => webhook.receive({ body, headers }, { ...runtime, signal, cursor, isReply, onQuota() {} }),
   );
-  if (delivery.status !== 200) return delivery;
+  if (received.status !== 200) return received;
   const leftMs = Math.max(1, started + RECEIVE_MS - runtime.clock.now());
-  return { status: 200, reason: await store(runner, incoming, delivery, leftMs) };
+  return { status: 200, reason: await store(runner, incoming, received, leftMs) };
 }

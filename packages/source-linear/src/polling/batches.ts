@@ -3,11 +3,11 @@ import type { LinearData } from "../mapping/index.js";
 import type { Settings } from "../options.js";
 import { advance, type Cursor, writeCursor } from "./cursor.js";
 import type { Outcome } from "./details.js";
+import { filterDrafts } from "./filter-drafts.js";
 import { unreadableNotice } from "./notices.js";
-import { sift } from "./sift.js";
-import { type Failed, holdFailures, MAX_STRIKES, strike } from "./stuck.js";
+import { countStrikes, type Failed, holdFailures, MAX_STRIKES } from "./stuck.js";
 
-export interface Delivery {
+export interface Fetched {
   cursor: Cursor;
   /** Linear's clock at the poll's first response. */
   now: number;
@@ -36,14 +36,14 @@ async function* inBatches(groups: AsyncIterable<Outcome[]>, size: number): Async
 }
 
 /** Turns outcomes into batches, each with the cursor that is true once it is stored. */
-export async function* deliver(settings: Settings, delivery: Delivery): AsyncGenerator<Batch<LinearData>> {
-  const { now, total } = delivery;
+export async function* toBatches(settings: Settings, fetched: Fetched): AsyncGenerator<Batch<LinearData>> {
+  const { now, total } = fetched;
   const { overlapMs, batchSize } = settings;
   const failed: Failed[] = [];
-  let { cursor } = delivery;
+  let { cursor } = fetched;
   let handled = 0;
 
-  for await (const batch of inBatches(delivery.outcomes, batchSize)) {
+  for await (const batch of inBatches(fetched.outcomes, batchSize)) {
     const { stuck, taken } = holdFailures(cursor.stuck, batch);
     const outcomes = batch.slice(0, taken);
     const entries = outcomes.map(({ entry }) => entry);
@@ -54,7 +54,7 @@ export async function* deliver(settings: Settings, delivery: Delivery): AsyncGen
     cursor = advance({ ...cursor, stuck }, reached - overlapMs, entries);
     const drafts = outcomes.flatMap(({ draft }) => draft ?? []);
     yield {
-      ...sift(drafts, settings.rules, cursor.viewer),
+      ...filterDrafts(drafts, settings.rules, cursor.viewer),
       cursor: writeCursor(cursor),
       ...(total > batchSize && { total }),
     };
@@ -64,7 +64,7 @@ export async function* deliver(settings: Settings, delivery: Delivery): AsyncGen
   if (total === 0) yield { records: [], cursor: writeCursor(advance(cursor, now - overlapMs)) };
   if (failed.length === 0 && handled === total) return;
 
-  cursor = { ...cursor, stuck: strike(cursor.stuck, failed, handled - failed.length) };
+  cursor = { ...cursor, stuck: countStrikes(cursor.stuck, failed, handled - failed.length) };
   yield { records: [], cursor: writeCursor(cursor) };
   for (const row of failed) {
     if (!cursor.stuck.some(({ id, strikes }) => id === row.id && strikes >= MAX_STRIKES)) continue;
