@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=./config.schema.json
 # Copy this to config.yaml and set LINEAR_API_KEY. docs/config.md describes each key.
 # Apart from `enabled`, the values here are the defaults.
 

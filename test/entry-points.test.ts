@@ -17,6 +17,7 @@ const OPTIONAL = [
   "ws",
   "prom-client",
   "markdown-it",
+  "yaml",
 ];
 
 // Module hooks run on a thread of their own, so this one reports through a file.
@@ -54,7 +55,7 @@ test.each([".", "./linear", "./testing", "./web"])("the public names of %s", asy
   expect({ values, types: declared.filter((name) => !values.includes(name)).sort() }).toMatchSnapshot();
 });
 
-test("linear-inbox loads nothing for Postgres, the page, MCP or the socket", async () => {
+test("linear-inbox loads nothing for a config file, Postgres, the page, MCP or the socket", async () => {
   const { packages } = await load("linear-inbox");
   expect(packages).toContain("kysely");
   expect(packages.filter((name) => OPTIONAL.includes(name))).toEqual([]);
@@ -64,6 +65,15 @@ test("linear-inbox/linear loads no database driver either", async () => {
   const { packages } = await load("linear-inbox/linear");
   expect(packages).toContain("zod");
   expect(packages.filter((name) => [...OPTIONAL, "better-sqlite3", "kysely"].includes(name))).toEqual([]);
+});
+
+test.each([
+  ["config/src/schema/wake", "maxRecords"],
+  ["config/src/schema/inbox", "messageTtlDays"],
+  ["source-linear/src/options-schema", "overlap"],
+  ["core/src/options/source-options", "allowActors"],
+])("the declarations of %s keep the doc comment of %s", (file, option) => {
+  expect(readFileSync(join(ROOT, "dist", `${file}.d.ts`), "utf8")).toMatch(new RegExp(`\\*/\\s+${option}:`));
 });
 
 test("VERSION is the package's", () => {

@@ -32,6 +32,12 @@ test("init replaces a config only with --force, and never writes the key", async
   expect(stdout).not.toContain("lin_api_secret");
 });
 
+test("init points the editor at the installed JSON Schema", async () => {
+  const { json } = await newSandbox().run("init --json");
+  const [, url] = /^# yaml-language-server: \$schema=(.+)\n/.exec(readFileSync(json.config, "utf8")) ?? [];
+  expect(JSON.parse(readFileSync(new URL(url), "utf8"))).toMatchObject({ title: "linear-inbox config" });
+});
+
 test("demo ends by itself, says how to use a real key, and leaves nothing behind", async () => {
   const { run, folder, write } = newSandbox();
   write("config.yaml", "not: [even yaml");

@@ -1,15 +1,12 @@
 export type { RunCondenser } from "./condenser.js";
-export {
-  type ConsumerConfig,
-  type ConsumerSettings,
-  type WakeOptions,
-  type WakeSettings,
-  wakeRules,
-} from "./consumers.js";
+export { type ConsumerSettings, checkEachOptions, type WakeSettings, wakeRules } from "./consumers.js";
 export { locateDatabase } from "./database.js";
 export { configFindings, webhooksOff } from "./findings.js";
 export { clientMcpServers, type McpServerEntry, mcpServers } from "./mcp-servers.js";
-export { type DataOf, type InboxOptions, resolveSettings } from "./options.js";
+export { resolveSettings } from "./resolve-settings.js";
+export type { ConsumerConfig } from "./schema/consumer.js";
+export type { DataOf, InboxOptions } from "./schema/inbox.js";
+export type { WakeOptions } from "./schema/wake.js";
 export { commandEnv, redact } from "./secrets.js";
 export { defaultSettings, type Settings, type WebSettings } from "./settings.js";
 export { watchConfig } from "./watch.js";

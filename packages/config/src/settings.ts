@@ -1,8 +1,9 @@
 import { join } from "node:path";
-import type { InboxError, Routes, Source } from "@linear-inbox/core";
+import { checkOptions, type InboxError, type Routes, type Source } from "@linear-inbox/core";
 import envPaths from "env-paths";
 import type { ConsumerSettings } from "./consumers.js";
 import type { McpServerEntry } from "./mcp-servers.js";
+import { inboxSchema } from "./schema/inbox.js";
 
 /** A source that the config names but that does not run. */
 export interface IdleSource {
@@ -17,7 +18,7 @@ export interface WebSettings {
   host?: string | undefined;
   token?: string | undefined;
   /** Names that the `Host` header may have, besides loopback's and `host`. */
-  allowedHosts?: string[] | undefined;
+  allowedHosts?: readonly string[] | undefined;
   /** Set if the token's variable is unset. The page is then not served. */
   problem?: InboxError | undefined;
 }
@@ -62,6 +63,7 @@ function stateFolder(): string {
 }
 
 export function defaultSettings(): Settings {
+  const { shutdownGrace, messageTtlDays, consumerCursorTtlDays } = checkOptions(inboxSchema, {});
   return {
     file: undefined,
     watch: [],
@@ -79,8 +81,8 @@ export function defaultSettings(): Settings {
     web: undefined,
     mcpServers: {},
     problem: undefined,
-    shutdownGraceMs: 10_000,
-    messageTtlDays: 7,
-    consumerCursorTtlDays: 30,
+    shutdownGraceMs: shutdownGrace,
+    messageTtlDays,
+    consumerCursorTtlDays,
   };
 }

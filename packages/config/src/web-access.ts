@@ -1,4 +1,4 @@
-import { InboxError } from "@linear-inbox/core";
+import { OptionError } from "@linear-inbox/core";
 import type { WebSettings } from "./settings.js";
 
 const MIN_TOKEN_LENGTH = 16;
@@ -24,24 +24,25 @@ export function checkWebAccess({
   problem,
 }: Omit<WebSettings, "token"> & { token?: string | false | undefined }): void {
   if (problem) throw problem;
-  const refuse = (message: string, fix: string): never => {
-    throw new InboxError("config", message, { fix });
+  const refuse = (key: string, wrong: string, fix: string): never => {
+    throw new OptionError(["web", key], wrong, fix);
   };
   const names = [
-    ...(host === undefined ? [] : [{ key: "web.host", name: host }]),
-    ...allowedHosts.map((name) => ({ key: "web.allowed_hosts", name })),
+    ...(host === undefined ? [] : [{ key: "host", name: host }]),
+    ...allowedHosts.map((name) => ({ key: "allowed_hosts", name })),
   ];
   for (const { key, name } of names) {
     if (hostnameOf(name) === undefined)
       refuse(
-        `${key}: ${JSON.stringify(name)} is not a host`,
+        key,
+        `${JSON.stringify(name)} is not a host`,
         "Give a name or an address, with no scheme or path.",
       );
     if (token === undefined && !isLoopback(name))
-      refuse(`${key}: ${name} is not loopback, so the page needs a token`, TOKEN_FIX);
+      refuse(key, `${name} is not loopback, so the page needs a token`, TOKEN_FIX);
   }
   if (token === undefined || token === false) return;
   if (token.length < MIN_TOKEN_LENGTH)
-    refuse(`web.token: is shorter than ${MIN_TOKEN_LENGTH} characters`, TOKEN_FIX);
-  if (!/^[!-~]{1,512}$/.test(token)) refuse("web.token: cannot be sent in a header", TOKEN_FIX);
+    refuse("token", `is shorter than ${MIN_TOKEN_LENGTH} characters`, TOKEN_FIX);
+  if (!/^[!-~]{1,512}$/.test(token)) refuse("token", "cannot be sent in a header", TOKEN_FIX);
 }

@@ -1,4 +1,4 @@
-import { InboxError } from "./errors.js";
+import { OptionError } from "./options/check.js";
 
 const ABSOLUTE_PATH = /^([a-z]:)?[\\/]/i;
 const FIX = "Give a file's path for SQLite, or a postgres:// URL.";
@@ -13,8 +13,8 @@ export function isPostgres(database: string): boolean {
   const scheme = /^([a-z][a-z0-9+]+):\/\//i.exec(database)?.[1]?.toLowerCase();
   if (scheme === undefined) {
     if (!looksLikeConnection(database)) return false;
-    throw new InboxError("config", "database: is neither a path nor a valid URL", { fix: FIX });
+    throw new OptionError(["database"], "is neither a path nor a valid URL", FIX);
   }
   if (scheme === "postgres" || scheme === "postgresql") return true;
-  throw new InboxError("config", `database: ${scheme}:// is not supported`, { fix: FIX });
+  throw new OptionError(["database"], `${scheme}:// is not supported`, FIX);
 }

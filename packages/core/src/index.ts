@@ -30,6 +30,15 @@ export { type ErrorCode, type Fault, InboxError, messageOf, toFault } from "./er
 export { compileGlobs } from "./glob.js";
 export { nearMiss, parseName } from "./names.js";
 export { Notifier } from "./notifier.js";
+export { checkAt, checkName, checkOptions, OptionError, type OptionPath } from "./options/check.js";
+export { type Kind, kind, kindOf, kindUnder } from "./options/kind.js";
+export {
+  condenseSchema,
+  type FilterRules,
+  filterRulesSchema,
+  quotaShareSchema,
+} from "./options/source-options.js";
+export * as option from "./options/values.js";
 export {
   ACTOR_KINDS,
   type Actor,
@@ -54,7 +63,7 @@ export type {
   SourceHealth,
 } from "./reports.js";
 export { type ReceiverKind, WAKE_STATES, type WakeEntry, type WakeState } from "./reports.js";
-export { applyRules, type Drop, dropOf, type FilterRules, provenNames, teamNames } from "./rules.js";
+export { applyRules, type Drop, dropOf, provenNames, teamNames } from "./rules.js";
 export { type Logger, type Runtime, withDefaults } from "./runtime.js";
 export { parseSchedule, type Schedule } from "./schedule.js";
 export {

@@ -1,18 +1,6 @@
 import { compileGlobs } from "./glob.js";
+import type { FilterRules } from "./options/source-options.js";
 import type { Actor, Draft, EventDraft, Scope } from "./record.js";
-
-/** What is filtered before storage. Lists hold globs; deny wins, and an allow list fails closed. */
-export interface FilterRules {
-  /** Keep events by apps, bots, external users and the system. Assignments by them are always kept. */
-  includeBots?: boolean;
-  /** Ids, or members' e-mail addresses. Names do not count, since anyone can take one. */
-  allowActors?: readonly string[];
-  /** Ids, names, handles or e-mail addresses. */
-  denyActors?: readonly string[];
-  /** Team keys, names or ids. */
-  allowTeams?: readonly string[];
-  denyTeams?: readonly string[];
-}
 
 /** An event left out on purpose. It is logged, so it holds none of the event's text. */
 export interface Drop {

@@ -1,18 +1,18 @@
 import { Cron } from "croner";
 import { tryDuration } from "./duration.js";
-import { InboxError, messageOf } from "./errors.js";
+import { messageOf } from "./errors.js";
+import { OptionError } from "./options/check.js";
 
 /** When the run after one that started at `lastStart` is due. If that has passed, it is due now, once. */
 export type Schedule = (lastStart: number) => number;
 
 const MIN_INTERVAL_MS = 100;
+const FIX = 'Write a cron expression such as "*/5 * * * *", an interval such as 10s, or adaptive.';
 
 export function parseSchedule(text: string): Schedule | "adaptive" {
   if (text.trim().toLowerCase() === "adaptive") return "adaptive";
-  const refuse = (why: string): InboxError =>
-    new InboxError("config", `schedule: ${JSON.stringify(text)} ${why}`, {
-      fix: 'Write a cron expression such as "*/5 * * * *", an interval such as 10s, or adaptive.',
-    });
+  const refuse = (why: string): OptionError =>
+    new OptionError(["schedule"], `${JSON.stringify(text)} ${why}`, FIX);
 
   const interval = tryDuration(text);
   if (interval !== undefined) {

@@ -9,8 +9,9 @@ import type {
   Webhook,
 } from "./abilities.js";
 import type { Duration } from "./duration.js";
+import type { FilterRules } from "./options/source-options.js";
 import type { Draft, EventDraft } from "./record.js";
-import type { Drop, FilterRules } from "./rules.js";
+import type { Drop } from "./rules.js";
 import type { Runtime } from "./runtime.js";
 
 interface QuotaWindow {

@@ -1,3 +1,4 @@
+import { checkEachOptions } from "@linear-inbox/config";
 import { countUnread, positionOf, requireSource, seek } from "@linear-inbox/store";
 import { scan } from "@linear-inbox/wake";
 import type { Consumer } from "./api.js";
@@ -47,7 +48,10 @@ export function consumerOf(host: Host, name: string): Consumer {
         if (policy) await scan(tx, policy);
         return countUnread(await positionOf(tx, reader));
       }),
-    each: (handler, options = {}) => each(host, name, handler, options),
+    async each(handler, options = {}) {
+      checkEachOptions(options);
+      await each(host, name, handler, options);
+    },
     waitForWake: (options = {}) => waitForWake(host, name, options),
     records: (options = {}) => recordLoop(host, readerOf(options), options.signal),
   };

@@ -32,7 +32,7 @@ export function nothingToPoll({ file, sources, idleSources }: Settings, name?: s
   }
   return new InboxError("config", name ? `source ${name} is not enabled` : "no source is enabled", {
     fix: file
-      ? `Set sync.${idle[0]?.name ?? "linear"}.enabled to true in ${file}.`
+      ? `Set sync.${idle[0]?.name ?? "<source>"}.enabled to true in ${file}.`
       : "Give openInbox a source, such as linear({ apiKey }).",
   });
 }

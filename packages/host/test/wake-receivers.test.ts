@@ -176,6 +176,7 @@ describe.each(engines)("on %s", (engine) => {
     const consumers = { whole: { wake: whole }, halved: { wake: halved }, loud: { wake: loud } };
     const { inbox, simulator } = await openLinear({ consumers });
     env.KEY = simulator.apiKey;
+    await inbox.reload();
     simulator.comment();
     await inbox.sync();
     const stored = JSON.stringify(await inbox.wakes());

@@ -10,7 +10,8 @@ import { TOOLS_SNIPPET } from "../tools-snippet.js";
 
 const starter = (
   database: string,
-): string => `# linear-inbox. Every key is described in docs/config.md; \`linear-inbox doctor\` checks this file.
+): string => `# yaml-language-server: $schema=${import.meta.resolve("linear-inbox/config.schema.json")}
+# linear-inbox. Every key is described in docs/config.md; \`linear-inbox doctor\` checks this file.
 database: ${database}
 
 sync:

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { InboxError, messageOf } from "@linear-inbox/core";
 import { LineCounter, parseDocument } from "yaml";
+import { kindAt } from "./keys.js";
 import { bytesInAliases, hasMoreTokens } from "./yaml-size.js";
 
 export type Tree = Record<string, unknown>;
@@ -9,8 +10,6 @@ export type Path = readonly PropertyKey[];
 const MAX_BYTES = 1_000_000;
 const MAX_TOKENS = 50_000;
 const MAX_DEPTH = 20;
-/** The keys under these belong to the user, and keep their letter case. */
-const VERBATIM = /^(mcp_servers|routes\.projects|.+\.env)$/;
 
 export function isTree(value: unknown): value is Tree {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -31,13 +30,18 @@ function tooDeep(file: string): InboxError {
   );
 }
 
+/** The keys of a map belong to the user. Of those, only consumers' names ignore letter case. */
+function keepsCase(path: Path): boolean {
+  return kindAt(path)?.type === "map" && path.join() !== "consumers";
+}
+
 /** Keys lose their case and outer spaces, and an empty value becomes undefined. */
 function normalise(file: string, value: unknown, path: string[], verbatim: boolean): unknown {
   if (path.length > MAX_DEPTH) throw tooDeep(file);
   if (Array.isArray(value))
     return value.map((item, at) => normalise(file, item, [...path, `${at}`], verbatim));
   if (!isTree(value)) return value ?? undefined;
-  const keepCase = verbatim || VERBATIM.test(path.join("."));
+  const keepCase = verbatim || keepsCase(path);
   const entries = new Map<string, unknown>();
   for (const [written, child] of Object.entries(value)) {
     const key = keepCase ? written.trim() : written.trim().toLowerCase();

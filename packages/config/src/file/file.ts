@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { dirname, join, parse, resolve } from "node:path";
-import { InboxError } from "@linear-inbox/core";
+import { checkOptions, type InboxError, kindOf, OptionError } from "@linear-inbox/core";
 import type * as z from "zod";
 import { stampOf } from "../watch.js";
 import { configError, isTree, overlay, type Path, readTree, type Tree, valueAt } from "./document.js";
+import { spellPath } from "./keys.js";
+import { toOptions } from "./to-options.js";
 import type { Unset } from "./variables.js";
 
 const RECEIVERS = ["exec", "http", "mcp"];
@@ -66,29 +68,23 @@ export class ConfigFile {
     );
   }
 
-  /** The same from a message of the form "problem. Fix." */
-  refuse(path: Path, message: string): InboxError {
-    const [problem = "", ...fix] = message.split(". ");
-    return this.error(path, problem, fix.join(". "));
+  /** Checks what the file has at `path`, with its variables filled, by the schema of the library's options. */
+  read<Schema extends z.ZodType>(schema: Schema, value: unknown, path: Path): z.output<Schema> {
+    return this.blame(path, () =>
+      checkOptions(
+        schema,
+        toOptions(kindOf(schema), value, (written) => this.resolve(written)),
+      ),
+    );
   }
 
-  parse<T>(schema: z.ZodType<T>, value: unknown, path: Path): T {
-    const result = schema.safeParse(value);
-    if (result.success) return result.data;
-    const [issue] = result.error.issues;
-    const unknown = issue?.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
-    throw this.refuse([...path, ...(issue?.path ?? []), ...unknown], issue?.message ?? "");
-  }
-
-  /** Runs library code on the section at `path`. Its errors begin with an option, which becomes the key. */
-  within<T>(path: Path, build: () => T): T {
+  /** Runs a check of the section at `path`. An option that it refuses is named by its file and key. */
+  blame<T>(path: Path, check: () => T): T {
     try {
-      return build();
+      return check();
     } catch (error) {
-      if (!(error instanceof InboxError)) throw error;
-      const [, option = "", problem = error.message] = /^([\w.]+): (.*)$/s.exec(error.message) ?? [];
-      const keys = option.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`).split(".");
-      throw this.error([...path, ...keys.filter(Boolean)], problem, error.fix);
+      if (!(error instanceof OptionError)) throw error;
+      throw this.error(spellPath([...path, ...error.path]), error.problem, error.fix);
     }
   }
 }

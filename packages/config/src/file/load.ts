@@ -1,39 +1,20 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { InboxError, isPostgres, parseDuration } from "@linear-inbox/core";
+import { InboxError } from "@linear-inbox/core";
 import { linear } from "@linear-inbox/source-linear";
-import * as z from "zod";
 import type { RunCondenser } from "../condenser.js";
 import { routesOf } from "../consumers.js";
-import { refuseMemory } from "../database.js";
+import { locateDatabase } from "../database.js";
+import { fileSchema } from "../schema/file.js";
 import { defaultSettings, type Settings } from "../settings.js";
 import { checkWebAccess } from "../web-access.js";
-import { mcpServersSchema, readConsumer, routesSchema } from "./consumers.js";
+import { readConsumers } from "./consumers.js";
 import { isTree, type Tree } from "./document.js";
 import { ConfigFile } from "./file.js";
 import { KEY_VARIABLE, readSource, type SourceEntry } from "./sources.js";
-import { duration, list, number, SECTION, section, switchable, text, unknownKey } from "./values.js";
 import { fill, type Unset } from "./variables.js";
 
-const days = number(0, 36_500, { whole: false });
-const RETENTION = { message_ttl_days: days, consumer_cursor_ttl_days: days };
 const SOURCE_NAME = /^linear(:|$)/;
-
-const anySection = z.record(z.string(), z.unknown(), SECTION);
-const rootSchema = section(
-  {
-    database: text,
-    sync: section(RETENTION, "sync"),
-    consumers: anySection,
-    routes: routesSchema,
-    mcp_servers: mcpServersSchema,
-    shutdown_grace: duration,
-    web: switchable(
-      section({ port: number(0, 65_535), host: text, token: text, allowed_hosts: list }, "web"),
-    ),
-  },
-  "the top level",
-);
 
 /** The path given, else `LINEAR_INBOX_CONFIG`, else `./config.yaml` if there is one. */
 export function locateConfig(given: string | true, env: NodeJS.ProcessEnv): string | undefined {
@@ -56,37 +37,24 @@ export function settingsFromEnv(env: NodeJS.ProcessEnv): Settings {
 }
 
 /** Tells the sources under `sync` from its other keys. */
-function splitSync(file: ConfigFile): { sources: [string, unknown][]; others: Tree } {
-  const entries = Object.entries(file.parse(anySection, file.tree.sync ?? {}, ["sync"]));
-  const others = entries.filter(([key]) => !SOURCE_NAME.test(key));
-  const [stray] = others.find(([key]) => !Object.hasOwn(RETENTION, key)) ?? [];
-  if (stray !== undefined) {
-    throw file.refuse(
-      ["sync", stray],
-      unknownKey(stray, [...Object.keys(RETENTION), "linear", "linear:<label>"]),
-    );
-  }
+function splitSync(sync: unknown = {}): { sources: [string, unknown][]; others: unknown } {
+  const entries = isTree(sync) ? Object.entries(sync) : [];
   const sources = entries.filter(([key]) => SOURCE_NAME.test(key));
   return {
     sources: sources.length > 0 ? sources : [["linear", undefined]],
-    others: Object.fromEntries(others),
+    others: isTree(sync) ? Object.fromEntries(entries.filter(([key]) => !SOURCE_NAME.test(key))) : sync,
   };
 }
 
-function addConsumers(
-  settings: Settings,
-  file: ConfigFile,
-  root: z.infer<typeof rootSchema>,
-  unset: Unset[],
-): void {
-  for (const [name, values] of Object.entries(root.consumers ?? {})) {
-    const incomplete = unset.some(({ path }) => path[1] === name);
-    settings.consumers.set(name, readConsumer(file, name, values, incomplete));
-  }
-  const { default: fallback, projects, fallback_after: fallbackAfter } = root.routes ?? {};
-  if (!(fallback ?? projects ?? fallbackAfter)) return;
-  const routes = { default: fallback ?? "", projects, fallbackAfter };
-  settings.routes = file.within([], () => routesOf(routes, settings.consumers));
+/** Sets aside the consumers, which are read one by one, and drops `routes` if it says nothing. */
+function splitRoot(root: unknown): { consumers: Tree; others: Tree } {
+  const { consumers, routes, ...others } = isTree(root) ? root : {};
+  const hasRoutes =
+    !isTree(routes) || Object.values(routes).some((value) => value !== undefined && value !== "");
+  return {
+    consumers: isTree(consumers) ? consumers : {},
+    others: { ...others, ...(hasRoutes && { routes }), ...(!isTree(consumers) && { consumers }) },
+  };
 }
 
 function addSource(
@@ -114,7 +82,7 @@ export function settingsFromFile(
   previous?: Settings,
 ): Settings {
   const file = new ConfigFile(path);
-  const { sources, others } = splitSync(file);
+  const { sources, others } = splitSync(file.tree.sync);
   // The variables of MCP servers are for the client to fill.
   const { mcp_servers, ...rest } = file.tree;
   const allUnset: Unset[] = [];
@@ -128,35 +96,33 @@ export function settingsFromFile(
   // A receiver's secret need not be at hand for reading, as in the receiver's own process.
   const needed = unset.find(({ path }) => path[0] !== "consumers" || path[2] !== "wake");
   if (needed) throw problemOf(needed);
-  const root = file.parse(rootSchema, { ...(isTree(filled) && filled), mcp_servers }, []);
+  const { consumers, others: rootKeys } = splitRoot(filled);
+  const { database, sync, web, routes, mcpServers, shutdownGrace } = file.read(
+    fileSchema,
+    { ...rootKeys, mcp_servers },
+    [],
+  );
 
-  const defaults = defaultSettings();
-  const database = root.database || "inbox.db";
-  const { allowed_hosts: allowedHosts, ...web } = root.web ?? {};
   const problem =
     unsetToken && file.unsetError(unsetToken, `Set ${unsetToken.variable} where the page is served.`);
-  file.within([], () => {
-    refuseMemory(database);
-    checkWebAccess({ ...web, allowedHosts, token: problem ? false : web.token });
-  });
+  file.blame([], () => checkWebAccess({ ...web, token: problem ? false : web?.token }));
+  const defaults = defaultSettings();
   const settings: Settings = {
     ...defaults,
     file: path,
     stamp: file.stamp,
     watch: [path, file.localPath],
-    database: file.within([], () => isPostgres(database)) ? database : file.resolve(database),
-    messageTtlDays: root.sync?.message_ttl_days ?? defaults.messageTtlDays,
-    consumerCursorTtlDays: root.sync?.consumer_cursor_ttl_days ?? defaults.consumerCursorTtlDays,
-    shutdownGraceMs: parseDuration(root.shutdown_grace ?? defaults.shutdownGraceMs, "shutdown_grace"),
-    mcpServers: root.mcp_servers ?? {},
-    web:
-      Object.keys(root.web ?? {}).length > 0
-        ? { ...web, allowedHosts, ...(problem && { problem }) }
-        : undefined,
+    database: file.blame([], () => locateDatabase(database || "inbox.db", (name) => file.resolve(name))),
+    messageTtlDays: sync.messageTtlDays,
+    consumerCursorTtlDays: sync.consumerCursorTtlDays,
+    shutdownGraceMs: shutdownGrace,
+    mcpServers,
+    web: web && { ...web, ...(problem && { problem }) },
     reloaded: previous?.reloaded ?? defaults.reloaded,
     problem: unset[0] && problemOf(unset[0]),
   };
-  addConsumers(settings, file, root, unset);
+  readConsumers(settings, file, consumers, unset);
+  settings.routes = routes && file.blame([], () => routesOf(routes, settings));
   const surroundings = { file, env, runCondenser, settings: () => settings.reloaded.settings ?? settings };
   for (const [name, values] of sources)
     addSource(settings, name, readSource(name, values, surroundings), previous);

@@ -1,4 +1,4 @@
-import { type EventDraft, InboxError, nearMiss } from "@linear-inbox/core";
+import { type EventDraft, nearMiss, OptionError } from "@linear-inbox/core";
 
 type Event = EventDraft["event"];
 
@@ -70,15 +70,14 @@ function resolveEntry(entry: string): string[] {
   const meant =
     nearMiss(lower, NAMES) ?? [...EVENT_OF_TYPE.keys()].find((type) => isSlipFor(lower, type.toLowerCase()));
   if (!meant && CAMEL_CASE.test(text)) return [text];
-  throw new InboxError("config", `types: ${JSON.stringify(text.slice(0, 100))} is not a known type`, {
-    fix: meant ? `Did you mean "${meant}"? ${CHOICES}` : CHOICES,
-  });
+  const fix = meant ? `Did you mean "${meant}"? ${CHOICES}` : CHOICES;
+  throw new OptionError(["types"], `${JSON.stringify(text.slice(0, 100))} is not a known type`, fix);
 }
 
 /** The Linear notification types that the entries of `types` stand for, each once. */
 export function resolveTypes(entries: readonly string[]): string[] {
   if (entries.length === 0) {
-    throw new InboxError("config", "types: the list is empty, so nothing would arrive", { fix: CHOICES });
+    throw new OptionError(["types"], "the list is empty, so nothing would arrive", CHOICES);
   }
   return [...new Set(entries.flatMap(resolveEntry))];
 }

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { newSandbox } from "../../../test/support/command.js";
 import { newSimulator } from "../../../test/support/simulator.js";
+import { openInbox } from "../../host/src/index.js";
 import { serveWeb } from "../../web/src/serve.js";
-import { openInbox } from "../src/index.js";
 
 afterEach(() => vi.unstubAllEnvs());
 

@@ -1,0 +1,82 @@
+import { DAY, option, type WakeHandler } from "@linear-inbox/core";
+import { Webhook } from "standardwebhooks";
+import type * as z from "zod";
+
+const { argument, callback, code, command, duration, flag, map, number, path, section, textThat, word } =
+  option;
+
+function isSigningSecret(value: string): boolean {
+  try {
+    new Webhook(value);
+    return /^(whsec_)?[A-Za-z0-9+/]+=*$/.test(value);
+  } catch {
+    return false;
+  }
+}
+
+const url = textThat(
+  (value) => URL.canParse(value) && /^https?:$/.test(new URL(value).protocol),
+  "is not an http or https URL",
+  "Give the receiver's URL.",
+);
+const signingSecret = textThat(
+  isSigningSecret,
+  "is missing, or not a Standard Webhooks secret",
+  "Make one with: echo whsec_$(openssl rand -base64 32)",
+);
+const wait = (least: number) => duration({ least, most: 7 * DAY });
+
+const httpSchema = section("http", {
+  /** Each wake is posted here. */
+  url,
+  /** In the Standard Webhooks form: `whsec_` and then base64. */
+  secret: signingSecret,
+});
+
+export const wakeSchema = section("wake", {
+  handler: callback<WakeHandler>().optional(),
+  /** A program and its arguments. It gets the wake on standard input. */
+  exec: command.optional(),
+  /** An address that gets each wake as a signed POST. */
+  http: httpSchema.optional(),
+  /** The receiver is whichever session attaches: `linear-inbox mcp`, or `consumer.waitForWake`. */
+  mcp: flag.optional(),
+  /** What `exec` reads. Default `json`. */
+  input: word(["json", "prompt"]).default("json"),
+  /** Added to the environment of `exec`, which lacks the sources' keys. */
+  env: map(argument).optional(),
+  /** The working directory of `exec`. Default: the config file's folder, or without a file the process's own. */
+  cwd: path.optional(),
+  /** With `false`, records wait and nothing is woken. */
+  following: flag.default(true),
+  /** Records that arrive this soon after the first go out with it. Default 1500ms. */
+  coalesce: wait(0).prefault("1500ms"),
+  /** The most records in one wake. Default 40, at most 1,000. */
+  maxRecords: number(1, 1000).default(40),
+  /** How long a receiver has for one wake. Default 1h. */
+  timeout: wait(1).prefault("1h"),
+  /** `retry` is for a receiver that can take a repeat. Default `hold`. */
+  onUncertain: word(["hold", "retry"]).default("hold"),
+  /** How often a wake is tried, if `onUncertain` is `retry`. Default 3. */
+  maxAttempts: number(1, 100).default(3),
+  /** Wakes an hour for one issue, past which its records are held. Default 20; 0 for no limit. */
+  maxPerIssue: number(0, 1_000_000).default(20),
+  /** How long a shutdown waits for this receiver. Default: the inbox's. */
+  shutdownGrace: wait(0).optional(),
+});
+
+/** Give exactly one of `handler`, `exec`, `http` and `mcp`. */
+export interface WakeOptions<Data = unknown> extends Omit<z.input<typeof wakeSchema>, "handler"> {
+  handler?: WakeHandler<Data> | undefined;
+}
+
+export type CheckedWake = z.output<typeof wakeSchema>;
+
+const { maxAttempts, maxPerIssue, timeout } = wakeSchema.shape;
+
+export const eachSchema = section("each", {
+  signal: code<AbortSignal>((value) => value instanceof AbortSignal, "an AbortSignal").optional(),
+  maxAttempts,
+  maxPerIssue,
+  timeout,
+});

@@ -1,0 +1,107 @@
+import {
+  type Condense,
+  DEFAULT_SCHEDULE,
+  type FilterRules,
+  filterRulesSchema,
+  kind,
+  kindOf,
+  option,
+  quotaShareSchema,
+  SECOND,
+} from "@linear-inbox/core";
+import * as z from "zod";
+import type { ApiKey } from "./client/index.js";
+import { DEFAULT_TYPES, type LinearData } from "./mapping/index.js";
+
+const {
+  callback,
+  code,
+  duration,
+  filledText,
+  flag,
+  list,
+  number,
+  path,
+  section,
+  switchable,
+  text,
+  textThat,
+  word,
+} = option;
+
+type Condenser = Condense<LinearData> | Condense<LinearData>["run"] | false;
+
+const apiKey = kind(z.union([text, callback<Exclude<ApiKey, string>>()]), kindOf(text));
+const gap = kind(z.union([text.toLowerCase().pipe(z.literal("unlimited")), duration()]), {
+  ...kindOf(duration()),
+  type: "duration",
+  words: ["unlimited"],
+});
+const condenser = code<Condenser>(
+  (value) => value === false || value instanceof Object,
+  "false, a function, or an object with a run function",
+);
+const webhookSecret = textThat(
+  Boolean,
+  "must be the webhook's signing secret, as text",
+  "Copy it from the webhook's page in Linear's settings.",
+);
+const webhookPath = textThat(
+  (value) => /^\/[\w./~-]*$/.test(value),
+  "must be a plain path",
+  "Write one such as /hooks/linear.",
+);
+
+export const webhookSchema = section("webhook", {
+  /** The webhook's signing secret. */
+  secret: webhookSecret,
+  /** Where `run` listens; 0 for any free port. Without it, mount the handler in your own server. */
+  port: number(0, 65_535).optional(),
+  /** The address to listen on. Default `127.0.0.1`. */
+  host: filledText.default("127.0.0.1"),
+  /** The path of its URL. Default `/hooks/linear`. */
+  path: webhookPath.default("/hooks/linear"),
+  /** With `all`, every comment on an issue or a project update is stored. Default `notified`. */
+  comments: word(["notified", "all"]).default("notified"),
+});
+
+export const linearSchema = section("account", {
+  /** Default `linear`. Name further accounts `linear:<label>`. */
+  name: filledText.default("linear"),
+  /** A personal key, or an OAuth token. A function is called on each run. */
+  apiKey: apiKey.optional(),
+  /** A file that holds the key, read on each run. */
+  apiKeyFile: path.optional(),
+  /** Default: Linear's. Plain `http` is allowed only on loopback. */
+  apiUrl: filledText.default("https://api.linear.app/graphql"),
+  /** A cron expression, an interval such as `10s`, or `adaptive`. Default: every five minutes. */
+  schedule: filledText.default(DEFAULT_SCHEDULE),
+  /** The notifications to fetch. Default: `assigned`, `mentioned` and `comments`. */
+  types: list(filledText).default(DEFAULT_TYPES),
+  ...filterRulesSchema.shape,
+  /** How late a notification may become visible and still be found. Default 2m, at least 1s. */
+  overlap: duration({ least: SECOND }).prefault("2m"),
+  /** How far back to report after more than a day without a poll, or `unlimited`. Default 25h. */
+  maxGap: gap.prefault("25h"),
+  /** The most records in one transaction. Default 50. */
+  batchSize: number(1, 100_000).default(50),
+  /** Shortens long content before it is stored. */
+  condense: condenser.optional(),
+  /** For each request. Default 30s. */
+  timeout: duration({ least: 1 }).prefault("30s"),
+  /** The part of each hourly quota that adaptive and prompted polls may spend. Default 0.25. */
+  quotaShare: quotaShareSchema.optional(),
+  /** Offer Linear's own MCP server for writes. Default true. */
+  mcp: flag.default(true),
+  /** Hold Linear's subscription socket, and poll as soon as it tells of a notification. Default false. */
+  live: flag.default(false),
+  /** Take deliveries from a Linear webhook. */
+  webhook: switchable(webhookSchema),
+});
+
+export interface LinearOptions
+  extends Omit<z.input<typeof linearSchema>, "webhook" | keyof FilterRules>,
+    FilterRules {
+  /** Take deliveries from a Linear webhook. */
+  webhook?: z.input<typeof webhookSchema> | false | undefined;
+}
