@@ -136,9 +136,15 @@ importers:
 
   packages/core: {}
 
+  packages/delivery: {}
+
   packages/host: {}
 
+  packages/inspect: {}
+
   packages/mcp: {}
+
+  packages/outbox: {}
 
   packages/runner: {}
 
@@ -147,8 +153,6 @@ importers:
   packages/source-linear: {}
 
   packages/store: {}
-
-  packages/wake: {}
 
   packages/web: {}
 

@@ -11,9 +11,11 @@ const MAY_IMPORT = {
   mcp: ["host"],
   web: ["host"],
   config: ["source-linear"],
-  host: ["config", "runner", "wake", "source-linear", "store"],
+  host: ["config", "inspect", "delivery", "outbox", "runner", "source-linear", "store"],
+  inspect: ["store", "delivery"],
   runner: ["store"],
-  wake: ["store"],
+  delivery: ["store"],
+  outbox: ["store"],
   "source-linear": [],
   store: [],
   core: [],
@@ -49,7 +51,7 @@ test.each(readdirSync(PACKAGES))("%s imports only the packages below it", (name)
   expect(strays).toEqual([]);
 });
 
-test.each(["runner", "wake", "store"])("%s never mentions Linear", (name) => {
+test.each(["runner", "delivery", "outbox", "inspect", "store"])("%s never mentions Linear", (name) => {
   const mentions = sourcesOf(name).flatMap(({ file, text }) =>
     (text.match(/.*linear(?![-_]inbox).*/gi) ?? []).map((line) => `${file}: ${line.trim()}`),
   );

@@ -26,7 +26,8 @@ async function byStore(scope, path, records) {
     for (const batch of batches) {
       await store.write(async (tx) => {
         assert.ok(await moveCursor(tx, run, cursor, batch.cursor));
-        stored += (await append(tx, { source, drafts: batch.records, origin: `run ${run.id}` })).length;
+        stored += (await append(tx, { source, drafts: batch.records, origin: `run ${run.id}` })).records
+          .length;
         await saveCounts(tx, run, { fetched: stored, stored, dropped: 0 });
       });
       cursor = batch.cursor;

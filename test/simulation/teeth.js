@@ -31,15 +31,15 @@ export const TEETH = [
   },
   {
     name: "rewind on uncertain",
-    file: "packages/wake/src/settle.ts",
-    from: 'if (after.state === "unavailable")',
-    to: 'if (after.state === "unavailable" || after.state === "uncertain")',
+    file: "packages/delivery/src/wakes/save.ts",
+    from: 'returnRefused(tx, became("unavailable"))',
+    to: 'returnRefused(tx, [...became("unavailable"), ...became("uncertain")])',
   },
   {
     name: "acknowledge on read",
     file: "packages/host/src/consumer.ts",
-    from: "ack === true ? take : peek",
-    to: "take",
+    from: "ack === true ? readAndAcknowledge : read",
+    to: "readAndAcknowledge",
   },
 ];
 

@@ -5,7 +5,6 @@ import type {
   ConsumerStatus,
   DecisionEntry,
   Duration,
-  Fault,
   Finding,
   InboxRecord,
   Logger,
@@ -15,12 +14,11 @@ import type {
   RunProgress,
   RunResult,
   SentReply,
-  SourceHealth,
   WakeEntry,
+  WakePayload,
   WakeState,
 } from "@linear-inbox/core";
-import type { WakePayload } from "@linear-inbox/wake";
-import type { Trace } from "./trace/report.js";
+import type { Status, Trace } from "@linear-inbox/inspect";
 
 export interface SyncOptions {
   /** Default: every enabled source. */
@@ -132,6 +130,8 @@ export interface Consumer<Data = unknown> {
   each(handler: RecordHandler<Data>, options?: EachOptions): Promise<void>;
   /** Takes the next wake as `delivered`. It holds back the one after it until `inbox.ackWake`. */
   waitForWake(options?: WaitOptions): Promise<WakePayload<Data> | undefined>;
+  /** Waits until a wake could be taken, and takes nothing. False if the signal aborts or the inbox closes first. */
+  waitForWork(options?: { signal?: AbortSignal | undefined }): Promise<boolean>;
 }
 
 interface ConsumerOptions {
@@ -189,24 +189,6 @@ export interface WebConfig {
   allowedHosts: string[];
   /** A function, so that printing the section shows no secret. It throws if the token's variable is unset. */
   token(): string | undefined;
-}
-
-export interface SourceStatus extends SourceHealth {
-  /** False for a source that is switched off, or that only the database knows. */
-  enabled: boolean;
-  schedule?: string;
-  /** When this process's scheduler will poll it next. */
-  nextRunAt?: string;
-  /** Why an enabled source cannot run, such as an unset key. */
-  problem?: Fault;
-}
-
-export interface Status {
-  /** Its path, or its URL without the password. */
-  database: string;
-  lastSeq: number;
-  sources: SourceStatus[];
-  consumers: ConsumerStatus[];
 }
 
 export interface Inbox<Data = unknown> {

@@ -1,5 +1,5 @@
 import { InboxError, parseName } from "@linear-inbox/core";
-import { MAX_READ } from "@linear-inbox/store";
+import { MAX_READ } from "@linear-inbox/delivery";
 
 const DEFAULT_LIMIT = 50;
 
@@ -20,6 +20,10 @@ export function seqOf(seq: number): number {
 export function flagOf(flag: boolean | undefined, option: string): boolean {
   if (flag === undefined || typeof flag === "boolean") return flag ?? false;
   throw new InboxError("usage", `${option} is not a boolean`, { fix: "Give true or false." });
+}
+
+export function consumerNameOf(name: string | undefined): string | undefined {
+  return name === undefined ? undefined : parseName(name, "consumer");
 }
 
 export function sourceOf(name: string | undefined): string | undefined {

@@ -1,5 +1,6 @@
 import { EVENTS, InboxError, isoTime, parseName } from "@linear-inbox/core";
-import { browse, DEFAULT_CONSUMER, requireSource, runsByHour, type Tx } from "@linear-inbox/store";
+import { browse, runsByHour } from "@linear-inbox/inspect";
+import { DEFAULT_CONSUMER, requireSource, type Tx } from "@linear-inbox/store";
 import type { BrowseOptions, BrowseResult, HourOfRuns } from "./api.js";
 import { flagOf, limitOf, oneOf, seqOf, sourceOf } from "./arguments.js";
 

@@ -2,9 +2,9 @@ import { watchConfig } from "@linear-inbox/config";
 import { HOUR, repeat } from "@linear-inbox/core";
 import type { StartOptions } from "./api.js";
 import type { Host } from "./host.js";
-import { tidy } from "./retention.js";
+import { removeOldRecords } from "./retention.js";
 import { SourceLoops } from "./source-loops.js";
-import { startDispatcher } from "./wakes/dispatcher.js";
+import { startWaking } from "./waking.js";
 import { openWebhookPorts } from "./webhook-ports.js";
 
 /** Everything that `inbox.start()` keeps going. */
@@ -16,26 +16,33 @@ export interface Daemon {
 }
 
 export function startDaemon(host: Host, options: StartOptions, reload: () => Promise<void>): Daemon {
-  const loops = new SourceLoops(host, options);
+  const waking = startWaking(host, options);
+  const loops = new SourceLoops(host, {
+    ...options,
+    onRun(run) {
+      waking.afterRun();
+      options.onRun?.(run);
+    },
+  });
   const polls = options.poll !== false;
   if (polls) loops.startMissing();
   const ports = polls ? openWebhookPorts(host, loops.requestPoll) : undefined;
-  const dispatcher = startDispatcher(host, options);
-  const firstTidy = tidy(host);
-  const stopTidying = repeat(host.runtime.clock, HOUR, () => tidy(host));
+
+  const firstRetention = removeOldRecords(host);
+  const stopRetention = repeat(host.runtime.clock, HOUR, () => removeOldRecords(host));
   const unwatch = watchConfig(host.settings, host.runtime.logger, reload);
 
   return {
     loops,
     async reconcile() {
-      dispatcher.reconcile();
+      waking.reconcile();
       await loops.stopRemoved();
       if (polls) loops.startMissing();
       await ports?.reconcile();
     },
     async stop() {
       unwatch();
-      await Promise.all([loops.stop(), ports?.stop(), dispatcher.stop(), stopTidying(), firstTidy]);
+      await Promise.all([loops.stop(), ports?.stop(), waking.stop(), stopRetention(), firstRetention]);
     },
   };
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { defaultSettings } from "@linear-inbox/config";
 import { isPostgres, withDefaults } from "@linear-inbox/core";
-import { describeHealth } from "@linear-inbox/runner";
+
 import { openStore, sourceStates, type Tx } from "@linear-inbox/store";
 
 /** Asks a question of the database, without making one. Undefined if there is no such file. */
@@ -15,5 +15,5 @@ export async function peekAt<T>(database: string, ask: (tx: Tx) => Promise<T>): 
 export async function polledDefaultDatabase(): Promise<string | undefined> {
   const { database } = defaultSettings();
   const states = await peekAt(database, sourceStates);
-  return states?.some((state) => describeHealth(state).lastSuccessAt) ? database : undefined;
+  return states?.some((state) => state.lastSuccessAt) ? database : undefined;
 }

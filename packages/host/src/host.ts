@@ -1,32 +1,28 @@
-import type { Settings } from "@linear-inbox/config";
-import { redact } from "@linear-inbox/config";
-import { type Draft, messageOf, type Runtime } from "@linear-inbox/core";
-import { RunLimiter } from "@linear-inbox/runner";
+import { redact, type Settings } from "@linear-inbox/config";
+import { messageOf, type Runtime } from "@linear-inbox/core";
+import { Dispatcher, storeAndDistribute, subscribe } from "@linear-inbox/delivery";
+import { RunLimiter, type Runner } from "@linear-inbox/runner";
 import { register, type Store } from "@linear-inbox/store";
-import { routeOf } from "@linear-inbox/wake";
 import { Tasks } from "./tasks.js";
 
 /** What the parts of an open inbox share. */
-export interface Host {
-  readonly store: Store;
-  readonly runtime: Runtime;
+export interface Host extends Runner {
   readonly tasks: Tasks;
-  readonly limiter: RunLimiter;
+  readonly dispatcher: Dispatcher;
   /** Replaced whole by a reload. */
   settings: Settings;
-  route(draft: Draft): string | undefined;
   redact(text: string): string;
 }
 
 export function createHost(store: Store, runtime: Runtime, settings: Settings): Host {
+  const shared = { store, runtime, redact: (text: string) => redact(host.settings, text) };
   const host: Host = {
-    store,
-    runtime,
+    ...shared,
     settings,
     tasks: new Tasks(),
     limiter: new RunLimiter(runtime.clock),
-    route: (draft) => host.settings.routes && routeOf(draft, host.settings.routes),
-    redact: (text) => redact(host.settings, text),
+    dispatcher: new Dispatcher(shared),
+    append: storeAndDistribute,
   };
   return host;
 }
@@ -41,4 +37,15 @@ export function registerNames(store: Store, { sources, idleSources, consumers }:
     sources: [...sources, ...idleSources].map(({ name }) => name),
     consumers: [...consumers.keys()],
   });
+}
+
+/** Tells the database what a config says, when it is opened or reloaded. */
+export async function applySettings(store: Store, settings: Settings): Promise<void> {
+  await registerNames(store, settings);
+  if (settings.consumers.size === 0 && !settings.routes) return;
+  const consumers = [...settings.consumers].map(([name, { receiver, wake, ...rest }]) => {
+    const shared = receiver && wake && { receiver, following: wake.rules.following };
+    return [name, { ...rest, wake: shared }] as const;
+  });
+  await subscribe(store, new Map(consumers), settings.routes);
 }

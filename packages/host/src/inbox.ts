@@ -1,6 +1,16 @@
 import { resolve } from "node:path";
 import { type InboxOptions, locateDatabase, mcpServers, webhooksOff } from "@linear-inbox/config";
-import { EVENTS, InboxError, looksLikeConnection, parseName } from "@linear-inbox/core";
+import { EVENTS, InboxError, looksLikeConnection, parseName, WAKE_STATES } from "@linear-inbox/core";
+import { ackWake, releaseIssue, removeConsumer, retryWake } from "@linear-inbox/delivery";
+import {
+  checkStore,
+  describeConsumers,
+  listWakes,
+  status,
+  teamKeys,
+  trace,
+  wakesByState,
+} from "@linear-inbox/inspect";
 import {
   addConsumer,
   copyStore,
@@ -11,30 +21,24 @@ import {
   listRuns,
   openStore,
   purge,
-  removeConsumer,
   requireSource,
   type Tx,
-  teamKeys,
   unknownConsumer,
-  wakesByState,
 } from "@linear-inbox/store";
-import { retryWake } from "@linear-inbox/wake";
 import type { Inbox } from "./api.js";
-import { flagOf, limitOf, oneOf, seqOf, sourceOf } from "./arguments.js";
+import { consumerNameOf, flagOf, limitOf, oneOf, seqOf, sourceOf } from "./arguments.js";
 import { browseLog, hourlyRuns } from "./browse.js";
 import { cardOf } from "./card.js";
 import { consumerOf } from "./consumer.js";
 import { type Daemon, startDaemon } from "./daemon.js";
-import { checkSources, checkStore } from "./doctor.js";
-import { type Host, registerNames } from "./host.js";
+import { applySettings, type Host } from "./host.js";
+import { checkConfig, inspected } from "./inspected.js";
 import { loadSettings } from "./load-settings.js";
 import { reply } from "./reply.js";
 import { SourceLoops } from "./source-loops.js";
-import { describeConsumers, status } from "./status.js";
+
 import { sync } from "./sync.js";
-import { trace } from "./trace/trace.js";
-import { relieve } from "./wakes/chores.js";
-import { ackOwnWake, release, wakeLog } from "./wakes/receipts.js";
+
 import { webConfig } from "./web-config.js";
 import { webhookHandler } from "./webhook.js";
 
@@ -61,8 +65,9 @@ async function loadAgain(host: Host, options: InboxOptions): Promise<void> {
     old.idleSources.some((idle) => idle.name === name && idle.problem);
   for (const { name, problem } of settings.idleSources) if (problem && !unable(name)) throw problem;
   if (settings.problem && !old.problem) throw settings.problem;
-  await registerNames(host.store, settings);
+  await applySettings(host.store, settings);
   host.settings = settings;
+  host.dispatcher.lookAgain();
   settings.reloaded.settings = settings;
   warnOfWebhooks(host);
 }
@@ -113,7 +118,7 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
       }
       return consumerOf(host, name);
     },
-    consumers: () => store.read((tx) => describeConsumers(tx, host)),
+    consumers: () => store.read((tx) => describeConsumers(tx, host.settings)),
     async removeConsumer(given) {
       const name = parseName(given, "consumer");
       if (name === DEFAULT_CONSUMER || host.settings.consumers.has(name)) {
@@ -124,8 +129,7 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
               : "Take it out of the config first.",
         });
       }
-      await relieve(host, name, 0);
-      await store.write((tx) => removeConsumer(tx, name));
+      await removeConsumer(store, name);
     },
     history: ({ source, event, before, limit } = {}) =>
       store.read(async (tx) =>
@@ -147,19 +151,26 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
       ),
     runsByHour: (source, { hours } = {}) => store.read((tx) => hourlyRuns(tx, source, hours)),
     wakeCounts: () => store.read(wakesByState),
-    wakes: (query = {}) => store.read((tx) => wakeLog(tx, query)),
-    ackWake: (id, { consumer } = {}) => store.write((tx) => ackOwnWake(tx, id, consumer)),
-    retryWake: (id) => store.write((tx) => retryWake(tx, id)),
-    releaseIssue: (issue, { consumer } = {}) => store.write((tx) => release(tx, issue, consumer)),
+    wakes: ({ consumer, state, limit } = {}) =>
+      store.read((tx) =>
+        listWakes(tx, {
+          consumer: consumerNameOf(consumer),
+          state: state && oneOf(state, WAKE_STATES, "a wake's state"),
+          limit: limitOf(limit),
+        }),
+      ),
+    ackWake: async (id, { consumer } = {}) => ackWake(store, id, consumerNameOf(consumer)),
+    retryWake: (id) => retryWake(store, id),
+    releaseIssue: async (issue, { consumer } = {}) => releaseIssue(store, issue, consumerNameOf(consumer)),
     reply: (seq, text, { signal } = {}) => tasks.run(signal, (linked) => reply(host, seq, text, linked)),
     webhookHandler: (name) =>
       webhookHandler(host, name, (source) => (daemon?.loops ?? onDemand).requestPoll(source)),
     decisions: ({ source, limit } = {}) =>
       store.read(async (tx) => listDecisions(tx, await knownSource(tx, source), limitOf(limit))),
-    trace: (target, { signal } = {}) => tasks.run(signal, (linked) => trace(host, target, linked)),
+    trace: (target, { signal } = {}) => tasks.run(signal, (linked) => trace(inspected(host), target, linked)),
     mcpServers: () => mcpServers(host.settings),
     webConfig: () => webConfig(host),
-    status: () => status(host, daemon),
+    status: () => status(inspected(host), (source) => daemon?.loops.nextRunAt(source)),
     async purge({ source } = {}) {
       return { removed: await purge(store, await store.read((tx) => knownSource(tx, source))) };
     },
@@ -181,7 +192,10 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
         await target.close();
       }
     },
-    doctor: async () => [...(await checkSources(host.settings, runtime)), ...(await checkStore(host))],
+    doctor: async () => [
+      ...(await checkConfig(host.settings, runtime)),
+      ...(await checkStore(inspected(host))),
+    ],
     close() {
       closing ??= Promise.all([
         stop(),

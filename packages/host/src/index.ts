@@ -1,11 +1,18 @@
 export type { InboxOptions, McpServerEntry } from "@linear-inbox/config";
 export { checkWebAccess, hostnameOf, isLoopback } from "@linear-inbox/config";
+export type { WakePayload } from "@linear-inbox/core";
+export { fence, recordBlock, repeatWarning, underWarning } from "@linear-inbox/delivery";
+export {
+  type SourceStatus,
+  type Status,
+  type Trace,
+  type TraceStep,
+  traceLines,
+} from "@linear-inbox/inspect";
 export { linear } from "@linear-inbox/source-linear";
-export { fence, recordBlock, repeatWarning, underWarning, type WakePayload } from "@linear-inbox/wake";
-export type { Consumer, HourOfRuns, Inbox, SourceStatus, Status, WebConfig } from "./api.js";
+export type { Consumer, HourOfRuns, Inbox, WebConfig } from "./api.js";
 export { polledDefaultDatabase } from "./database.js";
 export { type Listener, listen } from "./listen.js";
 export { clientServers } from "./mcp-client.js";
 export { diagnose, openInbox } from "./open.js";
-export { type Trace, type TraceStep, traceLines } from "./trace/report.js";
 export { unsettledWakes } from "./unsettled-wakes.js";

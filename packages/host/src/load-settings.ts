@@ -1,8 +1,12 @@
 import { type InboxOptions, type RunCondenser, resolveSettings, type Settings } from "@linear-inbox/config";
-import { describeExit, runCommand } from "@linear-inbox/wake";
+import { DAY } from "@linear-inbox/core";
+import { describeExit, runCommand } from "@linear-inbox/delivery";
+
+/** The runner ends a condenser at its own timeout. This only binds one whose process is frozen. */
+const LONGEST_CONDENSE_MS = DAY;
 
 const runCondenser: RunCondenser = async (command, redact) => {
-  const exit = await runCommand(command);
+  const exit = await runCommand({ ...command, timeoutMs: LONGEST_CONDENSE_MS });
   if (exit.code !== 0) throw new Error(describeExit({ ...exit, stderr: redact(exit.stderr) }));
   if (exit.overflowed) throw new Error("the command printed too much");
   return exit.stdout;

@@ -1,11 +1,12 @@
 import type { DataOf, InboxOptions } from "@linear-inbox/config";
 import { type Finding, InboxError, type Source, withDefaults } from "@linear-inbox/core";
+import { findingOf } from "@linear-inbox/inspect";
 import type { LinearData } from "@linear-inbox/source-linear";
 import { openStore } from "@linear-inbox/store";
 import type { Inbox } from "./api.js";
-import { checkSources, findingOf } from "./doctor.js";
-import { createHost, type Host, registerNames } from "./host.js";
+import { applySettings, createHost, type Host } from "./host.js";
 import { inboxOf } from "./inbox.js";
+import { checkConfig } from "./inspected.js";
 import { loadSettings } from "./load-settings.js";
 
 export async function openHost(options: InboxOptions): Promise<Host> {
@@ -13,7 +14,7 @@ export async function openHost(options: InboxOptions): Promise<Host> {
   const settings = await loadSettings(options);
   const store = await openStore(settings.database, runtime.clock);
   try {
-    await registerNames(store, settings);
+    await applySettings(store, settings);
   } catch (error) {
     await store.close();
     throw error;
@@ -46,7 +47,7 @@ export async function diagnose(options: InboxOptions): Promise<Finding[]> {
     return await inbox.doctor().finally(() => inbox.close());
   } catch (error) {
     if (!(error instanceof InboxError) || error.code !== "storage") throw error;
-    const findings = await checkSources(await loadSettings(options), withDefaults(options));
+    const findings = await checkConfig(await loadSettings(options), withDefaults(options));
     return [...findings, findingOf(error, "Database")];
   }
 }

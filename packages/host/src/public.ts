@@ -10,6 +10,7 @@ export type {
   Merge,
   SourceContext,
   WakeEntry,
+  WakePayload,
 } from "@linear-inbox/core";
 export {
   type Actor,
@@ -31,8 +32,8 @@ export {
   type RunResult,
   type Source,
 } from "@linear-inbox/core";
+export type { SourceStatus, Status, Trace } from "@linear-inbox/inspect";
 export { type LinearData, type LinearOptions, linear } from "@linear-inbox/source-linear";
-export type { WakePayload } from "@linear-inbox/wake";
 export type {
   BrowseOptions,
   BrowseResult,
@@ -41,12 +42,9 @@ export type {
   Inbox,
   ReadOptions,
   ReplyResult,
-  SourceStatus,
   StartOptions,
-  Status,
   SyncOptions,
   SyncResult,
   WaitOptions,
 } from "./api.js";
 export { openInbox } from "./open.js";
-export type { Trace } from "./trace/report.js";

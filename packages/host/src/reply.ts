@@ -33,7 +33,7 @@ export async function reply(
   await store.write(async (tx) => {
     await retire(tx, source.name, key, "own_reply");
     await noteActivity(tx, source.name);
-    tx.news = true;
+    tx.changed = true;
   });
   return { seq: record.seq, ...(await send({ ...runtime, signal, onQuota() {} })) };
 }

@@ -3,9 +3,9 @@ import { applyRetention } from "@linear-inbox/store";
 import { type Host, registerNames } from "./host.js";
 
 /** Applies retention. A failure is logged: it only means that records stay longer. */
-export async function tidy({ store, runtime, settings }: Host): Promise<void> {
+export async function removeOldRecords({ store, runtime, settings }: Host): Promise<void> {
   try {
-    // A process that runs for months must go on vouching for its consumers, against one with another config.
+    // A process that runs for months says again that its consumers are wanted, for one with another config.
     await registerNames(store, settings);
     const removed = await applyRetention(store, {
       recordTtlMs: Math.round(settings.messageTtlDays * DAY),

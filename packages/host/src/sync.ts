@@ -4,8 +4,8 @@ import { syncSource } from "@linear-inbox/runner";
 import type { SyncOptions, SyncResult } from "./api.js";
 import { sourceOf } from "./arguments.js";
 import type { Host } from "./host.js";
-import { tidy } from "./retention.js";
-import { wakeOnce } from "./wakes/chores.js";
+import { removeOldRecords } from "./retention.js";
+import { wakeOnce } from "./waking.js";
 
 const MAX_SINCE_DAYS = 90;
 
@@ -56,6 +56,6 @@ export async function sync(host: Host, options: SyncOptions, signal: AbortSignal
     return problem ? [{ source: name, outcome: "failed", ...nothing, health: "failing", error }] : [];
   });
   const wakes = options.wake === false ? [] : await wakeOnce(host, signal);
-  if (!signal.aborted) await tidy(host);
+  if (!signal.aborted) await removeOldRecords(host);
   return { runs: [...runs, ...unable], wakes };
 }

@@ -8,7 +8,7 @@ import { feed, gate, keysOf } from "../../../test/support/feed.js";
 import { newInbox } from "../../../test/support/inbox.js";
 import { newSimulator } from "../../../test/support/simulator.js";
 import { tempFolder } from "../../../test/support/temp-folder.js";
-import { SCHEMA_VERSION } from "../../store/src/migrations.js";
+import { SCHEMA_VERSION } from "../../store/src/migrations/migrate.js";
 import { linear } from "../src/index.js";
 
 const fixture = (name: string): string =>
@@ -20,7 +20,14 @@ function rowsOf(path: string) {
     .prepare("select name from sqlite_master where type = 'table' order by 1")
     .pluck()
     .all();
-  const rows = tables.map((name) => [name, sqlite.prepare(`select * from ${name} order by 1, 2`).all()]);
+  const rows = tables.map((name) => [
+    name, // A copy counts its own changes.
+    sqlite
+      .prepare(
+        `select ${name === "meta" ? "version, last_seq, subscriptions_id" : "*"} from ${name} order by 1, 2`,
+      )
+      .all(),
+  ]);
   sqlite.close();
   return Object.fromEntries(rows);
 }

@@ -6,6 +6,7 @@ import { newSandbox } from "../../../test/support/command.js";
 import { engines } from "../../../test/support/database.js";
 import { feed, gate, keysOf } from "../../../test/support/feed.js";
 import { consumerOf } from "../src/consumer.js";
+import { createHost } from "../src/host.js";
 import { openInbox } from "../src/index.js";
 import { openHost } from "../src/open.js";
 import { newStage, recorder, statesOf, statusOf, unreadKeys } from "./wake-stage.js";
@@ -70,24 +71,33 @@ describe.each(engines)("on %s", (engine) => {
     expect(statesOf(await other.wakes())).toEqual(["consumed"]);
   });
 
-  test("a wake whose hand-over cannot be stored is given back", async () => {
-    const { open, source, location, clock } = await newStage(engine);
+  test("a wake whose claim was committed without an answer is given back, and then offered once", async () => {
+    const { open, source, location, clock, asTimePasses } = await newStage(engine);
     const consumers = { coder: { wake: { mcp: true, coalesce: 0 } } };
     const inbox = await open({ consumers });
     source.add("a");
     await inbox.sync();
-    const host = await openHost({ database: location, clock, consumers });
-    onTestFinished(() => host.store.close());
-    let writes = 0;
-    const write: Store["write"] = (work) =>
-      ++writes === 2 ? Promise.reject(new InboxError("storage", "locked")) : host.store.write(work);
-    await expect(
-      consumerOf({ ...host, store: { ...host.store, write } }, "coder").waitForWake(),
-    ).rejects.toThrow("locked");
-    expect(await unreadKeys(inbox, "coder")).toEqual(["a"]);
+    const { store, runtime, settings } = await openHost({ database: location, clock, consumers });
+    let lost = 0;
+    const write: Store["write"] = async (work) => {
+      const result = await store.write(work);
+      if (lost === 0 && (await inbox.wakes()).length > 0 && ++lost)
+        throw new InboxError("storage", "no answer");
+      return result;
+    };
+    const host = createHost({ ...store, write }, runtime, settings);
+    onTestFinished(() => host.tasks.close(clock, 0).then(store.close));
+    let taken;
+    consumerOf(host, "coder")
+      .waitForWake()
+      .then((wake) => {
+        taken = wake;
+      });
+    await asTimePasses(() => keysOf(taken?.records ?? [])).toEqual(["a"]);
+    expect(statesOf(await inbox.wakes())).toEqual(["delivered", "unavailable"]);
   });
 
-  test("a long-running inbox goes on vouching for its consumers", async () => {
+  test("a long-running inbox keeps its consumers wanted", async () => {
     const { open, source, jump } = await newStage(engine);
     const inbox = await open({ consumers: { rare: {} } });
     source.add("a");

@@ -1,5 +1,5 @@
+import type { Match } from "@linear-inbox/core";
 import { HOUR, MINUTE } from "@linear-inbox/core";
-import type { Match } from "@linear-inbox/wake";
 import { describe, expect, test } from "vitest";
 import { engines } from "../../../test/support/database.js";
 import { draft, keysOf } from "../../../test/support/feed.js";

@@ -1,7 +1,6 @@
-import type { Source, WakeEntry } from "@linear-inbox/core";
+import type { Source, WakeEntry, WakePayload } from "@linear-inbox/core";
 import type { Simulator } from "@linear-inbox/simulator";
 import { type LinearOptions, linear } from "@linear-inbox/source-linear";
-import type { WakePayload } from "@linear-inbox/wake";
 import { expect, onTestFinished } from "vitest";
 import { type EngineName, newDatabase } from "../../../test/support/database.js";
 import { draft, feed, keysOf } from "../../../test/support/feed.js";

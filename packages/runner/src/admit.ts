@@ -1,5 +1,5 @@
 import { applyRules, type Draft, type Drop, type Runtime, type Source } from "@linear-inbox/core";
-import { type Append, append, logDecisions, type Store, type Tx } from "@linear-inbox/store";
+import { type Append, logDecisions, type Store, type Tx } from "@linear-inbox/store";
 import { checkDraft, withinLimit } from "./check-draft.js";
 import { type CondenseLimits, condenseAll } from "./condense.js";
 import type { RunLimiter } from "./run-limiter.js";
@@ -8,7 +8,8 @@ import type { RunLimiter } from "./run-limiter.js";
 export interface Runner {
   store: Store;
   runtime: Runtime;
-  route?: Append["route"];
+  /** Stores drafts, with all that must happen in the same transaction. Returns those that are new. */
+  append(tx: Tx, drafts: Omit<Append, "route">): Promise<Draft[]>;
   limiter?: RunLimiter;
 }
 
@@ -37,7 +38,7 @@ export async function admit(
 /** Stores the records and logs the drops. Returns the records that are new. */
 export async function storeAdmitted(
   tx: Tx,
-  { route }: Runner,
+  { append }: Runner,
   source: Source,
   { records, dropped }: Admitted,
   origin: string,
@@ -52,7 +53,7 @@ export async function storeAdmitted(
     action: "dropped" as const,
   }));
   await logDecisions(tx, source.name, decisions);
-  return append(tx, { source, drafts: records, origin, route });
+  return append(tx, { source, drafts: records, origin });
 }
 
 export function logDrops({ runtime }: Runner, source: Source, { dropped }: Admitted): void {

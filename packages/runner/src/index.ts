@@ -1,5 +1,4 @@
 export type { Runner } from "./admit.js";
-export { describeHealth, describeLive } from "./health.js";
 export { receiveWebhook } from "./receive-webhook.js";
 export { RunLimiter } from "./run-limiter.js";
 export { type SourceLoop, startSourceLoop } from "./source-loop.js";

@@ -1,9 +1,6 @@
-import { type LiveState, messageOf, repeat, SECOND, type Source } from "@linear-inbox/core";
-import { saveLiveState } from "@linear-inbox/store";
+import { type LiveState, messageOf, repeat, type Source } from "@linear-inbox/core";
+import { LIVE_HEARTBEAT_MS, saveLiveState } from "@linear-inbox/store";
 import type { Runner } from "./admit.js";
-
-/** A connection's state is saved again this often, so that a dead process does not show as connected. */
-export const LIVE_HEARTBEAT_MS = 30 * SECOND;
 
 /** Holds the source's push connection, if it has one, and keeps its state where `status` finds it. */
 export async function keepListening(

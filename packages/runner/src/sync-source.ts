@@ -15,6 +15,7 @@ import {
 } from "@linear-inbox/core";
 import {
   beginRun,
+  describeHealth,
   endRun,
   RENEW_MS,
   type Run,
@@ -26,7 +27,7 @@ import {
   type Tx,
 } from "@linear-inbox/store";
 import type { Runner } from "./admit.js";
-import { backoffMs, describeHealth, mustWait } from "./health.js";
+import { backoffMs, mustWait } from "./backoff.js";
 import { type Cost, DEFAULT_QUOTA_SHARE, spend } from "./pace.js";
 import { storeBatches, type Tally } from "./store-batches.js";
 

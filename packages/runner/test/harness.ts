@@ -1,4 +1,5 @@
 import { type Source, withDefaults } from "@linear-inbox/core";
+import { storeAndDistribute } from "@linear-inbox/delivery";
 import { history, listRuns, openStore, register, sourceCursor } from "@linear-inbox/store";
 import { onTestFinished } from "vitest";
 import { type EngineName, newDatabase } from "../../../test/support/database.js";
@@ -15,7 +16,11 @@ export async function newRunner(engine: EngineName, sources = ["feed"]) {
     const store = await openStore(database.location, database.clock);
     onTestFinished(() => store.close());
     await register(store, { sources, consumers: [] });
-    return { store, runtime: withDefaults({ clock: database.clock, random: () => 0, logger }) };
+    return {
+      store,
+      append: storeAndDistribute,
+      runtime: withDefaults({ clock: database.clock, random: () => 0, logger }),
+    };
   }
 
   const runner = await connect();

@@ -1,6 +1,6 @@
 import { InboxError } from "@linear-inbox/core";
 import { sql } from "kysely";
-import { isLive } from "./lease.js";
+import { isLive, LEASE_MS } from "./lease.js";
 import { BODY_BYTES, fitting } from "./log/page.js";
 import type { Store, Tx } from "./store.js";
 import type { Tables } from "./tables.js";
@@ -13,12 +13,22 @@ const KEYS: Record<Exclude<keyof Tables, "meta">, string[]> = {
   retired_keys: ["key", "source"],
   consumers: ["name"],
   cursors: ["consumer", "source"],
+  addressed_records: ["seq"],
+  subscriptions: ["consumer"],
+  routes: ["id"],
   deliveries: ["seq", "consumer"],
+  lanes: ["consumer", "key"],
   wakes: ["n"],
+  attempts: ["wake", "attempt"],
+  holders: ["id"],
+  issue_wakes: ["consumer", "issue_id", "offered_at", "wake"],
+  loop_notices: ["consumer", "issue_id"],
+  stops: ["source", "key"],
+  outbox: ["id"],
   runs: ["id"],
   decisions: ["id"],
 };
-const SERIALS = { wakes: "n", runs: "id", decisions: "id" };
+const SERIALS = { wakes: "n", outbox: "id", runs: "id", decisions: "id" };
 const PAGE_SIZE = 200;
 
 type Row = Record<string, unknown>;
@@ -44,15 +54,18 @@ async function copyTable(from: Tx, to: Tx, name: string, key: string[]): Promise
   }
 }
 
-async function refuseInUse({ db, now }: Tx, label: string): Promise<void> {
+async function refuseInUse({ db, now, locks }: Tx, label: string): Promise<void> {
   const leases = await db
     .selectFrom("sources")
     .select("lease_until")
     .unionAll(db.selectFrom("consumers").select("lease_until"))
-    .unionAll(db.selectFrom("consumers").select("attached_until as lease_until"))
-    .unionAll(db.selectFrom("wakes").select("lease_until").where("lease_until", "is not", null))
     .execute();
-  if (!leases.some(({ lease_until }) => isLive(lease_until, now))) return;
+  let inUse = leases.some(({ lease_until }) => isLive(lease_until, now));
+  for (const { id, beat_at } of await db.selectFrom("holders").select(["id", "beat_at"]).execute()) {
+    const life = await locks.check(id);
+    inUse ||= life === "alive" || (life === "unknown" && isLive(beat_at + LEASE_MS, now));
+  }
+  if (!inUse) return;
   throw new InboxError("usage", `${label} is in use, and what it does after the copy would be done again`, {
     fix: "Stop `run`, cron jobs and consumers first. After a kill, wait 15 seconds.",
   });
@@ -85,8 +98,14 @@ export function copyStore(from: Store, to: Store): Promise<{ records: number }> 
         if (table === "records") records = rows;
       }
       for (const [table, column] of Object.entries(SERIALS)) await to.countOn(target.db, table, column);
-      await target.db.updateTable("meta").set({ last_seq: source.lastSeq }).execute();
-      target.news = true;
+      await target.db
+        .updateTable("meta")
+        .set({ last_seq: source.lastSeq, subscriptions_id: source.subscriptionsId })
+        .execute();
+      // These holders have gone, but the lock files that show it stay behind. Their wakes need not be waited for.
+      await target.db.deleteFrom("holders").execute();
+      await target.db.updateTable("wakes").set({ deadline: 0 }).where("holder", "is not", null).execute();
+      target.changed = true;
       return { records };
     });
   });

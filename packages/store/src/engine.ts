@@ -1,4 +1,5 @@
 import type { Kysely } from "kysely";
+import type { CompileBatch } from "./batch.js";
 import type { Tables } from "./tables.js";
 
 export type Db = Kysely<Tables>;
@@ -6,10 +7,12 @@ export type Db = Kysely<Tables>;
 export interface Meta {
   version: number;
   last_seq: number;
+  changes: number;
+  subscriptions_id: string;
   now: number;
 }
 
-export const SELECT_META = "select version, last_seq, now_ms() as now from meta";
+export const SELECT_META = "select version, last_seq, changes, subscriptions_id, now_ms() as now from meta";
 
 /** An engine that saves a round trip by it runs `SELECT_META` as it begins, when `withMeta` allows. */
 export type Work<T> = (db: Db, meta?: Meta) => Promise<T>;
@@ -20,6 +23,9 @@ export interface Engine {
   readonly label: string;
   /** Column types for migrations: a 64-bit integer, and a primary key that counts up and is never reused. */
   readonly types: { int: string; serial: string };
+  readonly compileBatch: CompileBatch;
+  /** The start of the path of each holder's lock file. */
+  lockPrefix(): string;
   /** Runs `work`, which sees only committed data. */
   read<T>(work: (db: Db) => Promise<T>): Promise<T>;
   /** Runs `work` in a transaction. Only one is open across all processes, so `seq` follows commit order. */
@@ -30,10 +36,10 @@ export interface Engine {
   claim(db: Db): Promise<void>;
   /** Called once the database is known to be ours, before the first write. */
   prepare(): Promise<void>;
-  /** Called in a transaction, to prompt other processes' watchers when it commits. */
-  announce(db: Db): Promise<void>;
+  /** Called last in a transaction. It stores the count of changes, which other processes' watchers then get. */
+  announce(db: Db, changes: number): Promise<void>;
   /** Calls `listener` soon after another process has announced something. It may call more often. */
-  watch(listener: () => void): () => void;
+  watch(listener: (changes?: number) => void): () => void;
   /** Reads everything, and throws if some of it is damaged. */
   verify(): Promise<void>;
   /** Makes a serial column go on after the values that were copied into it. */

@@ -1,37 +1,25 @@
-export { acknowledge, advance, seek } from "./consumers/move.js";
-export {
-  countUnread,
-  cursorsBehind,
-  MAX_READ,
-  type Position,
-  positionOf,
-  type Reader,
-} from "./consumers/position.js";
-export { noteRead, readUnread } from "./consumers/read.js";
-export {
-  addConsumer,
-  DEFAULT_CONSUMER,
-  hasConsumer,
-  register,
-  removeConsumer,
-  unknownConsumer,
-} from "./consumers/register.js";
-export { consumerStatuses, type StoredStatus } from "./consumers/status.js";
-export { endTurn, hasTurn, renewTurn, takeTurn } from "./consumers/turn.js";
+export { deleteEach, insertEach, selectEach, updateEach } from "./batch.js";
+export { chunks, fromJson, fromTime, labelColumn, textColumn } from "./columns.js";
+export { addConsumer, DEFAULT_CONSUMER, hasConsumer, register, unknownConsumer } from "./consumers.js";
 export { copyStore } from "./copy.js";
-export { type HourOfRuns, runsByHour, wakesByState } from "./counts.js";
-export { type Evidence, evidenceOn, type RecordEvidence, type Subject } from "./evidence.js";
-export { isLive, LEASE_MS, RENEW_MS } from "./lease.js";
-export { type Append, append, isNews } from "./log/append.js";
-export { type BrowsePage, type BrowseQuery, browse, teamKeys } from "./log/browse.js";
-export { listDecisions, logDecisions } from "./log/decisions.js";
-export { findRecord, history, recordsAt } from "./log/history.js";
-export { pageAt } from "./log/page.js";
+export type { DeliveryRow, HolderRow, LaneRow, OutboxRow, WakeRow } from "./delivery-tables.js";
+export type { Db } from "./engine.js";
+export { isLive, LEASE_MS, LOOK_AGAIN_MS, RENEW_MS } from "./lease.js";
+export { type Append, type Appended, append, isNews } from "./log/append.js";
+export { countReadable } from "./log/count.js";
+export { listDecisions, logDecisions, toDecision } from "./log/decisions.js";
+export { findRecord, history, loadRecords } from "./log/history.js";
+export { PAGE_COLUMNS, pageAt, pageOf } from "./log/page.js";
 export { purge } from "./log/remove.js";
 export { retire, retirementOf } from "./log/retired.js";
+export { RECORD_COLUMNS, toRecord } from "./log/row.js";
 export { WEBHOOK_ORIGIN } from "./log/twins.js";
 export { openStore } from "./open.js";
-export { applyRetention } from "./retention.js";
+export { queueReadMarks } from "./outbox.js";
+export { type Param, prepared } from "./prepared.js";
+export type { ProcessLocks } from "./process-locks.js";
+export { applyRetention, GUARD_MS } from "./retention.js";
+export { describeHealth, describeLive, LIVE_HEARTBEAT_MS } from "./sources/health.js";
 export { addSource, requireSource } from "./sources/register.js";
 export {
   beginRun,
@@ -53,29 +41,5 @@ export {
   sourceState,
   sourceStates,
 } from "./sources/state.js";
-export type { Store, Tx } from "./store.js";
-export { LOOK_AGAIN_MS } from "./store.js";
-export {
-  addDeliveries,
-  finishDeliveries,
-  pendingDeliveries,
-  putInWake,
-  rewindDeliveries,
-  seqsInWake,
-  unscanned,
-} from "./wakes/deliveries.js";
-export { abandonedSeqs, consumersWithPending, reroute } from "./wakes/fallback.js";
-export { GUARD_MS, heldIssues, holdIssue, releaseIssue, unhold, wakesTaken } from "./wakes/guard.js";
-export { dueMarks, noteMarkAttempt } from "./wakes/marks.js";
-export { receiverState, updateReceiver } from "./wakes/receiver.js";
-export {
-  countUncertain,
-  findWake,
-  insertWake,
-  isBeingCalled,
-  listWakes,
-  nextRetry,
-  openWake,
-  updateWake,
-  type Wake,
-} from "./wakes/wakes.js";
+export type { Store, Tx, Watcher } from "./store.js";
+export type { Retirement } from "./tables.js";

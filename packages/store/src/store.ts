@@ -1,38 +1,39 @@
 import { CompiledQuery } from "kysely";
+import type { CompileBatch } from "./batch.js";
 import { type Db, type Engine, type Meta, SELECT_META } from "./engine.js";
-import { migrate, refuseNewer } from "./migrations.js";
+import { migrate, refuseNewer } from "./migrations/migrate.js";
+import { type ProcessLocks, processLocks } from "./process-locks.js";
 
 /** One visit to the database. Every storage operation takes one. */
 export interface Tx {
   readonly db: Db;
+  readonly compileBatch: CompileBatch;
+  readonly locks: ProcessLocks;
   /** The database's clock. */
   readonly now: number;
   /** The newest `seq` ever given out. */
   lastSeq: number;
+  /** Differs for each state of the subscriptions, and is empty if there has never been one. */
+  subscriptionsId: string;
+  /** How many earlier transactions have set `changed`. */
+  readonly changes: number;
   /** Set it when there is something new for consumers: watchers are called after the commit. */
-  news: boolean;
+  changed: boolean;
 }
 
+/** `changes` is the count after the commit, where that is known. */
+export type Watcher = (changes?: number) => void;
+
 export interface Store extends Pick<Engine, "label" | "verify" | "countOn" | "backUp" | "close"> {
+  readonly locks: ProcessLocks;
   read<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
   /** All of `work` commits, or none of it. It may be run again, and must wait for nothing but the database. */
   write<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
-  /** A prompt to look again, from this process or another. Returns a function that unsubscribes. */
-  watch(listener: () => void): () => void;
+  /** Tells of changes by this process or another. A call can be lost. Returns a function that unsubscribes. */
+  watch(watcher: Watcher): () => void;
 }
-
-/** `watch` only speeds things up. Looking again this often is the guarantee. */
-export const LOOK_AGAIN_MS = 1000;
 
 const META = CompiledQuery.raw(SELECT_META);
-
-async function begin(engine: Engine, db: Db, given?: Meta): Promise<Tx> {
-  const meta = given ?? (await db.executeQuery<Meta>(META)).rows[0];
-  if (!meta) throw new Error("the meta table is empty");
-  // A newer release may have migrated the database since this process opened it.
-  refuseNewer(engine, meta.version);
-  return { db, now: meta.now, lastSeq: meta.last_seq, news: false };
-}
 
 export async function createStore(engine: Engine): Promise<Store> {
   try {
@@ -41,10 +42,21 @@ export async function createStore(engine: Engine): Promise<Store> {
     await engine.close();
     throw error;
   }
+  const locks = processLocks(engine.lockPrefix());
 
-  const listeners = new Set<() => void>();
-  const ring = (): void => {
-    for (const listener of listeners) listener();
+  async function begin(db: Db, given?: Meta): Promise<Tx> {
+    const meta = given ?? (await db.executeQuery<Meta>(META)).rows[0];
+    if (!meta) throw new Error("the meta table is empty");
+    // A newer release may have migrated the database since this process opened it.
+    refuseNewer(engine, meta.version);
+    const { now, changes, last_seq: lastSeq, subscriptions_id: subscriptionsId } = meta;
+    const { compileBatch } = engine;
+    return { db, compileBatch, locks, now, lastSeq, subscriptionsId, changes, changed: false };
+  }
+
+  const watchers = new Set<Watcher>();
+  const notify: Watcher = (changes) => {
+    for (const watcher of watchers) watcher(changes);
   };
   let unwatch: (() => void) | undefined;
   const stopWatching = (): void => {
@@ -54,23 +66,24 @@ export async function createStore(engine: Engine): Promise<Store> {
 
   return {
     label: engine.label,
-    read: (work) => engine.read(async (db) => work(await begin(engine, db))),
+    locks,
+    read: (work) => engine.read(async (db) => work(await begin(db))),
     async write(work) {
-      const { result, news } = await engine.write(async (db, meta) => {
-        const tx = await begin(engine, db, meta);
+      const { result, tx } = await engine.write(async (db, meta) => {
+        const tx = await begin(db, meta);
         const result = await work(tx);
-        if (tx.news) await engine.announce(db);
-        return { result, news: tx.news };
+        if (tx.changed) await engine.announce(db, tx.changes + 1);
+        return { result, tx };
       }, true);
-      if (news) ring();
+      if (tx.changed) notify(tx.changes + 1);
       return result;
     },
-    watch(listener) {
-      listeners.add(listener);
-      unwatch ??= engine.watch(ring);
+    watch(watcher) {
+      watchers.add(watcher);
+      unwatch ??= engine.watch(notify);
       return () => {
-        listeners.delete(listener);
-        if (listeners.size === 0) stopWatching();
+        watchers.delete(watcher);
+        if (watchers.size === 0) stopWatching();
       };
     },
     verify: engine.verify,

@@ -1,5 +1,6 @@
-import type { RecordEvent, RunEntry, WakeState } from "@linear-inbox/core";
+import type { RecordEvent, RunEntry } from "@linear-inbox/core";
 import type { Generated } from "kysely";
+import type { DeliveryTables } from "./delivery-tables.js";
 
 // Times are epoch milliseconds by the database's clock. Structured values are JSON text, which
 // escapes what Postgres refuses: NUL and half a surrogate pair.
@@ -50,12 +51,14 @@ interface ConsumerRow {
   missed: Generated<number>;
   lease_owner: string | null;
   lease_until: number | null;
-  attached_until: number | null;
   consumed_at: number | null;
   unavailable_since: number | null;
   /** `unavailable` receipts in a row. */
   refusals: Generated<number>;
   retry_at: number | null;
+  /** Wakes in a row whose command failed at once. */
+  quick_failures: Generated<number>;
+  pause: string | null;
 }
 
 interface CursorRow {
@@ -64,46 +67,8 @@ interface CursorRow {
   seq: number;
   /** How many records follow `seq`. Kept as a count, so that asking costs the same at any size. */
   unread: number;
-}
-
-/** One that is `removed` has no record any more, and stays only for the loop guard's count. */
-type DeliveryState = "pending" | "held" | "in-wake" | "done" | "removed";
-
-export interface DeliveryRow {
-  consumer: string;
-  seq: number;
-  source: string;
-  state: DeliveryState;
-  issue_id: string | null;
-  since: number;
-  wake: string | null;
-  /** When it was offered, for as long as that counts towards the loop guard. */
-  counted_at: number | null;
-  held_at: number | null;
-  done_at: number | null;
-  /** 1 if no read has shown it, though its `seq` is below what the reader has seen. */
-  unseen: Generated<number>;
-  /** 1 once a read has shown it. The reader may be at work on it, so it no longer falls back. */
-  shown: Generated<number>;
-  mark: "wanted" | "done" | null;
-  marked_at: number | null;
-}
-
-export interface WakeRow {
-  /** Orders the wakes. */
-  n: Generated<number>;
-  id: string;
-  consumer: string;
-  state: WakeState;
-  attempt: number;
-  max_attempts: number;
-  seqs: string;
-  offered_at: number;
-  settled_at: number | null;
-  /** Null while nobody is waiting for the receipt. */
-  lease_until: number | null;
-  deadline: number;
-  error: string | null;
+  /** Where it stood when the consumer stopped following. */
+  paused_seq: number | null;
 }
 
 interface RunRow {
@@ -132,18 +97,18 @@ interface DecisionRow {
 /** Why a key is not stored. Each is the name of the rule that drops it. */
 export type Retirement = "stored_before" | "own_reply" | "twin";
 
-export interface Tables {
-  meta: { version: number; last_seq: number };
+export interface Tables extends DeliveryTables {
+  meta: { version: number; last_seq: number; changes: number; subscriptions_id: string };
   sources: SourceRow;
   records: RecordRow;
+  /** Records that only one consumer gets. */
+  addressed_records: { seq: number; source: string; consumer: string };
   /** The earlier `seq` of each replaced record. */
   superseded: { seq: number; source: string; key: string; stored_at: number; origin: string };
   /** Keys that must not be stored again, though no record has them. */
   retired_keys: { source: string; key: string; reason: Retirement; issue: string | null; retired_at: number };
   consumers: ConsumerRow;
   cursors: CursorRow;
-  deliveries: DeliveryRow;
-  wakes: WakeRow;
   runs: RunRow;
   decisions: DecisionRow;
 }

@@ -1,9 +1,10 @@
 import { DAY } from "@linear-inbox/core";
+import { removeConsumer } from "@linear-inbox/delivery";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { engines } from "../../../test/support/database.js";
 import { draft, keysOf } from "../../../test/support/feed.js";
-import { applyRetention, purge, removeConsumer } from "../src/index.js";
+import { applyRetention, purge } from "../src/index.js";
 import { newStore, numbered } from "./harness.js";
 
 describe.each(engines)("consumers on %s", (engine) => {
@@ -74,7 +75,7 @@ describe.each(engines)("consumers on %s", (engine) => {
   test("an unknown or removed consumer is an error that says how to add it", async () => {
     const { store, read, ack, addConsumer } = await newStore(engine);
     await addConsumer("gone");
-    await store.write((tx) => removeConsumer(tx, "gone"));
+    await removeConsumer(store, "gone");
     const refusal = { code: "usage", fix: expect.stringContaining("consumers add gone") };
     await expect(read("gone")).rejects.toMatchObject(refusal);
     await expect(ack(0, "gone")).rejects.toMatchObject(refusal);

@@ -1,20 +1,16 @@
 import type { Draft, Merge } from "@linear-inbox/core";
+import {
+  acknowledge,
+  countUnread,
+  positionOf,
+  readUnread,
+  seek,
+  storeAndDistribute,
+} from "@linear-inbox/delivery";
 import { onTestFinished } from "vitest";
 import { type EngineName, newDatabase } from "../../../test/support/database.js";
 import { draft } from "../../../test/support/feed.js";
-import {
-  acknowledge,
-  addConsumer,
-  addSource,
-  append,
-  countUnread,
-  history,
-  openStore,
-  positionOf,
-  readUnread,
-  register,
-  seek,
-} from "../src/index.js";
+import { addConsumer, addSource, history, openStore, register } from "../src/index.js";
 
 /** A mention replaces what has its key, and a reply amends it. */
 function merge(stored, incoming): Merge | undefined {
@@ -42,7 +38,7 @@ export async function newStore(engine: EngineName) {
     put: (name: string, ...events: (string | Draft)[]) =>
       store.write((tx) => {
         const drafts = events.map((event) => (typeof event === "string" ? draft(event) : event));
-        return append(tx, { source: { name, merge }, drafts, origin: "test" });
+        return storeAndDistribute(tx, { source: { name, merge }, drafts, origin: "test" });
       }),
     addSource: (name: string) => store.write((tx) => addSource(tx, name)),
     addConsumer: (name: string, from: "earliest" | "latest" = "latest") =>
@@ -59,10 +55,8 @@ export async function newStore(engine: EngineName) {
           ...countUnread(position),
         };
       }),
-    ack: (seq: number, consumer = "inbox", source?: string) =>
-      store.write((tx) => acknowledge(tx, { consumer, source }, seq)),
-    seek: (seq: number, consumer = "inbox", source?: string) =>
-      store.write((tx) => seek(tx, { consumer, source }, seq)),
+    ack: (seq: number, consumer = "inbox", source?: string) => acknowledge(store, { consumer, source }, seq),
+    seek: (seq: number, consumer = "inbox", source?: string) => seek(store, { consumer, source }, seq),
     /** Oldest first. */
     all: async () => (await store.read((tx) => history(tx, { limit: 1000 }))).reverse(),
   };

@@ -1,11 +1,18 @@
-import { type Draft, dropOf, type EventDraft, type Merge, type Source } from "@linear-inbox/core";
+import {
+  type Draft,
+  dropOf,
+  type EventDraft,
+  type InboxRecord,
+  type Merge,
+  type Source,
+} from "@linear-inbox/core";
 import { textColumn } from "../columns.js";
 import type { Tx } from "../store.js";
 import type { RecordRow } from "../tables.js";
 import { type Decision, logDecisions } from "./decisions.js";
 import { insert, knownKeys } from "./insert.js";
 import { retire, retirementOf } from "./retired.js";
-import { draftColumns } from "./row.js";
+import { draftColumns, toRecord } from "./row.js";
 import { joinTwin } from "./twins.js";
 
 export interface Append {
@@ -14,6 +21,15 @@ export interface Append {
   /** What brought them, such as `run 12`. */
   origin: string;
   route?: ((draft: Draft) => string | undefined) | undefined;
+  /** The one consumer that gets them. */
+  onlyFor?: string | undefined;
+}
+
+export interface Appended {
+  /** Those that got a new `seq`. */
+  records: InboxRecord[];
+  /** Stored records that another event has joined, in their old place. */
+  amended: number[];
 }
 
 function storedRow(tx: Tx, source: string, key: string): Promise<RecordRow | undefined> {
@@ -36,22 +52,12 @@ export async function isNews(tx: Tx, source: Append["source"], draft: EventDraft
   return held !== undefined && mergeWith(source, held, draft)?.action === "replace";
 }
 
-/** A notification that joins a consumed record is behind it too. */
-async function markAgain(tx: Tx, seq: number): Promise<void> {
-  await tx.db
-    .updateTable("deliveries")
-    .set({ mark: "wanted", marked_at: null })
-    .where("seq", "=", seq)
-    .where("mark", "=", "done")
-    .execute();
-}
-
-/** Takes a record out of the log, to stand at `seq`. Deliveries follow it, so whoever took it is not woken again. */
-async function supersede(tx: Tx, old: RecordRow, seq: number): Promise<void> {
+/** Takes a record out of the log, to stand at its end. */
+async function supersede(tx: Tx, old: RecordRow): Promise<void> {
   const { source, key, stored_at, origin } = old;
   await tx.db.deleteFrom("records").where("seq", "=", old.seq).execute();
   await tx.db.insertInto("superseded").values({ seq: old.seq, source, key, stored_at, origin }).execute();
-  await tx.db.updateTable("deliveries").set({ seq }).where("seq", "=", old.seq).execute();
+
   await tx.db
     .updateTable("cursors")
     .set((eb) => ({ unread: eb("unread", "-", 1) }))
@@ -60,12 +66,13 @@ async function supersede(tx: Tx, old: RecordRow, seq: number): Promise<void> {
     .execute();
 }
 
-/** Stores each key once, and returns the drafts that got a new `seq`. The source must be registered. */
-export async function append(tx: Tx, { source, drafts, origin, route }: Append): Promise<Draft[]> {
+/** Stores each key once. The source must be registered. */
+export async function append(tx: Tx, { source, drafts, origin, route, onlyFor }: Append): Promise<Appended> {
   const keys = drafts.map(({ key }) => key);
   const known = await knownKeys(tx, source.name, keys);
   const fresh = new Map<string, { draft: Draft; row: RecordRow }>();
   const decisions: Decision[] = [];
+  const amended: number[] = [];
 
   const add = (draft: Draft, old?: RecordRow): void => {
     const row = {
@@ -89,7 +96,7 @@ export async function append(tx: Tx, { source, drafts, origin, route }: Append):
       else {
         known.add(draft.key);
         await retire(tx, source.name, draft.key, "twin");
-        await markAgain(tx, twin);
+        amended.push(twin);
         decisions.push({ ...dropOf(draft, "twin", `record ${twin}`), action: "merged", origin });
       }
       continue;
@@ -109,18 +116,18 @@ export async function append(tx: Tx, { source, drafts, origin, route }: Append):
       fresh.set(draft.key, { draft: merged, row: { ...held, ...draftColumns(merged) } });
       continue;
     }
-    await markAgain(tx, held.seq);
     if (merge.action === "amend") {
+      amended.push(held.seq);
       await tx.db.updateTable("records").set(draftColumns(merged)).where("seq", "=", held.seq).execute();
     } else {
       add(merged, held);
-      await supersede(tx, held, tx.lastSeq);
+      await supersede(tx, held);
     }
   }
 
   const added = [...fresh.values()];
   const rows = added.map(({ row }) => row);
-  await insert(tx, source.name, rows);
+  await insert(tx, source.name, rows, onlyFor);
   await logDecisions(tx, source.name, decisions);
-  return added.map(({ draft }) => draft);
+  return { records: added.map(({ row, draft }) => toRecord(row, draft)), amended };
 }

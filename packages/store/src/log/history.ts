@@ -1,7 +1,8 @@
 import type { InboxRecord, RecordEvent } from "@linear-inbox/core";
+import { selectEach } from "../batch.js";
 import type { Tx } from "../store.js";
 import { PAGE_COLUMNS, pageOf } from "./page.js";
-import { RECORD_COLUMNS, toRecord } from "./row.js";
+import { RECORD_COLUMNS, type Selected, toRecord } from "./row.js";
 
 interface HistoryQuery {
   source?: string | undefined;
@@ -24,7 +25,7 @@ export async function history(
 
 /** The record at `seq`, or the one that replaced it. */
 export async function findRecord(tx: Tx, seq: number): Promise<InboxRecord | undefined> {
-  const [record] = await recordsAt(tx, [seq]);
+  const [record] = (await loadRecords(tx, [seq]))([seq]);
   if (record) return record;
   const successor = await tx.db
     .selectFrom("superseded")
@@ -37,9 +38,20 @@ export async function findRecord(tx: Tx, seq: number): Promise<InboxRecord | und
   return successor && toRecord(successor);
 }
 
-/** Oldest first. One that was removed is absent. */
-export async function recordsAt(tx: Tx, seqs: readonly number[]): Promise<InboxRecord[]> {
-  if (seqs.length === 0) return [];
-  const query = tx.db.selectFrom("records").select(RECORD_COLUMNS).where("seq", "in", seqs).orderBy("seq");
-  return (await query.execute()).map(toRecord);
+const selectRows = selectEach<Selected>()(
+  { seq: "int" },
+  `select ${RECORD_COLUMNS} from records where seq = @seq`,
+);
+
+/** Fetches these records once. The result gives a caller its own copy of some, without those that were removed. */
+export async function loadRecords(
+  tx: Tx,
+  seqs: readonly number[],
+): Promise<(some: readonly number[]) => InboxRecord[]> {
+  const rows = await selectRows(
+    tx,
+    [...new Set(seqs)].map((seq) => ({ seq })),
+  );
+  const bySeq = new Map(rows.map((row) => [row.seq, row]));
+  return (some) => some.flatMap((seq) => bySeq.get(seq) ?? []).map((row) => toRecord(row));
 }

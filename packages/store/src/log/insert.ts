@@ -82,11 +82,21 @@ const countUnread = prepared<{ source: string; added: number }>()((db, param) =>
     ),
 );
 
-/** Adds rows that have their `seq`, which makes them unread for every consumer. */
-export async function insert(tx: Tx, source: string, rows: readonly RecordRow[]): Promise<void> {
+/** Adds rows that have their `seq`, which makes them unread for every consumer, or addresses them to one. */
+export async function insert(
+  tx: Tx,
+  source: string,
+  rows: readonly RecordRow[],
+  onlyFor?: string,
+): Promise<void> {
   if (rows.length === 0) return;
   for (const chunk of chunks(rows)) await insertRows(chunk.length)(tx, chunk);
   await setLastSeq(tx, tx.lastSeq);
-  await countUnread(tx, { source, added: rows.length });
-  tx.news = true;
+  if (onlyFor === undefined) await countUnread(tx, { source, added: rows.length });
+  else
+    await tx.db
+      .insertInto("addressed_records")
+      .values(rows.map(({ seq }) => ({ seq, source, consumer: onlyFor })))
+      .execute();
+  tx.changed = true;
 }

@@ -36,10 +36,11 @@ export function fitting<Row extends { bytes: number }>(rows: readonly Row[]): Ro
 /** The first of these rows as records, as many as fit in a page. */
 export async function pageOf(tx: Tx, rows: readonly PageRow[]): Promise<InboxRecord[]> {
   const page = fitting(rows);
-  if (page.every((row): row is PageRow & Selected => row.body !== null)) return page.map(toRecord);
+  if (page.every((row): row is PageRow & Selected => row.body !== null))
+    return page.map((row) => toRecord(row));
   const seqs = page.map(({ seq }) => seq);
   const whole = await tx.db.selectFrom("records").select(RECORD_COLUMNS).where("seq", "in", seqs).execute();
-  return inOrderOf(seqs, whole).map(toRecord);
+  return inOrderOf(seqs, whole).map((row) => toRecord(row));
 }
 
 /** The same for the records at `seqs`, in that order. One that was removed is absent. */

@@ -1,6 +1,5 @@
 import { sql } from "kysely";
 import type { Store, Tx } from "../store.js";
-import { removeDeliveries } from "../wakes/removal.js";
 
 /** Rows removed in one transaction, so that a large removal never holds up a poll for long. */
 export const REMOVAL_STEP = 1000;
@@ -15,6 +14,7 @@ export async function removeRecords(tx: Tx, seqs: readonly number[]): Promise<vo
   const unread = await doomed
     .innerJoin("cursors", "cursors.source", "records.source")
     .whereRef("cursors.seq", "<", "records.seq")
+    .where("records.seq", "not in", db.selectFrom("addressed_records").select("seq"))
     .select(["cursors.consumer", "cursors.source", count])
     .groupBy(["cursors.consumer", "cursors.source"])
     .execute();
@@ -58,8 +58,8 @@ export async function removeRecords(tx: Tx, seqs: readonly number[]): Promise<vo
     .deleteFrom("superseded")
     .where(sql<boolean>`(key, source) in ${doomed.select(["key", "source"])}`)
     .execute();
-  await removeDeliveries(tx, seqs);
-  await db.deleteFrom("records").where("seq", "in", seqs).execute();
+  for (const table of ["deliveries", "outbox", "addressed_records", "records"] as const)
+    await db.deleteFrom(table).where("seq", "in", seqs).execute();
 }
 
 /** Removes what is stored now, read or not, and returns how many. Later records are untouched. */

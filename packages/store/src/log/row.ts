@@ -13,8 +13,8 @@ export const RECORD_COLUMNS = [
 
 export type Selected = Pick<RecordRow, "seq" | "source" | "supersedes" | "route" | "routed_from" | "body">;
 
-export function toRecord(row: Selected): InboxRecord {
-  const record: InboxRecord = { seq: row.seq, source: row.source, ...JSON.parse(row.body) };
+export function toRecord(row: Selected, draft: Draft = JSON.parse(row.body)): InboxRecord {
+  const record: InboxRecord = { seq: row.seq, source: row.source, ...draft };
   if (row.supersedes !== null) record.supersedes = row.supersedes;
   if (row.route !== null) record.route = row.route;
   if (row.routed_from !== null) record.routedFrom = row.routed_from;

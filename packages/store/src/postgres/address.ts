@@ -3,6 +3,8 @@ import { InboxError } from "@linear-inbox/core";
 export interface Address {
   /** For the driver. It may hold the password. */
   connectionString: string;
+  /** The database's name, which is the same by whatever way the server is reached. */
+  name: string;
   schema: string;
   /** For people. */
   label: string;
@@ -32,5 +34,5 @@ export function readAddress(database: string): Address {
   url.searchParams.delete("schema");
   const user = url.username && `${url.username}@`;
   const label = `postgres://${user}${url.host}${url.pathname}?schema=${schema}`;
-  return { connectionString: url.href, schema, label };
+  return { connectionString: url.href, name: url.pathname, schema, label };
 }

@@ -32,6 +32,8 @@ export class Connection {
   readonly #label: string;
   readonly #names = new Map<string, string>();
 
+  #last = "";
+
   constructor(client: pg.PoolClient, { label }: Address) {
     this.#client = client;
     this.#label = label;
@@ -60,6 +62,17 @@ export class Connection {
       this.lost ||= endsSession(error);
       throw explain(error, this.#label);
     });
+  }
+
+  /** Statements to send with the commit, which saves a round trip. */
+  runLast(statements: string): void {
+    this.#last = statements;
+  }
+
+  takeLastStatements(): string {
+    const statements = this.#last;
+    this.#last = "";
+    return statements;
   }
 
   #nameOf(text: string): string | undefined {

@@ -6,7 +6,7 @@ import { clientSettings } from "./connection.js";
 const RECONNECT_MS = SECOND;
 
 /** Calls `listener` on each NOTIFY, and after each reconnection, since one may have been missed. */
-export function listen(address: Address, listener: () => void): () => void {
+export function listen(address: Address, listener: (changes?: number) => void): () => void {
   let client: pg.Client | undefined;
   let timer: NodeJS.Timeout | undefined;
   let stopped = false;
@@ -26,7 +26,7 @@ export function listen(address: Address, listener: () => void): () => void {
       if (!stopped) timer ??= setTimeout(connect, RECONNECT_MS);
       own.end().catch(() => {});
     };
-    own.on("notification", listener).on("error", again);
+    own.on("notification", ({ payload }) => listener(Number(payload) || undefined)).on("error", again);
     own
       .connect()
       .then(() => own.query(`listen "${address.schema}"`))

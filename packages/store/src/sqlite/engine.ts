@@ -1,10 +1,12 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { type Clock, InboxError, SECOND } from "@linear-inbox/core";
 import Sqlite from "better-sqlite3";
+import { CompiledQuery } from "kysely";
 import type { Db, Engine } from "../engine.js";
 import { backUp } from "./backup.js";
+import { compileBatch } from "./batch.js";
 import { queryBuilderOn } from "./connection.js";
 import { cannotOpen, DAMAGED_FIX, explain, isBusy } from "./errors.js";
 
@@ -13,6 +15,7 @@ const APPLICATION_ID = 0x4c494e42;
 const LOCK_WAIT_MS = 10 * SECOND;
 const WATCH_MS = 50;
 const BREATHE_MS = 20;
+const ANNOUNCE = CompiledQuery.raw("update meta set changes = changes + 1");
 
 function connect(path: string): Sqlite.Database {
   try {
@@ -81,6 +84,8 @@ export function openSqlite(path: string, clock: Clock): Engine {
   return {
     label: path,
     types: { int: "integer", serial: "integer primary key autoincrement" },
+    compileBatch,
+    lockPrefix: () => `${realpathSync(path)}-holder-`,
     read: transaction("begin"),
     write: transaction("begin immediate"),
     async isSetUp() {
@@ -98,15 +103,17 @@ export function openSqlite(path: string, clock: Clock): Engine {
         // Or an insert of many rows keeps its undo journal in a temporary file.
         pragma("temp_store = MEMORY");
       }),
-    async announce() {},
+    announce: async () => void (await db.executeQuery(ANNOUNCE)),
+
     watch(listener) {
-      // `data_version` changes with each commit of another connection, and costs no disk read.
-      let seen: unknown;
+      let select: Sqlite.Statement<[], number> | undefined;
+      let seen: number | undefined;
       const timer = setInterval(() => {
         try {
-          const version = pragma("data_version");
-          if (version !== seen) listener();
-          seen = version;
+          select ??= sqlite.prepare<[], number>("select changes from meta").pluck();
+          const changes = select.get();
+          if (changes !== seen) listener(changes);
+          seen = changes;
         } catch {
           // The watchers' own polling reports a database that has failed.
         }

@@ -1,0 +1,65 @@
+import type { InboxRecord } from "@linear-inbox/core";
+import { type DeliveryRow, deleteEach, insertEach, labelColumn, type Tx } from "@linear-inbox/store";
+import { enqueue, laneOf } from "./lanes.js";
+import type { Subscriptions } from "./subscriptions/subscriptions.js";
+
+export interface NewDelivery {
+  consumer: string;
+  record: InboxRecord;
+  since: number;
+  unseen?: number;
+  shown?: number;
+}
+
+export function isWaiting({ state }: Pick<DeliveryRow, "state">): boolean {
+  return state === "pending" || state === "held";
+}
+
+const insertRows = insertEach(
+  "deliveries",
+  {
+    consumer: "text",
+    seq: "int",
+    source: "text",
+    lane: "text",
+    state: "text",
+    issue_id: "text",
+    since: "int",
+    created_at: "int",
+    unseen: "int",
+    shown: "int",
+    can_move: "int",
+  },
+  "on conflict do nothing",
+);
+
+/** Makes records pending, and queues their lanes. A consumer's delivery that exists is left as it is. */
+export async function addDeliveries(
+  tx: Tx,
+  subscriptions: Subscriptions,
+  added: readonly NewDelivery[],
+): Promise<void> {
+  if (added.length === 0) return;
+  const rows = added.map(({ consumer, record, since, unseen = 0, shown = 0 }) => ({
+    consumer,
+    seq: record.seq,
+    source: record.source,
+    ...laneOf(),
+    state: "pending",
+    issue_id: record.event === "notice" ? null : labelColumn(record.scope?.issue?.id),
+    since,
+    created_at: Date.parse(record.createdAt),
+    unseen,
+    shown,
+    can_move: subscriptions.canMove(consumer, record) ? 1 : 0,
+  }));
+  await insertRows(tx, rows);
+  await enqueue(tx, rows);
+  tx.changed = true;
+}
+
+export const removeDeliveries = deleteEach(
+  "deliveries",
+  { consumer: "text", seq: "int" },
+  "seq = @seq and consumer = @consumer",
+);

@@ -1,0 +1,74 @@
+import { SECOND } from "@linear-inbox/core";
+import { insertEach, type Tx, updateEach } from "@linear-inbox/store";
+
+// The queue of lanes. A lane that has work is always in it. One whose records have gone another way
+// may be too, until a claim finds it empty.
+
+export const RETRY_PAUSE_MS = SECOND;
+
+interface Placement {
+  lane: string;
+}
+
+export function laneOf(): Placement {
+  return { lane: "consumer" };
+}
+
+const IS_QUEUED = "(lanes.waiting_since is not null or lanes.retry_at is not null)";
+
+const upsertLanes = insertEach(
+  "lanes",
+  { consumer: "text", key: "text", waiting_since: "int", queue_seq: "int", used_at: "int" },
+  `on conflict (consumer, key) do update set
+     waiting_since = coalesce(lanes.waiting_since, excluded.waiting_since),
+     queue_seq = case when ${IS_QUEUED} then lanes.queue_seq else excluded.queue_seq end,
+     queue_wake = case when ${IS_QUEUED} then lanes.queue_wake else 0 end,
+     used_at = excluded.used_at`,
+);
+
+/** For records that have become pending, oldest first. A lane that is queued keeps its place. */
+export async function enqueue(
+  tx: Tx,
+  rows: readonly (Placement & { consumer: string; seq: number; since: number })[],
+): Promise<void> {
+  const lanes = new Map<string, Parameters<typeof upsertLanes>[1][number]>();
+  for (const { consumer, lane: key, seq, since } of rows) {
+    const id = `${consumer} ${key}`;
+    if (!lanes.has(id))
+      lanes.set(id, { consumer, key, waiting_since: since, queue_seq: seq, used_at: tx.now });
+  }
+  await upsertLanes(tx, [...lanes.values()]);
+}
+
+/** Sets what a lane waits with from its deliveries and wakes. */
+export const RECOUNT = `
+  waiting_since = (select since from deliveries
+    where consumer = lanes.consumer and lane = lanes.key and state = 'pending' order by seq limit 1),
+  retry_at = (select min(settled_at) + ${RETRY_PAUSE_MS} from wakes
+    where consumer = lanes.consumer and lane = lanes.key and state = 'uncertain' and attempt < max_attempts)`;
+
+const recountLanes = updateEach(
+  "lanes",
+  { consumer: "text", lane: "text" },
+  { set: RECOUNT, where: "consumer = @consumer and key = @lane" },
+);
+
+export async function refreshLanes(
+  tx: Tx,
+  lanes: readonly { consumer: string; lane: string }[],
+): Promise<void> {
+  await recountLanes(tx, [...new Map(lanes.map((one) => [`${one.consumer} ${one.lane}`, one])).values()]);
+}
+
+/** The condition of the index `lanes_queued`. */
+export const IN_QUEUE = "open_wake is null and (waiting_since is not null or retry_at is not null)";
+
+const recountQueue = updateEach(
+  "lanes",
+  { consumer: "text" },
+  { set: RECOUNT, where: `consumer = @consumer and ${IN_QUEUE}` },
+);
+
+export async function refreshQueue(tx: Tx, consumer: string): Promise<void> {
+  await recountQueue(tx, [{ consumer }]);
+}

@@ -1,0 +1,59 @@
+import { HOUR, type InboxRecord, type ReadResult } from "@linear-inbox/core";
+import type { Store, Tx } from "@linear-inbox/store";
+import { acknowledgeIn } from "./acknowledge.js";
+import { countUnread, type Position, positionOf, type Reader } from "./position.js";
+import { noteRead, readUnread } from "./unread.js";
+
+export interface Page {
+  records: InboxRecord[];
+  position: Position;
+}
+
+/** A consumer that only ever finds nothing is not idle, but that need not cost each read a commit. */
+function isWorthNoting({ waiting, seenAt }: Position, now: number): boolean {
+  return waiting > 0 || seenAt < now - HOUR;
+}
+
+/** The page and the note of it share a transaction, so that no record falls back in between. */
+async function notedPage(tx: Tx, reader: Reader, limit: number): Promise<Page> {
+  const position = await positionOf(tx, reader);
+  const records = await readUnread(tx, reader, position, limit);
+  if (isWorthNoting(position, tx.now))
+    await noteRead(
+      tx,
+      reader.consumer,
+      records.map(({ seq }) => seq),
+    );
+  return { position, records };
+}
+
+/** The first unread records. It consumes nothing. */
+export async function read(store: Store, reader: Reader, limit: number): Promise<Page> {
+  const unnoted = await store.read(async (tx) => {
+    const position = await positionOf(tx, reader);
+    return isWorthNoting(position, tx.now)
+      ? undefined
+      : { position, records: await readUnread(tx, reader, position, limit) };
+  });
+  return unnoted ?? store.write((tx) => notedPage(tx, reader, limit));
+}
+
+/** In one transaction, so that two such readers never get the same record. */
+export function readAndAcknowledge(store: Store, reader: Reader, limit: number): Promise<Page> {
+  return store.write(async (tx) => {
+    const page = await notedPage(tx, reader, limit);
+    const last = page.records.at(-1);
+    if (last) await acknowledgeIn(tx, reader, last.seq);
+    return page;
+  });
+}
+
+export function resultOf({ records, position }: Page, reader: Reader, acknowledged: boolean): ReadResult {
+  const last = records.at(-1);
+  return {
+    records,
+    ...countUnread(position, acknowledged ? records.length : 0),
+    missed: position.missed,
+    ...(last && !acknowledged && { ack: { seq: last.seq, ...reader } }),
+  };
+}

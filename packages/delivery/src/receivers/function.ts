@@ -1,0 +1,15 @@
+import type { WakeHandler } from "@linear-inbox/core";
+import type { Receiver } from "./receiver.js";
+
+export function functionReceiver(handler: WakeHandler): Receiver {
+  return {
+    endsOnAbort: false,
+    async call(payload, signal) {
+      const result = await handler(payload, { signal });
+      const receipt = typeof result === "object" && result !== null && "receipt" in result && result.receipt;
+      if (receipt === "unavailable")
+        return { state: receipt, error: "the function said that it is unavailable" };
+      return { state: receipt === "delivered" ? receipt : "consumed" };
+    },
+  };
+}

@@ -1,0 +1,66 @@
+import { type Clock, type HttpTarget, SECOND } from "@linear-inbox/core";
+import { Webhook } from "standardwebhooks";
+import type { Receipt } from "../wakes/receipt.js";
+import type { Receiver } from "./receiver.js";
+
+const CONNECT_MS = 10 * SECOND;
+
+function receiptOf(status: number): Receipt {
+  if (status === 200 || status === 204) return { state: "consumed" };
+  if (status === 202) return { state: "delivered" };
+  const refused = status === 503 || (status >= 400 && status < 500);
+  return { state: refused ? "unavailable" : "uncertain", error: `HTTP ${status}` };
+}
+
+/** Not `fetch`: that gives up on an answer after five minutes, and cannot tell whether it ever connected. */
+async function post(
+  url: URL,
+  headers: Record<string, string>,
+  body: string,
+  signal: AbortSignal,
+): Promise<Receipt> {
+  const secure = url.protocol === "https:";
+  const { request } = await (secure ? import("node:https") : import("node:http"));
+  return new Promise((resolve) => {
+    let connected = false;
+    // A connection of its own: a kept one that the receiver had just closed would make the wake uncertain.
+    const call = request(url, { method: "POST", headers, signal, agent: false }, (response) => {
+      resolve(receiptOf(response.statusCode ?? 0));
+      response.destroy();
+    });
+    const timer = setTimeout(() => call.destroy(new Error("connecting timed out")), CONNECT_MS);
+    call.on("close", () => {
+      clearTimeout(timer);
+      // Such as after a 101, which is neither a response nor an error.
+      resolve({ state: "uncertain", error: `${url.host}: closed without an answer` });
+    });
+    call.on("socket", (socket) =>
+      socket.once(secure ? "secureConnect" : "connect", () => {
+        connected = true;
+        clearTimeout(timer);
+      }),
+    );
+    call.on("error", (error: NodeJS.ErrnoException) =>
+      resolve({
+        state: connected ? "uncertain" : "unavailable",
+        error: `${url.host}: ${error.code ?? error.message}`,
+      }),
+    );
+    call.end(body);
+  });
+}
+
+export function httpReceiver({ url, secret }: HttpTarget, clock: Clock): Receiver {
+  const call: Receiver["call"] = async (payload, signal) => {
+    const body = JSON.stringify(payload);
+    const sentAt = new Date(clock.now());
+    const headers = {
+      "content-type": "application/json",
+      "webhook-id": payload.id,
+      "webhook-timestamp": String(Math.floor(sentAt.getTime() / SECOND)),
+      "webhook-signature": new Webhook(secret).sign(payload.id, sentAt, body),
+    };
+    return post(new URL(url), headers, body, signal);
+  };
+  return { call, endsOnAbort: true };
+}

@@ -1,0 +1,83 @@
+import type { InboxRecord, Match, ReceiverKind, Routes } from "@linear-inbox/core";
+import type { Db, Tx } from "@linear-inbox/store";
+import { compileMatch } from "./match.js";
+import { compileRoutes, type Router } from "./routes.js";
+
+/** What every process must know of a consumer's wakes, whether or not it has the receiver. */
+export interface SharedWakeRules {
+  /** `attached` is `each` or `waitForWake` on a consumer with no `wake`. */
+  receiver: ReceiverKind | "attached";
+  following: boolean;
+}
+
+/** How a consumer differs from a plain reader of everything, which needs no more than its cursors. */
+export interface Subscription {
+  match: Match;
+  markRead: boolean;
+  wake?: SharedWakeRules | undefined;
+}
+
+/** All the subscriptions and the routes, as the database has them. */
+export class Subscriptions {
+  readonly byConsumer: ReadonlyMap<string, Subscription>;
+  readonly routes: Routes | undefined;
+  readonly router: Router | undefined;
+  readonly #matchers = new Map<string, ReturnType<typeof compileMatch>>();
+
+  constructor(byConsumer: ReadonlyMap<string, Subscription>, routes: Routes | undefined) {
+    this.byConsumer = byConsumer;
+    this.routes = routes;
+    this.router = routes && compileRoutes(routes);
+    for (const [consumer, { match }] of byConsumer) this.#matchers.set(consumer, compileMatch(match));
+  }
+
+  isRouted(consumer: string): boolean {
+    return this.router?.consumers.includes(consumer) ?? false;
+  }
+
+  /** Whether the inbox calls the consumer. If not, the consumer comes for its records. */
+  isCalled(consumer: string): boolean {
+    const receiver = this.byConsumer.get(consumer)?.wake?.receiver;
+    return receiver === "command" || receiver === "http" || receiver === "function";
+  }
+
+  /** The list of the consumer's `match` that the record fails, if there is one. */
+  mismatch(consumer: string, record: InboxRecord): string | undefined {
+    return this.#matchers.get(consumer)?.(record);
+  }
+
+  /** Why the record is not for this consumer, if it is not. */
+  passOver(consumer: string, record: InboxRecord): string | undefined {
+    if (record.event === "notice" && record.data?.notice === "loop")
+      return record.data.consumer === consumer
+        ? undefined
+        : `the loop guard: it is about ${record.data.consumer}`;
+    const owner = this.isRouted(consumer) ? this.router?.ownerOf(record) : consumer;
+    return owner === consumer ? this.mismatch(consumer, record) : `routes: it belongs to ${owner}`;
+  }
+
+  /** Whether the record could fall back from this lead. What the default refuses stays, or nobody would have it. */
+  canMove(lead: string, record: InboxRecord): boolean {
+    const { router } = this;
+    if (!router?.leads.includes(lead) || record.route !== lead) return false;
+    return this.mismatch(router.default, record) === undefined;
+  }
+}
+
+const NONE = new Subscriptions(new Map(), undefined);
+const loaded = new WeakMap<Db, { id: string; subscriptions: Subscriptions }>();
+
+/** It costs a query only after they have changed. */
+export async function subscriptionsOf({ db, subscriptionsId: id }: Tx): Promise<Subscriptions> {
+  if (id === "") return NONE;
+  const known = loaded.get(db);
+  if (known?.id === id) return known.subscriptions;
+  const rows = await db.selectFrom("subscriptions").selectAll().orderBy("consumer").execute();
+  const routes = await db.selectFrom("routes").select("rules").executeTakeFirst();
+  const subscriptions = new Subscriptions(
+    new Map(rows.map(({ consumer, rules }) => [consumer, JSON.parse(rules)])),
+    routes && JSON.parse(routes.rules),
+  );
+  loaded.set(db, { id, subscriptions });
+  return subscriptions;
+}

@@ -1,0 +1,26 @@
+import { InboxError, type WakeEntry } from "@linear-inbox/core";
+import { hasConsumer, type Store, unknownConsumer } from "@linear-inbox/store";
+import { asSettledByHand, requireWake } from "./by-hand.js";
+import { afterAck, entryOf } from "./receipt.js";
+import { saveWakes } from "./save.js";
+
+/** Settles a wake as consumed, however late. With `consumer`, only if the wake is that consumer's. */
+export function ackWake(store: Store, id: string, consumer?: string): Promise<WakeEntry> {
+  return store.write(async (tx) => {
+    if (consumer !== undefined && !(await hasConsumer(tx, consumer))) throw unknownConsumer(consumer);
+    const before = await requireWake(tx, id);
+    if (consumer !== undefined && consumer !== before.consumer) {
+      throw new InboxError("usage", `wake ${before.id} is for ${before.consumer}, not ${consumer}`, {
+        fix: "Give the id of a wake that this consumer took.",
+      });
+    }
+    if (before.state === "unavailable") {
+      throw new InboxError("usage", `wake ${before.id} was never taken`, {
+        fix: "Its records are offered again in a new wake. `linear-inbox read --ack --consumer NAME` takes them instead.",
+      });
+    }
+    const after = afterAck(await asSettledByHand(tx, before), tx.now);
+    await saveWakes(tx, [{ before, after }]);
+    return entryOf(after);
+  });
+}

@@ -1,0 +1,83 @@
+import { isoTime, type WakeEntry } from "@linear-inbox/core";
+import type { Holders } from "../holders.js";
+import type { Wake } from "./wake.js";
+
+// A wake's states, as pure functions. Each gives the same object if nothing changes.
+//
+//     offered ─► consumed | delivered | unavailable | uncertain
+//     delivered ─► consumed | uncertain
+//     uncertain ─► consumed | offered
+
+/** What a receiver made of a wake. */
+export type Receipt =
+  { state: "consumed" | "delivered" } | { state: "unavailable" | "uncertain"; error: string };
+
+/** A receipt, and whose it is. */
+export interface Answer {
+  id: string;
+  attempt: number;
+  holder: string;
+  receipt: Receipt;
+  /** The receiver was cut off and has not ended yet, so it still holds back its lane. */
+  stillRunning?: boolean;
+}
+
+const lacksReceipt = ({ state }: Wake): boolean => state === "offered" || state === "delivered";
+
+export function holdsLane(wake: Wake): boolean {
+  return lacksReceipt(wake) || wake.holder !== null;
+}
+
+/** The wake once it is known that its holder has no receiver at work on it. */
+export function withoutHolder(wake: Wake, now: number): Wake {
+  if (!lacksReceipt(wake)) return { ...wake, holder: null };
+  const error = "the process that offered it ended or froze";
+  return { ...wake, state: "uncertain", settledAt: now, holder: null, error };
+}
+
+/** The wake as it stands now, whether or not that has been written. A live holder keeps the timeout itself. */
+export function asOf(wake: Wake, holders: Pick<Holders, "hasLost">, now: number): Wake {
+  if (wake.holder !== null)
+    return holders.hasLost(wake.holder, wake.deadline) ? withoutHolder(wake, now) : wake;
+  if (!lacksReceipt(wake) || now < wake.deadline) return wake;
+  return { ...wake, state: "uncertain", settledAt: now, error: "it was not finished within the timeout" };
+}
+
+export function afterAnswer(wake: Wake, answer: Answer, now: number): Wake {
+  const { receipt } = answer;
+  if (wake.holder !== answer.holder || wake.attempt !== answer.attempt)
+    return receipt.state === "consumed" && wake.state !== "unavailable" ? afterAck(wake, now) : wake;
+
+  const holder = answer.stillRunning ? wake.holder : null;
+  // It was settled while its receiver ran.
+  if (!lacksReceipt(wake)) return holder === wake.holder ? wake : { ...wake, holder };
+  if (receipt.state === "delivered") return { ...wake, state: "delivered", holder };
+  const error = "error" in receipt ? receipt.error : undefined;
+  const settled = { ...wake, state: receipt.state, error, settledAt: now, holder };
+  if (receipt.state !== "unavailable" || wake.attempt === 1) return settled;
+  // An earlier attempt may have been taken, so the records must not go into another wake. The attempt is given back.
+  return { ...settled, state: "uncertain", maxAttempts: wake.maxAttempts + 1 };
+}
+
+/** The wake once someone other than its current attempt says that it is done. */
+export function afterAck(wake: Wake, now: number): Wake {
+  if (wake.state === "consumed") return wake;
+  // A session has finished when it says so. A receiver that was called holds its lane until it ends.
+  const holder = wake.state === "delivered" ? null : wake.holder;
+  return { ...wake, state: "consumed", error: undefined, settledAt: now, holder };
+}
+
+export function entryOf(wake: Wake): WakeEntry {
+  const { id, consumer, state, attempt, maxAttempts, seqs, offeredAt, settledAt, error } = wake;
+  return {
+    id,
+    consumer,
+    state,
+    attempt,
+    seqs,
+    offeredAt: isoTime(offeredAt),
+    ...(settledAt !== null && { settledAt: isoTime(settledAt) }),
+    retrying: state === "uncertain" && attempt < maxAttempts,
+    ...(error !== undefined && { error }),
+  };
+}

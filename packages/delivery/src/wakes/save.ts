@@ -1,0 +1,126 @@
+import { deleteEach, queueReadMarks, selectEach, type Tx, updateEach } from "@linear-inbox/store";
+import { RECOUNT, refreshLanes } from "../lanes.js";
+import { reassignReturned } from "../subscriptions/reassign.js";
+import { subscriptionsOf } from "../subscriptions/subscriptions.js";
+import { holdsLane } from "./receipt.js";
+import type { Wake } from "./wake.js";
+
+export interface WakeChange {
+  before: Wake;
+  after: Wake;
+}
+
+const updateWakes = updateEach(
+  "wakes",
+  { id: "text", state: "text", maxAttempts: "int", settledAt: "int", holder: "text", error: "text" },
+  {
+    set: "state = @state, max_attempts = @maxAttempts, settled_at = @settledAt, holder = @holder, error = @error",
+    where: "id = @id",
+  },
+);
+
+export const deliveriesIn = selectEach<{ consumer: string; source: string; seq: number; wake: string }>()(
+  { id: "text" },
+  "select consumer, source, seq, wake from deliveries where wake = @id",
+);
+
+const finishDeliveries = updateEach(
+  "deliveries",
+  { id: "text", settledAt: "int" },
+  { set: "state = 'done', done_at = @settledAt", where: "wake = @id" },
+);
+
+const noteConsumed = updateEach(
+  "consumers",
+  { name: "text", now: "int" },
+  { set: "consumed_at = @now, seen_at = @now, missed = 0", where: "name = @name" },
+);
+
+async function finishConsumed(tx: Tx, wakes: readonly Wake[]): Promise<void> {
+  const { byConsumer } = await subscriptionsOf(tx);
+  await finishDeliveries(tx, wakes);
+  await noteConsumed(
+    tx,
+    [...new Set(wakes.map(({ consumer }) => consumer))].map((name) => ({ name, now: tx.now })),
+  );
+  await queueReadMarks(
+    tx,
+    await deliveriesIn(
+      tx,
+      wakes.filter(({ consumer }) => byConsumer.get(consumer)?.markRead),
+    ),
+  );
+}
+
+const returnDeliveries = updateEach(
+  "deliveries",
+  { id: "text" },
+  { set: "state = 'pending', wake = null", where: "wake = @id" },
+);
+
+const uncount = deleteEach(
+  "issue_wakes",
+  { id: "text", consumer: "text" },
+  `consumer = @consumer and wake = @id and issue_id in (select issue_id from deliveries where wake = @id)`,
+);
+
+const dropRefusals = deleteEach(
+  "wakes",
+  { id: "text", consumer: "text" },
+  "consumer = @consumer and state = 'unavailable' and id != @id",
+);
+
+async function returnRefused(tx: Tx, wakes: readonly Wake[]): Promise<void> {
+  if (wakes.length === 0) return;
+  const returned = await deliveriesIn(tx, wakes);
+  await uncount(tx, wakes);
+  await returnDeliveries(tx, wakes);
+  await reassignReturned(
+    tx,
+    await subscriptionsOf(tx),
+    returned.map(({ seq }) => seq),
+  );
+  // Only a consumer's latest refusal is kept, or a receiver that is down would fill the log.
+  await dropRefusals(tx, [...new Map(wakes.map((wake) => [wake.consumer, wake])).values()]);
+}
+
+/** What is left in the lane goes to the back of the queue, so that a long backlog starves no other lane. */
+const freeLanes = updateEach(
+  "lanes",
+  { consumer: "text", lane: "text", n: "int", last_seq: "int", now: "int" },
+  {
+    set: `open_wake = null, queue_seq = @last_seq, queue_wake = @n, used_at = @now, ${RECOUNT}`,
+    where: "consumer = @consumer and key = @lane",
+  },
+);
+
+/** Stores new states of wakes, each at most once, and does to their records and lanes what those states mean. */
+export async function saveWakes(tx: Tx, all: readonly WakeChange[]): Promise<void> {
+  const changes = all.filter(({ before, after }) => before !== after);
+  if (changes.length === 0) return;
+  const where = (test: (change: WakeChange) => boolean): Wake[] =>
+    changes.filter(test).map(({ after }) => after);
+  const became = (state: Wake["state"]): Wake[] =>
+    where(({ before, after }) => after.state === state && before.state !== state);
+
+  await updateWakes(
+    tx,
+    changes.map(({ after }) => ({
+      ...after,
+      error: after.error === undefined ? null : JSON.stringify(after.error),
+    })),
+  );
+  await finishConsumed(tx, became("consumed"));
+  await returnRefused(tx, became("unavailable"));
+  const ended = where(({ before, after }) => holdsLane(before) && !holdsLane(after));
+  await freeLanes(
+    tx,
+    ended.map((wake) => ({ ...wake, last_seq: tx.lastSeq, now: tx.now })),
+  );
+  // Such a change gives a wake a retry, or takes one away.
+  await refreshLanes(
+    tx,
+    where(({ before }) => !holdsLane(before)),
+  );
+  tx.changed = true;
+}

@@ -1,0 +1,57 @@
+import type { WakeState } from "@linear-inbox/core";
+import { fromJson, selectEach, type Tx, textColumn } from "@linear-inbox/store";
+
+/** Times are epoch milliseconds by the database's clock. */
+export interface Wake {
+  n: number;
+  id: string;
+  consumer: string;
+  lane: string;
+  state: WakeState;
+  attempt: number;
+  /** An uncertain wake is offered again while `attempt` is below this. */
+  maxAttempts: number;
+  seqs: number[];
+  offeredAt: number;
+  settledAt: number | null;
+  /** The process whose receiver is at work on it. */
+  holder: string | null;
+  deadline: number;
+  error: string | undefined;
+}
+
+export type StoredWake = Omit<Wake, "seqs" | "error"> & { seqs: string; error: string | null };
+
+export const WAKE_COLUMNS = `wakes.n, wakes.id, wakes.consumer, wakes.lane, wakes.state, wakes.attempt,
+  wakes.max_attempts as "maxAttempts", wakes.seqs, wakes.offered_at as "offeredAt",
+  wakes.settled_at as "settledAt", wakes.holder, wakes.deadline, wakes.error`;
+
+export function toWake(row: StoredWake): Wake {
+  return { ...row, seqs: JSON.parse(row.seqs), error: fromJson(row.error) };
+}
+
+const selectById = selectEach<StoredWake>()(
+  { id: "text" },
+  `select ${WAKE_COLUMNS} from wakes where id = @id`,
+);
+
+/** One that does not exist is left out. */
+export async function findWakes(tx: Tx, ids: readonly string[]): Promise<Wake[]> {
+  return (
+    await selectById(
+      tx,
+      [...new Set(ids)].map((id) => ({ id: textColumn(id) })),
+    )
+  ).map(toWake);
+}
+
+const selectOpen = selectEach<StoredWake>()(
+  { except: "text" },
+  `select ${WAKE_COLUMNS} from wakes
+   where id in (select open_wake from lanes where open_wake is not null) and coalesce(holder, '-') != @except`,
+);
+
+/** The wakes that hold back their lanes, oldest first, without those of one holder. */
+export async function openWakes(tx: Tx, except = ""): Promise<Wake[]> {
+  return (await selectOpen(tx, [{ except }])).map(toWake).sort((a, b) => a.n - b.n);
+}

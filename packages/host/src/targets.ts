@@ -1,0 +1,38 @@
+import { commandEnv, type Settings, type WakeSettings } from "@linear-inbox/config";
+import {
+  commandReceiver,
+  functionReceiver,
+  httpReceiver,
+  type Receiver,
+  type Target,
+} from "@linear-inbox/delivery";
+import type { Host } from "./host.js";
+
+function receiverOf({ settings, runtime, redact }: Host, wake: WakeSettings): Receiver | undefined {
+  const { handler, http, exec: argv, input, cwd } = wake;
+  if (handler) return functionReceiver(handler);
+  if (http) return httpReceiver(http, runtime.clock);
+  const env = () => ({ ...commandEnv(settings), LINEAR_INBOX_CONFIG: settings.file, ...wake.env });
+  return (
+    argv && commandReceiver({ argv, input, cwd, env, redact, log: (text) => runtime.logger.debug(text) })
+  );
+}
+
+/** Gives a function that makes its result anew only after a reload. */
+export function perSettings<T>(host: Host, make: (settings: Settings) => T): () => T {
+  let known = { settings: host.settings, value: make(host.settings) };
+  return () => {
+    if (known.settings !== host.settings) known = { settings: host.settings, value: make(host.settings) };
+    return known.value;
+  };
+}
+
+/** The consumers whose receivers the inbox itself calls. */
+export function configuredTargets(host: Host): () => Target[] {
+  return perSettings(host, ({ consumers }) =>
+    [...consumers].flatMap(([consumer, { wake, incomplete }]) => {
+      const receiver = wake && !incomplete && receiverOf(host, wake);
+      return receiver ? { consumer, rules: wake.rules, receiver } : [];
+    }),
+  );
+}

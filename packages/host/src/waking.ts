@@ -1,0 +1,72 @@
+import { setMaxListeners } from "node:events";
+import type { WakeEntry } from "@linear-inbox/core";
+import { rerouteToDefault } from "@linear-inbox/delivery";
+import { keepSending, sendDue } from "@linear-inbox/outbox";
+import type { StartOptions } from "./api.js";
+import { type Host, logFailure } from "./host.js";
+import { configuredTargets } from "./targets.js";
+
+// What follows a poll: wakes, fallback and the outbox, once or for as long as the inbox is started.
+
+/** Offers every due wake, waits for the receipts, and sends the outbox. */
+export async function wakeOnce(host: Host, signal: AbortSignal): Promise<WakeEntry[]> {
+  const { store, runtime, dispatcher } = host;
+  const wakes: WakeEntry[] = [];
+  const targets = configuredTargets(host);
+  const onWake = (wake: WakeEntry): void => void wakes.push(wake);
+  const isSubscribed = await store.read(async (tx) => tx.subscriptionsId !== "").catch(() => false);
+  if (targets().length > 0) await dispatcher.serve({ mode: "once", targets, signal, onWake });
+  if (signal.aborted) return wakes;
+  // Only now: a lead gets its chance before its records move.
+  const rerouted =
+    isSubscribed && (await rerouteToDefault(store, runtime.logger).catch(logFailure(host, "routing")));
+  const heirs = () => targets().filter(({ consumer }) => rerouted && consumer === rerouted.movedTo);
+  if (heirs().length > 0) await dispatcher.serve({ mode: "once", targets: heirs, signal, onWake });
+  await sendDue(host, host.settings.sources, signal);
+  return wakes;
+}
+
+export interface Waking {
+  /** Starts what a reload has made necessary. */
+  reconcile(): void;
+  /** For a process that does not watch the outbox, since its own config queues nothing. */
+  afterRun(): void;
+  stop(): Promise<void>;
+}
+
+/** Nothing runs until the config has a receiver, routes or read marks. */
+export function startWaking(host: Host, { wake, onWake }: StartOptions): Waking {
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  setMaxListeners(0, signal);
+  const targets = wake === false ? () => [] : configuredTargets(host);
+  let serving: Promise<unknown> | undefined;
+  let sending: Promise<unknown> | undefined;
+  let sendingOnce: Promise<unknown> | undefined;
+
+  function reconcile(): void {
+    if (signal.aborted) return;
+    const { consumers, routes } = host.settings;
+    if (routes || [...consumers.values()].some(({ wake }) => wake))
+      serving ??= host.dispatcher
+        .serve({ mode: "continuous", targets, signal, onWake })
+        .catch(logFailure(host, "waking"));
+    if ([...consumers.values()].some(({ markRead }) => markRead))
+      sending ??= keepSending(host, () => host.settings.sources, signal);
+  }
+
+  reconcile();
+  return {
+    reconcile,
+    afterRun() {
+      if (sending || signal.aborted) return;
+      sendingOnce ??= sendDue(host, host.settings.sources, signal, { retryFailed: false }).finally(() => {
+        sendingOnce = undefined;
+      });
+    },
+    async stop() {
+      stopping.abort();
+      await Promise.all([serving, sending, sendingOnce]);
+    },
+  };
+}

@@ -1,0 +1,19 @@
+import type { InboxError, ReceiverKind, Runtime, Source, TraceTarget } from "@linear-inbox/core";
+import type { Store } from "@linear-inbox/store";
+
+/** What this process's config says, as far as an answer needs it. */
+export interface Setup {
+  sources: readonly Source[];
+  /** Those that the config names and that do not run. One with a problem is enabled. */
+  idleSources: readonly { name: string; problem?: InboxError | undefined }[];
+  consumers: ReadonlyMap<string, { receiver: ReceiverKind | undefined }>;
+  /** Why nothing can be polled, of all sources or of the one named. */
+  nothingToPoll(name?: string): InboxError;
+  /** Reads a pasted link, also with no running source. */
+  locate(link: string): TraceTarget | undefined;
+}
+
+export interface Inspected extends Setup {
+  store: Store;
+  runtime: Runtime;
+}

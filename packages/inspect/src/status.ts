@@ -1,0 +1,60 @@
+import {
+  type ConsumerStatus,
+  DEFAULT_SCHEDULE,
+  type Fault,
+  isoTime,
+  type SourceHealth,
+  toFault,
+} from "@linear-inbox/core";
+import { describeHealth, describeLive, sourceStates } from "@linear-inbox/store";
+import { describeConsumers } from "./consumer-status.js";
+import type { Inspected } from "./inspected.js";
+
+export interface SourceStatus extends SourceHealth {
+  /** False for a source that is switched off, or that only the database knows. */
+  enabled: boolean;
+  schedule?: string;
+  /** When this process's scheduler will poll it next. */
+  nextRunAt?: string;
+  /** Why an enabled source cannot run, such as an unset key. */
+  problem?: Fault;
+}
+
+export interface Status {
+  /** Its path, or its URL without the password. */
+  database: string;
+  lastSeq: number;
+  sources: SourceStatus[];
+  consumers: ConsumerStatus[];
+}
+
+const NEVER_HELD = { state: "disconnected", detail: "no process has held it yet" } as const;
+
+export function status(
+  inbox: Inspected,
+  nextRunAt?: (source: string) => number | undefined,
+): Promise<Status> {
+  const { store } = inbox;
+  return store.read(async (tx) => {
+    const sources = (await sourceStates(tx)).map((state): SourceStatus => {
+      const source = inbox.sources.find(({ name }) => name === state.name);
+      const problem = inbox.idleSources.find(({ name }) => name === state.name)?.problem;
+      const next = nextRunAt?.(state.name);
+      return {
+        ...describeHealth(state),
+        live: source?.listen && (describeLive(state, tx.now) ?? { ...NEVER_HELD, at: isoTime(tx.now) }),
+        ...(problem && { health: "failing" }),
+        enabled: Boolean(source ?? problem),
+        schedule: source && (source.schedule ?? DEFAULT_SCHEDULE),
+        nextRunAt: next === undefined || !Number.isFinite(next) ? undefined : isoTime(next),
+        problem: problem && toFault(problem, "config"),
+      };
+    });
+    return {
+      database: store.label,
+      lastSeq: tx.lastSeq,
+      sources,
+      consumers: await describeConsumers(tx, inbox),
+    };
+  });
+}

@@ -1,0 +1,125 @@
+import { type ConsumerStatus, type InboxRecord, isoTime, type WakeEntry } from "@linear-inbox/core";
+import type { RecordEvidence } from "../evidence.js";
+import type { TraceStep, Verdict } from "./report.js";
+
+/** What is known of one record and one consumer. */
+interface Meeting {
+  record: InboxRecord;
+  consumer: ConsumerStatus;
+  isSubscribed: boolean;
+  /** Why its subscription does not take the record, if it does not. */
+  passedOver: string | undefined;
+  writes: RecordEvidence["writes"];
+  delivery: RecordEvidence["deliveries"][number] | undefined;
+  /** The wake that holds the record, or the last that was refused with it. */
+  wake: WakeEntry | undefined;
+}
+
+export interface Story {
+  steps: TraceStep[];
+  verdict: Verdict;
+}
+
+const timeOf = (epochMs: number | null | undefined): string | undefined =>
+  epochMs ? isoTime(epochMs) : undefined;
+
+function whyWaiting({ consumer }: Meeting): Verdict {
+  const { name, following, unavailable, openWake, attached, receiver } = consumer;
+  const waiting = (why: string, fix?: string): Verdict => ({
+    outcome: "waiting",
+    reason: `waiting: ${why}`,
+    fix,
+  });
+  if (!following)
+    return waiting(`following is off for ${name}`, `Set consumers.${name}.wake.following to true.`);
+  if (unavailable) {
+    const why = `the receiver of ${name} is unavailable${unavailable.error ? ` (${unavailable.error})` : ""}`;
+    return waiting(why, "Start or mend the receiver. The record is offered again by itself.");
+  }
+  if (openWake) {
+    return waiting(
+      `${name} has not finished ${openWake}`,
+      `If that work is done: linear-inbox wakes ack ${openWake}`,
+    );
+  }
+  if (attached) return waiting(`${name} is attached and gets it next`);
+  const fix = {
+    mcp: "Start the agent's session with the server that `linear-inbox mcp-config` prints.",
+    other: "Keep `linear-inbox run` going, or call `linear-inbox sync` from cron.",
+    none: `Read it with \`linear-inbox read --consumer ${name}\`, or give the consumer a wake in the config.`,
+  }[receiver === "mcp" ? "mcp" : receiver ? "other" : "none"];
+  return waiting(`no receiver attached to ${name}`, fix);
+}
+
+function wakeVerdict({ id, consumer, state, error, retrying }: WakeEntry): Verdict {
+  if (state === "uncertain") {
+    const settle = `If the work was done: linear-inbox wakes ack ${id}. If not: linear-inbox wakes retry ${id}`;
+    const fix = retrying ? "It will be offered again." : settle;
+    return {
+      outcome: "uncertain",
+      reason: `uncertain: ${consumer} was offered ${id}, and then: ${error}`,
+      fix,
+    };
+  }
+  const fix = state === "delivered" ? `Once the work is done: linear-inbox wakes ack ${id}` : undefined;
+  return { outcome: "in-progress", reason: `${state}: ${consumer} is at work on ${id}`, fix };
+}
+
+function verdictOf(meeting: Meeting): Verdict {
+  const { record, consumer, isSubscribed, passedOver: why, delivery, wake } = meeting;
+  const { name } = consumer;
+  if (delivery?.state === "done") return { outcome: "consumed", reason: `consumed by ${name}` };
+  if (delivery?.state === "in-wake" && wake) return wakeVerdict(wake);
+  if (delivery?.state === "held") {
+    const fix = `Wait for the hour's count, or: linear-inbox wakes release ${record.scope?.issue?.identifier}`;
+    return { outcome: "held", reason: `held by the loop guard of ${name}`, fix };
+  }
+  if (delivery) return whyWaiting(meeting);
+
+  const again = `linear-inbox consumers seek ${name} ${record.seq - 1}`;
+  if (why) {
+    const key =
+      (why.startsWith("match") && `consumers.${name}.match`) || (why.startsWith("routes") && "routes");
+    return {
+      outcome: "passed-over",
+      reason: `passed over for ${name} by ${why}`,
+      fix: key ? `To have such records, change ${key}.` : undefined,
+    };
+  }
+  if (record.seq > (consumer.cursors[record.source] ?? 0)) return whyWaiting(meeting);
+  if (!isSubscribed && consumer.lastConsumedAt)
+    return { outcome: "consumed", reason: `acknowledged by ${name}` };
+  const reason = `passed over for ${name}: it was added or moved after this record, or its rules have changed`;
+  return { outcome: "passed-over", reason, fix: `To have it and all that follows: ${again}` };
+}
+
+/** What one consumer made of one record. */
+export function consumerStory(meeting: Meeting): Story {
+  const { delivery, wake, consumer, writes } = meeting;
+  const verdict = verdictOf(meeting);
+  const steps: TraceStep[] = [];
+  if (wake) {
+    const attempt = wake.attempt > 1 ? `, attempt ${wake.attempt}` : "";
+    steps.push({
+      at: wake.offeredAt,
+      kind: "offered",
+      text: `offered to ${consumer.name} in ${wake.id}${attempt}`,
+    });
+    const text = `receipt from ${consumer.name}: ${wake.state}${wake.error ? ` (${wake.error})` : ""}`;
+    if (wake.state !== "offered") steps.push({ at: wake.settledAt, kind: "receipt", text });
+  }
+  if (verdict.outcome === "consumed") {
+    steps.push({
+      at: timeOf(delivery?.done_at),
+      kind: "acknowledged",
+      text: `acknowledged by ${consumer.name}`,
+    });
+    const mark = writes.find(({ kind }) => kind === "read");
+    if (mark?.state === "sent")
+      steps.push({ at: timeOf(mark.done_at), kind: "marked-read", text: "marked read" });
+    if (mark?.state === "due") steps.push({ kind: "waiting", text: "still to be marked read" });
+  } else if (verdict.outcome === "passed-over") steps.push({ kind: "passed-over", text: verdict.reason });
+  else if (verdict.outcome === "waiting" || verdict.outcome === "held")
+    steps.push({ kind: "waiting", text: verdict.reason });
+  return { verdict, steps: steps.map((step) => ({ ...step, consumer: consumer.name })) };
+}

@@ -1,0 +1,1 @@
+export { keepSending, sendDue } from "./send.js";

@@ -1,0 +1,74 @@
+import { CompiledQuery } from "kysely";
+import type { Tx } from "./store.js";
+
+// A statement that is written for one set of arguments, as `@name`, and runs for many. Postgres takes
+// them all in one round trip, so a transaction costs the same for one consumer or lane as for fifty.
+
+export type Fields = Readonly<Record<string, "text" | "int">>;
+
+export type Args<F extends Fields> = {
+  readonly [Name in keyof F]: (F[Name] extends "int" ? number : string) | null;
+};
+
+export type Batch =
+  | { kind: "select"; text: string }
+  | { kind: "insert"; table: string; conflict: string }
+  | { kind: "update"; table: string; set: string; where: string }
+  | { kind: "delete"; table: string; where: string };
+
+/** Gives an engine's SQL, and a function from the arguments to the parameters of each execution. */
+export type CompileBatch = (
+  batch: Batch,
+  fields: Fields,
+) => { sql: string; executions(rows: readonly Args<Fields>[]): unknown[][] };
+
+type Statement<F extends Fields, Result> = (tx: Tx, rows: readonly Args<F>[]) => Promise<Result>;
+
+function statement<F extends Fields, Row>(batch: Batch, fields: F): Statement<F, Row[]> {
+  const compiled = new Map<CompileBatch, ReturnType<CompileBatch> & { query: CompiledQuery }>();
+  return async ({ db, compileBatch }, rows) => {
+    if (rows.length === 0) return [];
+    let known = compiled.get(compileBatch);
+    if (!known) {
+      const made = compileBatch(batch, fields);
+      known = { ...made, query: CompiledQuery.raw(made.sql) };
+      compiled.set(compileBatch, known);
+    }
+    const found: Row[][] = [];
+    for (const parameters of known.executions(rows))
+      found.push((await db.executeQuery<Row>({ ...known.query, parameters })).rows);
+    return found.flat();
+  };
+}
+
+/** The rows of every execution, in the order of the arguments. */
+export function selectEach<Row>() {
+  return <const F extends Fields>(fields: F, text: string): Statement<F, Row[]> =>
+    statement({ kind: "select", text }, fields);
+}
+
+/** The fields are the columns. With `do update` in `conflict`, no two rows may have the same key. */
+export function insertEach<const F extends Fields>(
+  table: string,
+  fields: F,
+  conflict = "",
+): Statement<F, unknown> {
+  return statement({ kind: "insert", table, conflict }, fields);
+}
+
+/** No two sets of arguments may find the same row. */
+export function updateEach<const F extends Fields>(
+  table: string,
+  fields: F,
+  clauses: { set: string; where: string },
+): Statement<F, unknown> {
+  return statement({ kind: "update", table, ...clauses }, fields);
+}
+
+export function deleteEach<const F extends Fields>(
+  table: string,
+  fields: F,
+  where: string,
+): Statement<F, unknown> {
+  return statement({ kind: "delete", table, where }, fields);
+}

@@ -1,0 +1,146 @@
+import type { WakeState } from "@linear-inbox/core";
+import type { Generated } from "kysely";
+
+/** A record that is a subscribed consumer's. */
+export interface DeliveryRow {
+  consumer: string;
+  seq: number;
+  source: string;
+  lane: string;
+  state: "pending" | "held" | "in-wake" | "done" | "withdrawn";
+  /** Null for a notice, which the loop guard never holds. */
+  issue_id: string | null;
+  since: number;
+  /** When the event took place, by its source's clock. */
+  created_at: number | null;
+  wake: string | null;
+  done_at: number | null;
+  /** Why it was withdrawn. */
+  reason: string | null;
+  /** 1 if no read has shown it, though its `seq` is below what the reader has seen. */
+  unseen: Generated<number>;
+  /** 1 once a read has shown it. The reader may be at work on it, so it no longer falls back. */
+  shown: Generated<number>;
+  /** 1 if it is a lead's, and the default would take it. */
+  can_move: Generated<number>;
+}
+
+/** The unit of order. It is queued while it has `waiting_since` or `retry_at`, and no open wake. */
+export interface LaneRow {
+  consumer: string;
+  key: string;
+  source: string | null;
+  /** The issue's newest identifier. */
+  issue: string | null;
+  /** The wake that has no final receipt, or whose receiver is still at work. */
+  open_wake: string | null;
+  /** When its oldest pending record arrived. It may stay set after that record has gone another way. */
+  waiting_since: number | null;
+  /** When its next retry is due. */
+  retry_at: number | null;
+  refused_until: number | null;
+  /** `unavailable` receipts in a row. */
+  refusals: Generated<number>;
+  /** The queue is in the order of these three. */
+  rank: Generated<number>;
+  queue_seq: Generated<number>;
+  queue_wake: Generated<number>;
+  turn: Generated<number>;
+  session: string | null;
+  dir: string | null;
+  previous: WakeState | null;
+  used_at: number;
+}
+
+export interface WakeRow {
+  /** Orders the wakes. */
+  n: Generated<number>;
+  id: string;
+  consumer: string;
+  lane: string;
+  issue: string | null;
+  turn: number | null;
+  state: WakeState;
+  attempt: number;
+  max_attempts: number;
+  seqs: string;
+  offered_at: number;
+  settled_at: number | null;
+  /** The process whose receiver is at work on it. */
+  holder: string | null;
+  deadline: number;
+  error: string | null;
+}
+
+export interface HolderRow {
+  id: string;
+  /** Its host and process id, for people. */
+  process: string;
+  /** Those for whom it has a receiver. */
+  consumers: string;
+  beat_at: number;
+  /** How often a rival has found it silent since then, and when last. */
+  misses: Generated<number>;
+  checked_at: Generated<number>;
+}
+
+interface AttemptRow {
+  wake: string;
+  attempt: number;
+  offered_at: number;
+  ended_at: number;
+  state: WakeState;
+  error: string | null;
+  output: string | null;
+}
+
+interface StopRow {
+  source: string;
+  key: string;
+  issue_id: string;
+  kind: string;
+  created_at: number;
+  stored_at: number;
+  body: string;
+}
+
+export interface OutboxRow {
+  id: Generated<number>;
+  /** The same for the same write, however often it is asked for. */
+  key: string;
+  kind: "read";
+  source: string;
+  /** The record that it is about. */
+  seq: number;
+  consumer: string | null;
+  wake: string | null;
+  /** Writes of one queue are sent in order. */
+  queue: string;
+  payload: string | null;
+  state: "due" | "sent" | "refused";
+  /** Rises when it is asked for again, so that a send already under way does not settle it. */
+  revision: Generated<number>;
+  tries: Generated<number>;
+  retry_at: number | null;
+  sending_until: number | null;
+  created_at: number;
+  done_at: number | null;
+  error: string | null;
+}
+
+export interface DeliveryTables {
+  subscriptions: { consumer: string; rules: string };
+  /** At most one row. */
+  routes: { id: number; rules: string };
+  deliveries: DeliveryRow;
+  lanes: LaneRow;
+  wakes: WakeRow;
+  attempts: AttemptRow;
+  holders: HolderRow;
+  /** What the loop guard counts. */
+  issue_wakes: { consumer: string; issue_id: string; wake: string; offered_at: number };
+  /** When the loop guard last held an issue. */
+  loop_notices: { consumer: string; issue_id: string; held_at: number };
+  stops: StopRow;
+  outbox: OutboxRow;
+}

@@ -1,0 +1,29 @@
+import type { Batch, CompileBatch } from "../batch.js";
+
+/**
+ * `offset 0` keeps a subquery from being merged into a join, and changes go by `ctid`. Each set of
+ * arguments is then looked up by index, however small the table was when the plan was cached.
+ */
+function textOf(batch: Batch, names: string[], args: string): string {
+  if (batch.kind === "select")
+    return `select found.* from ${args}, lateral (select * from (${batch.text}) as one offset 0) as found`;
+  const { table } = batch;
+  if (batch.kind === "insert")
+    return `insert into ${table} (${names}) select * from ${args} ${batch.conflict}`;
+  const hits = `${args}, lateral (select ctid as _place from ${table} where ${batch.where} offset 0) as hit`;
+  const change =
+    batch.kind === "update" ? `update ${table} set ${batch.set} from` : `delete from ${table} using`;
+  return `${change} ${hits} where ${table}.ctid = hit._place`;
+}
+
+/** All the arguments go as one JSON parameter. */
+export const compileBatch: CompileBatch = (batch, fields) => {
+  const names = Object.keys(fields);
+  const columns = names.map((name) => `"${name}" ${fields[name] === "int" ? "bigint" : "text"}`);
+  const renamed = names.map((name) => `"${name}" as _${name}`);
+  const args = `(select ${renamed} from json_to_recordset($1::json) as given (${columns})) as args`;
+  return {
+    sql: textOf(batch, names, args).replace(/@(\w+)/g, "args._$1"),
+    executions: (rows) => [[JSON.stringify(rows, names)]],
+  };
+};
