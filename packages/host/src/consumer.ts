@@ -44,7 +44,10 @@ export function consumerOf(host: Host, name: string): Consumer {
         readerOf(options),
         typeof to === "string" ? oneOf(to, ["earliest", "latest"], "a place") : seqOf(to),
       ),
-    each: async (handler, options = {}) => each(host, name, handler, checkEachOptions(options)),
+    async each(handler, options = {}) {
+      checkEachOptions(options);
+      return each(host, name, handler, options);
+    },
     waitForWake: (options = {}) => waitForWake(host, name, options),
     waitForWork: ({ signal } = {}) => waitForWork(host, name, signal),
     records: (options = {}) => recordLoop(host, readerOf(options), options.signal),
