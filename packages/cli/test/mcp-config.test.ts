@@ -22,7 +22,10 @@ test("each client's config names the key's variable", async () => {
   const linear = { type: "http", url, headers: { Authorization: "Bearer ${WORK_KEY}" } };
   const passed = { env: { WORK_KEY: "${WORK_KEY}" } };
   expect(claude.json).toEqual({
-    mcpServers: { "linear-inbox": { ...own("--sync", "--consumer", "inbox"), ...passed }, linear },
+    mcpServers: {
+      "linear-inbox": { ...own("--sync", "--channel", "nudge", "--consumer", "inbox"), ...passed },
+      linear,
+    },
   });
   expect(json.json).toEqual({
     mcpServers: { "linear-inbox": { ...own("--no-channel"), ...passed }, linear },

@@ -111,8 +111,7 @@ export function addReadTools(server: McpServer, session: Session): void {
       const lines = [
         `Acknowledged up to ${seq} for ${reader.name}; ${left.unread} unread.`,
         ...wakes.map(
-          ({ id, state }) =>
-            `Not the records in ${id}, which is ${state}. When its work is done, call ack_wake with {"id": "${id}"}.`,
+          (wake) => `Not the records in ${wake.id}, which is ${wake.state}. ${session.adviceOn(wake)}`,
         ),
       ];
       const unsettled = wakes.length > 0 ? wakes.map(({ id }) => id) : undefined;

@@ -1,29 +1,28 @@
 import { setMaxListeners } from "node:events";
-import { type Logger, linkAbort, messageOf, SECOND, sleep, systemClock } from "@linear-inbox/core";
+import { type Logger, linkAbort, messageOf, SECOND, sleep, type WakeEntry } from "@linear-inbox/core";
 import type { Consumer, Inbox, WakePayload } from "@linear-inbox/host";
-import { MAX_RESULT_LENGTH } from "./results.js";
+import { type Channel, takeWake } from "./channels/channel.js";
 
 export interface SessionOptions {
-  /** The default for every tool, and the only consumer whose wakes are pushed. */
+  /** The default for every tool, and the only consumer that anything is pushed for. */
   consumer: string | undefined;
   logger: Logger;
 }
 
-type Send = (wake: WakePayload) => Promise<void>;
-
 const LOOK_AGAIN_MS = 2 * SECOND;
+/** Older ones are forgotten, and then count as another session's. */
+const MAX_REMEMBERED_WAKES = 1000;
 
 /** One client's attachment to the inbox. When it ends, the wakes that it has not acknowledged are uncertain. */
 export class Session {
   readonly inbox: Inbox;
   readonly #options: SessionOptions;
   readonly #ending = new AbortController();
-  /** By consumer: what stops its push loop. */
-  readonly #loops = new Map<string, { abort(): void }>();
-  /** By consumer: the wake that was pushed. A push can be dropped in silence, so `wait` gives it too, once. */
-  readonly #pushed = new Map<string, WakePayload>();
-  readonly #waiters = new Set<() => void>();
-  #send: Send | undefined;
+  /** By consumer. */
+  readonly #channels = new Map<string, { channel: Channel; stop(): void }>();
+  /** By wake: the attempt that a call returned. A later attempt may have gone to another session. */
+  readonly #given = new Map<string, number>();
+  #openChannel: ((consumer: Consumer) => Channel) | undefined;
 
   constructor(inbox: Inbox, options: SessionOptions) {
     this.inbox = inbox;
@@ -36,41 +35,38 @@ export class Session {
   }
 
   /** For wakes, the default is the one consumer that the config gives to MCP, if there is just one. */
-  async waker(name: string | undefined): Promise<Consumer> {
+  async wakeReader(name: string | undefined): Promise<Consumer> {
     const [only, another] = await this.#mcpConsumers();
     return this.reader(name ?? (another ? undefined : only));
   }
 
-  /** Pushes the wakes of each consumer with `mcp: true`, following reloads, until the session ends. */
-  async push(send: Send): Promise<void> {
+  /** Keeps a channel for each consumer with `mcp: true`, following reloads, until the session ends. */
+  async push(openChannel: (consumer: Consumer) => Channel): Promise<void> {
     const { signal } = this.#ending;
-    this.#send = send;
+    this.#openChannel = openChannel;
     while (!signal.aborted) {
       await this.#followConfig();
-      await sleep(systemClock, LOOK_AGAIN_MS, signal);
+      await sleep(this.inbox.clock, LOOK_AGAIN_MS, signal);
     }
   }
 
   /** The next wake that this session has not yet been given as a result, or undefined after `ms`. */
   async wait(consumer: Consumer, ms: number, cancelled: AbortSignal): Promise<WakePayload | undefined> {
-    const { name } = consumer;
-    // A push loop that started after this call would take the wake from under it.
+    // A channel that opened after this call could take the wake from under it.
     await this.#followConfig();
-    // The inbox ends the wake's session itself when it closes.
-    if (!this.#loops.has(name))
-      return consumer.waitForWake({ signal: cancelled, timeout: ms, maxLength: MAX_RESULT_LENGTH });
-    const link = linkAbort(cancelled);
-    let wake = await this.#unclaimed(name);
-    if (!wake) {
-      const notice = (): void => void (this.#pushed.has(name) && link.abort());
-      this.#waiters.add(notice);
-      notice();
-      await sleep(systemClock, ms, link.signal);
-      this.#waiters.delete(notice);
-      wake = cancelled.aborted ? undefined : await this.#unclaimed(name);
-    }
-    link.release();
+    const channel = this.#channels.get(consumer.name)?.channel;
+    const wake = await (channel ? channel.wait(ms, cancelled) : takeWake(consumer, cancelled, ms));
+    if (wake && !cancelled.aborted) this.#given.set(wake.id, wake.attempt);
+    for (const old of [...this.#given.keys()].slice(0, -MAX_REMEMBERED_WAKES)) this.#given.delete(old);
     return wake;
+  }
+
+  /** What to do about a wake that is not settled. Acknowledging one that it never saw would lose the work. */
+  adviceOn({ id, consumer, attempt }: WakeEntry): string {
+    if (this.#given.get(id) === attempt) return `When its work is done, call ack_wake with {"id": "${id}"}.`;
+    return this.#channels.get(consumer)?.channel.pushed?.(id)
+      ? "It was pushed to this session. If you have not seen it, wait_for_wake returns it while it is open."
+      : "This session was not given it, so leave it alone.";
   }
 
   end(): void {
@@ -78,11 +74,19 @@ export class Session {
   }
 
   async #followConfig(): Promise<void> {
-    const send = this.#send;
-    if (!send) return;
-    const wanted = await this.#mcpConsumers().catch(() => [...this.#loops.keys()]);
-    for (const [name, loop] of this.#loops) if (!wanted.includes(name)) loop.abort();
-    for (const name of wanted) if (!this.#loops.has(name)) void this.#pushLoop(name, send);
+    const openChannel = this.#openChannel;
+    if (!openChannel) return;
+    try {
+      const wanted = await this.#mcpConsumers();
+      for (const [name, { stop }] of this.#channels) if (!wanted.includes(name)) stop();
+      for (const name of wanted.filter((name) => !this.#channels.has(name))) {
+        const consumer = await this.reader(name);
+        // Another call may have opened it meanwhile.
+        if (!this.#channels.has(name)) void this.#runChannel(name, openChannel(consumer));
+      }
+    } catch (error) {
+      this.#options.logger.debug(`the consumers could not be read: ${messageOf(error)}`);
+    }
   }
 
   async #mcpConsumers(): Promise<string[]> {
@@ -93,30 +97,19 @@ export class Session {
       .map(({ name }) => name);
   }
 
-  async #unclaimed(consumer: string): Promise<WakePayload | undefined> {
-    const wake = this.#pushed.get(consumer);
-    this.#pushed.delete(consumer);
-    const open = wake ? await this.inbox.wakes({ consumer, state: "delivered" }) : [];
-    return open.some(({ id }) => id === wake?.id) ? wake : undefined;
-  }
-
-  async #pushLoop(name: string, send: Send): Promise<void> {
+  async #runChannel(name: string, channel: Channel): Promise<void> {
     const link = linkAbort(this.#ending.signal);
-    const { signal } = link;
-    this.#loops.set(name, link);
-    while (!signal.aborted) {
+    this.#channels.set(name, { channel, stop: link.abort });
+    while (!link.signal.aborted) {
       try {
-        const wake = await (await this.reader(name)).waitForWake({ signal, maxLength: MAX_RESULT_LENGTH });
-        if (!wake) break;
-        this.#pushed.set(name, wake);
-        for (const notice of this.#waiters) notice();
-        await send(wake);
+        await channel.run(link.signal);
+        break;
       } catch (error) {
         this.#options.logger.warn(`pushing to ${name} failed: ${messageOf(error)}`);
-        await sleep(systemClock, LOOK_AGAIN_MS, signal);
+        await sleep(this.inbox.clock, LOOK_AGAIN_MS, link.signal);
       }
     }
     link.release();
-    this.#loops.delete(name);
+    this.#channels.delete(name);
   }
 }

@@ -5,6 +5,11 @@ import { consumer, LOOKS_ONLY } from "./read-tools.js";
 import { fittingLines, guarded, result } from "./results.js";
 import type { Session } from "./session.js";
 
+/** Settling a wake by hand is advice for the operator. An agent would follow it, whoever was given the wake. */
+function fixForAgent(fix: string | undefined): string | undefined {
+  return fix?.includes("wakes ack") ? undefined : fix;
+}
+
 export function addStatusTools(server: McpServer, session: Session): void {
   server.registerTool(
     "list_sources",
@@ -38,7 +43,7 @@ export function addStatusTools(server: McpServer, session: Session): void {
     guarded(async () => {
       const { sources, consumers } = await session.inbox.status();
       const lines = [...sources, ...consumers.map(({ cursors: _, ...rest }) => rest)].map((item) =>
-        JSON.stringify(item),
+        JSON.stringify(item, (key, value) => (key === "fix" ? fixForAgent(value) : value)),
       );
       // An error's message can quote Linear, or a receiver.
       return result(underWarning(fence(fittingLines(lines))), {
@@ -71,8 +76,11 @@ export function addStatusTools(server: McpServer, session: Session): void {
     },
     guarded(async ({ target }, context) => {
       const trace = await session.inbox.trace(target, { signal: context.mcpReq.signal });
-      // The verdict is at the end, so it is the oldest steps that give way.
-      const text = fittingLines(traceLines(trace).reverse()).split("\n").reverse().join("\n");
+      // The outcome is at the end, so it is the oldest steps that give way.
+      const text = fittingLines(traceLines({ ...trace, fix: fixForAgent(trace.fix) }).reverse())
+        .split("\n")
+        .reverse()
+        .join("\n");
       return result(underWarning(fence(text)), { outcome: trace.outcome });
     }),
   );

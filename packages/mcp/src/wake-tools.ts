@@ -21,24 +21,25 @@ export function addWakeTools(server: McpServer, session: Session): void {
       annotations: { destructiveHint: false, openWorldHint: false },
     },
     guarded(async ({ consumer: name, timeout_seconds }, context) => {
-      const waker = await session.waker(name);
-      const wake = await session.wait(waker, timeout_seconds * SECOND, context.mcpReq.signal);
+      const reader = await session.wakeReader(name);
+      const wake = await session.wait(reader, timeout_seconds * SECOND, context.mcpReq.signal);
       if (wake) {
         const { id, consumer, attempt, records } = wake;
         return result(wakeText(wake), { wake: { id, consumer, attempt, records: records.map(outline) } });
       }
-      const open = (await inbox.wakes({ consumer: waker.name, state: "delivered" }))[0]?.id;
+      const [open] = await inbox.wakes({ consumer: reader.name, state: "delivered" });
       const text = open
-        ? `No new wake: ${open} holds back the next. When its work is done, call ack_wake with {"id": "${open}"}.`
-        : `No wake for ${waker.name} yet. Call again to go on waiting.`;
-      return result(text, { wake: null, open });
+        ? `No new wake: ${open.id} holds back the next. ${session.adviceOn(open)}`
+        : `No wake for ${reader.name} yet. Call again to go on waiting.`;
+      return result(text, { wake: null, open: open?.id });
     }),
   );
 
   server.registerTool(
     "ack_wake",
     {
-      description: "Say that a wake's work is done. It settles an uncertain wake too.",
+      description:
+        "Say that the work of a wake that you were given is done, also if it has become uncertain.",
       inputSchema: z.object({
         id: z.string().describe("Such as wake_1a2b3c4d5e6f7a8b."),
         consumer: z.string().optional().describe("If given, the wake must be this consumer's."),

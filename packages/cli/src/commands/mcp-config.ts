@@ -41,8 +41,8 @@ export function addMcpConfig(program: Command): void {
       const { output, options } = globalsOf(command);
       const flags = [
         ...(sync ? ["--sync"] : []),
-        // A push that the host ignores would count as delivered.
-        ...(client === "claude" ? [] : ["--no-channel"]),
+        // A whole wake that the host ignores would count as delivered.
+        ...(client === "claude" ? ["--channel", "nudge"] : ["--no-channel"]),
         ...(consumer ? ["--consumer", consumer] : []),
       ];
       const all = await clientServers(options, [...ownCommand(), "mcp", ...flags], consumer);

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { faultLines, isTaken, runLines, wakeLine } from "../format.js";
 import { examples } from "../help.js";
 import { withInbox } from "../session.js";
@@ -7,7 +7,7 @@ import { explainWait, stopSignal } from "../signals.js";
 interface Flags {
   sync?: boolean;
   consumer?: string;
-  channel: boolean;
+  channel: "wake" | "nudge" | false;
 }
 
 export function addMcp(program: Command): void {
@@ -15,9 +15,17 @@ export function addMcp(program: Command): void {
     .command("mcp")
     .description("serve the inbox to an agent over MCP, on standard input and output")
     .option("--sync", "also poll and wake, as `run` does, so that nothing else need be running")
-    .option("--consumer <name>", "the tools' default consumer, and the only one whose wakes are pushed")
+    .option("--consumer <name>", "the tools' default consumer, and the only one that anything is pushed for")
+    .addOption(
+      new Option(
+        "--channel <kind>",
+        "push each wake, or only a nudge that work is waiting, which takes nothing",
+      )
+        .choices(["wake", "nudge"])
+        .default("wake"),
+    )
     .option("--no-channel", "push nothing: wakes are taken only by wait_for_wake")
-    .addHelpText("after", examples("mcp --sync", "mcp --consumer coder --no-channel"))
+    .addHelpText("after", examples("mcp --sync --channel nudge", "mcp --consumer coder --no-channel"))
     .action(({ sync = false, consumer: given, channel }: Flags, command: Command) => {
       const signal = stopSignal("SIGHUP");
       return withInbox(command, async ({ inbox, output }) => {
