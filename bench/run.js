@@ -13,9 +13,12 @@ const ROWS = [
   "append",
   "read-ack",
   "million",
+  "retention",
   "idle-sync",
+  "idle-run",
   "postgres-read-ack",
   "postgres-accounts",
+  "postgres-far",
 ];
 const USAGE = `Usage: npm run bench [-- row …] [--quick] [--json]\nRows: ${ROWS.join(", ")}`;
 

@@ -39,6 +39,10 @@ export function makeRecords(count) {
   }));
 }
 
+/** A million whole records would take over 4 GB. Less to parse also hides less of the search's cost. */
+export const slimRecords = (count) =>
+  makeRecords(count).map((record) => ({ ...record, content: "", data: {} }));
+
 export function inBatches(records) {
   return Array.from({ length: Math.ceil(records.length / BATCH) }, (_, n) => ({
     records: records.slice(n * BATCH, (n + 1) * BATCH),

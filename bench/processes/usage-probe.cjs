@@ -1,10 +1,16 @@
 // Preloaded into a daemon that is run with --expose-gc, to tell its parent what it has used so far.
 const { peakKiB } = require("./peak-rss.cjs");
 
-process.on("message", () => {
+function cpuMs() {
   const { user, system } = process.cpuUsage();
-  const used = { cpuMs: (user + system) / 1000, peakKiB: peakKiB() };
+  return (user + system) / 1000;
+}
+
+function usage() {
+  const used = { cpuMs: cpuMs(), peakKiB: peakKiB() };
   globalThis.gc();
-  process.send({ ...used, heapKiB: process.memoryUsage().heapUsed / 1024 });
-});
+  return { ...used, heapKiB: process.memoryUsage().heapUsed / 1024 };
+}
+
+process.on("message", (question) => process.send({ cpuMs, usage }[question]()));
 process.on("disconnect", () => process.exit());

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { inserter, openBare } from "../harness/bare-sqlite.js";
 import { interleave, ratio, series, timed } from "../harness/measure.js";
-import { BATCH, inboxFedWith, makeRecords } from "../harness/records.js";
+import { BATCH, inboxFedWith, slimRecords } from "../harness/records.js";
 import { number } from "../harness/report.js";
 import { scoped } from "../harness/scope.js";
 
@@ -9,9 +9,6 @@ export const title = "unread check and first page, in a large inbox";
 
 const UNREAD_CAP = 10_000;
 const FILL_STEP = 5000;
-
-/** A million whole records would take over 4 GB. Less to parse also hides less of the search's cost. */
-const slimRecords = (count) => makeRecords(count).map((record) => ({ ...record, content: "", data: {} }));
 
 /** Set-up only, so it takes the quickest way. */
 async function fill(scope, path, size) {

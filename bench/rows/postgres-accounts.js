@@ -1,10 +1,6 @@
 import assert from "node:assert/strict";
-import { fork } from "node:child_process";
-import { once } from "node:events";
-import { writeFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
-import { stringify } from "yaml";
-import { CLEAN_ENV, COMMAND, endWith, script } from "../harness/children.js";
+import { startDaemon } from "../harness/daemon.js";
 import { startLinear } from "../harness/linear.js";
 import { figure, interleave, pluck, series } from "../harness/measure.js";
 import { openServer } from "../harness/postgres.js";
@@ -22,18 +18,6 @@ const MEASURES = [
   { name: "live heap", field: "heapKiB", unit: "KiB" },
 ];
 
-function startDaemon(scope, settings) {
-  const config = scope.file("config.yaml");
-  writeFileSync(config, stringify(settings));
-  const daemon = fork(COMMAND, ["run", "--config", config], {
-    env: CLEAN_ENV,
-    execArgv: ["--expose-gc", "--require", script("usage-probe.cjs")],
-    stdio: ["ignore", "ignore", "inherit", "ipc"],
-  });
-  endWith(scope, daemon);
-  return daemon;
-}
-
 /** What a daemon has used once each account has made `polls` polls, and has stored one comment. */
 async function usageWith(scope, { server, linear, polls, seconds }, accounts) {
   const keys = await linear.call("addAccounts", accounts);
@@ -44,7 +28,7 @@ async function usageWith(scope, { server, linear, polls, seconds }, accounts) {
 
   const finished = `select count(*)::int from ${schema}.runs where outcome in ('baseline', 'ok') group by source`;
   async function everyAccountHas(runs) {
-    assert.equal(daemon.exitCode, null, "the daemon ended");
+    daemon.assertRunning();
     const rows = await server.query(finished).catch((error) => {
       if (error.code !== UNDEFINED_TABLE) throw error;
       return [];
@@ -53,14 +37,15 @@ async function usageWith(scope, { server, linear, polls, seconds }, accounts) {
   }
   await until("the baselines", () => everyAccountHas(1), 100);
   const comments = await linear.call("commentForEach", keys);
+  const records = () => server.query(`select source, key from ${schema}.records`);
+  await until("the comments", async () => (await records()).length >= accounts, 100);
   const counts = await until("the polls", () => everyAccountHas(polls), 100);
-  daemon.send("usage");
-  const [usage] = await once(daemon, "message");
+  const usage = await daemon.ask("usage");
 
   // On a slow machine the first accounts can be a poll ahead, which only counts against the daemon.
   const extra = counts.reduce((sum, count) => sum + count - polls, 0);
   assert.ok(extra <= 0.02 * accounts * polls, "the machine is too busy to keep the accounts in step");
-  const stored = await server.query(`select source, key from ${schema}.records`);
+  const stored = await records();
   assert.deepEqual(
     Object.fromEntries(stored.map(({ source, key }) => [source, key])),
     Object.fromEntries(comments.map((id, n) => [`linear:a${n}`, `comment:${id}`])),

@@ -1,0 +1,83 @@
+import assert from "node:assert/strict";
+import { closeSync, copyFileSync, fsyncSync, openSync } from "node:fs";
+import { openInbox } from "linear-inbox";
+import { startChild } from "../harness/children.js";
+import { interleave, pluck, ratio, series, timed } from "../harness/measure.js";
+import { openServer } from "../harness/postgres.js";
+import { number } from "../harness/report.js";
+import { scoped } from "../harness/scope.js";
+import { makeUsedInbox } from "../harness/used-inbox.js";
+
+export const title = "retention of a large backlog, beside another writer";
+
+function copyToFile(scope, template) {
+  const path = scope.file();
+  copyFileSync(template, path);
+  // Or retention's first checkpoint would wait for the whole copy to reach the disk.
+  const file = openSync(path, "r+");
+  fsyncSync(file);
+  closeSync(file);
+  return path;
+}
+
+async function copyToPostgres(scope, template, server) {
+  const { schema, database } = server.newSchema(scope);
+  const inbox = await openInbox({ database: template });
+  await inbox.copyTo(database).finally(() => inbox.close());
+  await server.analyze(schema);
+  return database;
+}
+
+async function removeAll(scope, database, writer) {
+  const sources = [{ name: "feed", async *poll() {} }];
+  const inbox = await openInbox({ database, sources, messageTtlDays: 0 });
+  scope.defer(() => inbox.close());
+  assert.notDeepEqual(await inbox.history({ limit: 1 }), []);
+  await writer("start", database);
+  const ms = await timed(() => inbox.sync({ wake: false }));
+  const waits = await writer("stop");
+  assert.deepEqual(await inbox.history({ limit: 1 }), []);
+  return { ms, waitMs: Math.max(...waits) };
+}
+
+function compare(engine, sizes, runs) {
+  const both = (name, field) =>
+    sizes.map((size, n) => series(`${engine}, ${name}, ${number(size)}`, "ms", pluck(runs[n], field)));
+  const [times, waits] = [both("retention", "ms"), both("the writer's longest wait", "waitMs")];
+  return {
+    series: [...times, ...waits],
+    figures: [
+      ratio(`${engine}, time, large / small`, times[1], times[0], { atMost: 12 }),
+      ratio(`${engine}, longest wait, large / small`, waits[1], waits[0], { atMost: 1.5 }),
+    ],
+  };
+}
+
+export async function measure({ quick, scope, postgres }) {
+  const { sizes, rounds } = quick
+    ? { sizes: [1000, 10_000], rounds: 1 }
+    : { sizes: [10_000, 100_000], rounds: 3 };
+  const templates = sizes.map(() => scope.file());
+  for (const [n, consumed] of sizes.entries()) await makeUsedInbox(templates[n], { consumed });
+  const writer = startChild(scope, "writer.js");
+  const server = postgres && (await openServer(scope, postgres));
+  const engines = { SQLite: copyToFile, ...(server && { Postgres: copyToPostgres }) };
+
+  const parts = [];
+  for (const [engine, copy] of Object.entries(engines)) {
+    const trial = (template) => () =>
+      scoped(async (inner) => removeAll(inner, await copy(inner, template, server), writer));
+    const [small, large] = templates.map(trial);
+    // Cold code would slow the small side most.
+    await small();
+    const runs = await interleave({ rounds }, { small, large });
+    parts.push(compare(engine, sizes, [runs.small, runs.large]));
+  }
+  return {
+    method: `A sync() with nothing to fetch removes every record of an inbox. They have no texts, and a waking consumer
+      has consumed them. Meanwhile another process commits one small write after another, and notes how long it waits for
+      the lock. ${postgres ? "" : "Postgres is skipped, since TEST_DATABASE_URL is not set."}`,
+    series: pluck(parts, "series").flat(),
+    figures: pluck(parts, "figures").flat(),
+  };
+}
