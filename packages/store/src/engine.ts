@@ -30,6 +30,8 @@ export interface Engine {
   read<T>(work: (db: Db) => Promise<T>): Promise<T>;
   /** Runs `work` in a transaction. Only one is open across all processes, so `seq` follows commit order. */
   write<T>(work: Work<T>, withMeta?: boolean): Promise<T>;
+  /** For between the transactions of a long job. A process that waits for the write lock gets it first. */
+  letOthersWrite(): Promise<void>;
   /** Whether the inbox's tables exist. Throws if the place holds something else. */
   isSetUp(db: Db): Promise<boolean>;
   /** Called in the transaction that makes the tables. */

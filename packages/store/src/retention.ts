@@ -1,5 +1,5 @@
 import { DAY, HOUR } from "@linear-inbox/core";
-import { selectEach } from "./batch.js";
+import { deleteEach, selectEach } from "./batch.js";
 import { REMOVAL_STEP, removeRecords } from "./log/remove.js";
 import { pruneRuns } from "./sources/run-log.js";
 import type { Store, Tx } from "./store.js";
@@ -14,6 +14,8 @@ export interface Retention {
 const KEY_TTL_MS = 90 * DAY;
 /** A write that keeps failing holds its record this long. */
 const WRITE_TTL_MS = 30 * DAY;
+/** Old records looked at in one read. */
+const SCAN_STEP = 10 * REMOVAL_STEP;
 const KEPT_WAKES = 50_000;
 /** How long a wake counts for the loop guard. */
 export const GUARD_MS = HOUR;
@@ -31,15 +33,16 @@ async function activeConsumers(tx: Tx, { consumerTtlMs, configured }: Retention)
   return (active.length > 0 ? active : all).map(({ name }) => name);
 }
 
-interface Place {
-  stored_at: number;
+interface OldRecord {
   seq: number;
+  source: string;
+  stored_at: number;
 }
 
-const oldRecords = selectEach<Place & { source: string }>()(
+const oldRecords = selectEach<OldRecord>()(
   { stored_at: "int", seq: "int", cutoff: "int" },
   `select seq, source, stored_at from records where (stored_at, seq) > (@stored_at, @seq) and stored_at <= @cutoff
-   order by stored_at, seq limit ${REMOVAL_STEP}`,
+   order by stored_at, seq limit ${SCAN_STEP}`,
 );
 
 /** What keeps a record. A null consumer keeps it whoever is active. */
@@ -52,11 +55,7 @@ const keepers = selectEach<{ seq: number; consumer: string | null }>()(
 );
 
 /** Those of these old records that every active consumer has acknowledged. */
-async function finished(
-  tx: Tx,
-  retention: Retention,
-  old: readonly { seq: number; source: string }[],
-): Promise<number[]> {
+async function finished(tx: Tx, retention: Retention, old: readonly OldRecord[]): Promise<OldRecord[]> {
   const active = old.length > 0 ? await activeConsumers(tx, retention) : [];
   if (active.length === 0) return [];
   const floors = await tx.db
@@ -74,15 +73,29 @@ async function finished(
   const kept = new Set(
     rows.flatMap(({ seq, consumer }) => (!consumer || active.includes(consumer) ? seq : [])),
   );
-  return passed.flatMap(({ seq }) => (kept.has(seq) ? [] : seq));
+  return passed.filter(({ seq }) => !kept.has(seq));
+}
+
+const deleteKeys = deleteEach(
+  "retired_keys",
+  { key: "text", source: "text" },
+  "key = @key and source = @source",
+);
+
+/** Tells whether there may be more. */
+async function forgetOldKeys(tx: Tx): Promise<boolean> {
+  const old = await tx.db
+    .selectFrom("retired_keys")
+    .select(["key", "source"])
+    .where("retired_at", "<", tx.now - KEY_TTL_MS)
+    .limit(REMOVAL_STEP)
+    .execute();
+  await deleteKeys(tx, old);
+  return old.length === REMOVAL_STEP;
 }
 
 async function pruneLogs(tx: Tx): Promise<void> {
   const { db, now } = tx;
-  await db
-    .deleteFrom("retired_keys")
-    .where("retired_at", "<", now - KEY_TTL_MS)
-    .execute();
   await pruneRuns(tx);
   await db
     .deleteFrom("issue_wakes")
@@ -98,23 +111,32 @@ async function pruneLogs(tx: Tx): Promise<void> {
     .execute();
 }
 
-/**
- * Removes old records that every active consumer has acknowledged, and trims the logs. Returns how many.
- * It walks the old records once, a step to a transaction.
- */
-export async function applyRetention(store: Store, retention: Retention): Promise<number> {
-  let from: Place = { stored_at: Number.MIN_SAFE_INTEGER, seq: 0 };
-  for (let total = 0; ; ) {
-    const { removed, next } = await store.write(async (tx) => {
-      const old = await oldRecords(tx, [{ ...from, cutoff: tx.now - retention.recordTtlMs }]);
-      const seqs = await finished(tx, retention, old);
-      await removeRecords(tx, seqs);
-      const next = old[REMOVAL_STEP - 1];
-      if (!next) await pruneLogs(tx);
-      return { removed: seqs.length, next };
+/** Walks the old records once, without the write lock, and gives those that may go, a step at a time. */
+async function* removable(store: Store, retention: Retention): AsyncGenerator<OldRecord[]> {
+  let from: Omit<OldRecord, "source"> | undefined = { stored_at: Number.MIN_SAFE_INTEGER, seq: 0 };
+  while (from) {
+    const place: Omit<OldRecord, "source"> = from;
+    const { found, next } = await store.read(async (tx) => {
+      const old = await oldRecords(tx, [{ ...place, cutoff: tx.now - retention.recordTtlMs }]);
+      return { found: await finished(tx, retention, old), next: old[SCAN_STEP - 1] };
     });
-    total += removed;
-    if (!next) return total;
+    while (found.length > 0) yield found.splice(0, REMOVAL_STEP);
     from = next;
   }
+}
+
+/** Removes old records that every active consumer has acknowledged, and trims the logs. Returns how many. */
+export async function applyRetention(store: Store, retention: Retention): Promise<number> {
+  let total = 0;
+  for await (const step of removable(store, retention)) {
+    total += await store.write(async (tx) => {
+      // Since the read, a consumer may have gone back to one of them.
+      const seqs = (await finished(tx, retention, step)).map(({ seq }) => seq);
+      return removeRecords(tx, seqs);
+    });
+    if (step.length === REMOVAL_STEP) await store.letOthersWrite();
+  }
+  while (await store.write(forgetOldKeys)) await store.letOthersWrite();
+  await store.write(pruneLogs);
+  return total;
 }

@@ -24,7 +24,8 @@ export interface Tx {
 /** `changes` is the count after the commit, where that is known. */
 export type Watcher = (changes?: number) => void;
 
-export interface Store extends Pick<Engine, "label" | "verify" | "countOn" | "backUp" | "close"> {
+export interface Store
+  extends Pick<Engine, "label" | "letOthersWrite" | "verify" | "countOn" | "backUp" | "close"> {
   readonly locks: ProcessLocks;
   read<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
   /** All of `work` commits, or none of it. It may be run again, and must wait for nothing but the database. */
@@ -86,6 +87,7 @@ export async function createStore(engine: Engine): Promise<Store> {
         if (watchers.size === 0) stopWatching();
       };
     },
+    letOthersWrite: engine.letOthersWrite,
     verify: engine.verify,
     countOn: engine.countOn,
     backUp: engine.backUp,

@@ -68,6 +68,28 @@ describe.each(engines)("retention on %s", (engine) => {
     expect(await retain(store)).toBe(2100);
   });
 
+  test("a record that a consumer goes back to while retention is under way stays", async () => {
+    const { store, put, ack, all, advance } = await newStore(engine);
+    await put("a", ...numbered(250));
+    await ack(250);
+    await advance(8 * DAY);
+    const goBack = () => store.write(({ db }) => db.updateTable("cursors").set({ seq: 220 }).execute());
+    expect(await retain({ ...store, letOthersWrite: goBack })).toBe(220);
+    expect(await all()).toHaveLength(30);
+  });
+
+  test("two at once remove and count each record once, and all keys go after 90 days", async () => {
+    const { store, put, ack, advance } = await newStore(engine);
+    await put("a", ...numbered(250));
+    await ack(250);
+    await advance(8 * DAY);
+    const [first, second] = await Promise.all([retain(store), retain(store)]);
+    expect(first + second).toBe(250);
+    await advance(91 * DAY);
+    await retain(store);
+    expect(await put("a", ...numbered(250))).toHaveLength(250);
+  });
+
   test("the run log is bounded, and idle runs push out no failure", async () => {
     const { store } = await newStore(engine);
     await store.write(async (tx) => {

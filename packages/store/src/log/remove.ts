@@ -1,12 +1,18 @@
 import { sql } from "kysely";
 import type { Store, Tx } from "../store.js";
 
-/** Rows removed in one transaction, so that a large removal never holds up a poll for long. */
-export const REMOVAL_STEP = 1000;
+/**
+ * Rows removed in one transaction, so that a large removal never holds up a poll for long. Keys are random,
+ * so in a large inbox each row rewrites index pages of its own.
+ */
+export const REMOVAL_STEP = 100;
 
-/** Removes records, keeps their keys, and tells each consumer how many of them it had not acknowledged. */
-export async function removeRecords(tx: Tx, seqs: readonly number[]): Promise<void> {
-  if (seqs.length === 0) return;
+/**
+ * Removes records, keeps their keys, and tells each consumer how many of them it had not acknowledged.
+ * Returns how many there were.
+ */
+export async function removeRecords(tx: Tx, seqs: readonly number[]): Promise<number> {
+  if (seqs.length === 0) return 0;
   const { db } = tx;
   const doomed = db.selectFrom("records").where("records.seq", "in", seqs);
   const count = sql<number>`count(*)`.as("count");
@@ -41,7 +47,7 @@ export async function removeRecords(tx: Tx, seqs: readonly number[]): Promise<vo
       .execute();
   }
 
-  await db
+  const { numInsertedOrUpdatedRows: removed } = await db
     .insertInto("retired_keys")
     .columns(["source", "key", "issue", "reason", "retired_at"])
     .expression(
@@ -53,13 +59,14 @@ export async function removeRecords(tx: Tx, seqs: readonly number[]): Promise<vo
         sql.lit(tx.now).as("retired_at"),
       ]),
     )
-    .execute();
+    .executeTakeFirstOrThrow();
   await db
     .deleteFrom("superseded")
     .where(sql<boolean>`(key, source) in ${doomed.select(["key", "source"])}`)
     .execute();
   for (const table of ["deliveries", "outbox", "addressed_records", "records"] as const)
     await db.deleteFrom(table).where("seq", "in", seqs).execute();
+  return Number(removed);
 }
 
 /** Removes what is stored now, read or not, and returns how many. Later records are untouched. */
@@ -70,10 +77,10 @@ export async function purge(store: Store, source: string | undefined): Promise<n
       let query = tx.db.selectFrom("records").select("seq").where("seq", "<=", upTo).limit(REMOVAL_STEP);
       if (source !== undefined) query = query.where("source", "=", source);
       const seqs = (await query.execute()).map(({ seq }) => seq);
-      await removeRecords(tx, seqs);
-      return seqs.length;
+      return removeRecords(tx, seqs);
     });
     total += removed;
     if (removed < REMOVAL_STEP) return total;
+    await store.letOthersWrite();
   }
 }

@@ -112,6 +112,8 @@ export function openPostgres(database: string): Engine {
         writes = result.catch(() => {});
         return result;
       }),
+    // The server grants the lock in the order of asking.
+    async letOthersWrite() {},
     async isSetUp(db) {
       const { rows } = await sql<{ name: string }>`
         select relname as name from pg_class, pg_namespace n where relnamespace = n.oid and nspname = ${schema}`.execute(

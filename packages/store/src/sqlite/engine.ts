@@ -13,6 +13,7 @@ import { cannotOpen, DAMAGED_FIX, explain, isBusy } from "./errors.js";
 /** "LINB", in the file's header. */
 const APPLICATION_ID = 0x4c494e42;
 const LOCK_WAIT_MS = 10 * SECOND;
+const MAX_RETRY_MS = 10;
 const WATCH_MS = 50;
 const BREATHE_MS = 20;
 const ANNOUNCE = CompiledQuery.raw("update meta set changes = changes + 1");
@@ -38,7 +39,7 @@ async function whenUnlocked<T>(attempt: () => T | Promise<T>): Promise<T> {
       return await attempt();
     } catch (error) {
       if (!isBusy(error) || performance.now() > deadline) throw error;
-      await setTimeout(Math.min(tries, 10));
+      await setTimeout(Math.min(tries, MAX_RETRY_MS));
     }
   }
 }
@@ -88,6 +89,8 @@ export function openSqlite(path: string, clock: Clock): Engine {
     lockPrefix: () => `${realpathSync(path)}-holder-`,
     read: transaction("begin"),
     write: transaction("begin immediate"),
+    // SQLite keeps no queue, so the lock must be free at a waiter's next try.
+    letOthersWrite: () => setTimeout(MAX_RETRY_MS + 2),
     async isSetUp() {
       if (pragma("application_id") === APPLICATION_ID) return true;
       if (!sqlite.prepare("select 1 from sqlite_master").get()) return false;
