@@ -6,12 +6,12 @@ import { stringify } from "yaml";
 import { CLEAN_ENV, COMMAND, endWith, script } from "./children.js";
 
 /** The built `run` command with this config. `ask` takes a question of processes/usage-probe.cjs. */
-export function startDaemon(scope, settings) {
+export function startDaemon(scope, settings, nodeFlags = []) {
   const config = scope.file("config.yaml");
   writeFileSync(config, stringify(settings, { aliasDuplicateObjects: false }));
   const child = fork(COMMAND, ["run", "--config", config], {
     env: CLEAN_ENV,
-    execArgv: ["--expose-gc", "--require", script("usage-probe.cjs")],
+    execArgv: [...nodeFlags, "--expose-gc", "--require", script("usage-probe.cjs")],
     stdio: ["ignore", "ignore", "inherit", "ipc"],
   });
   endWith(scope, child);

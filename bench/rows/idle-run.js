@@ -17,6 +17,9 @@ export const title = "what an idle run costs";
 const WAKE = { exec: ["true"] };
 const CONSUMERS = [1, 50];
 const POLL_SECONDS = 10;
+/** V8 shrinks its heap once after a start, at a moment that would fall in the minute of only some daemons. */
+const NODE_FLAGS = ["--no-memory-reducer"];
+const SETTLE_MS = 4000;
 
 /** Starts `run`, and waits for its first poll. `inbox` looks on, past any relay. */
 async function startIdler(scope, { linear, database, through = database, schedule, ...settings }) {
@@ -24,7 +27,11 @@ async function startIdler(scope, { linear, database, through = database, schedul
   const account = { enabled: true, schedule, api_url: linear.account.apiUrl, api_key: key };
   const inbox = await openInbox({ database });
   scope.defer(() => inbox.close());
-  const daemon = startDaemon(scope, { database: through, sync: { linear: account }, ...settings });
+  const daemon = startDaemon(
+    scope,
+    { database: through, sync: { linear: account }, ...settings },
+    NODE_FLAGS,
+  );
   await until("the baseline", async () => pluck(await inbox.runs(), "outcome").includes("baseline"), 200);
   return { daemon, inbox };
 }
@@ -105,9 +112,9 @@ function trafficFigures([one, many]) {
 }
 
 export async function measure({ quick, scope, postgres }) {
-  const { large, refused, copies, settleSeconds, seconds } = quick
-    ? { large: 10_000, refused: 2000, copies: 1, settleSeconds: 2, seconds: 10 }
-    : { large: 100_000, refused: 20_000, copies: 3, settleSeconds: 10, seconds: 60 };
+  const { large, refused, copies, seconds } = quick
+    ? { large: 10_000, refused: 2000, copies: 1, seconds: 10 }
+    : { large: 100_000, refused: 20_000, copies: 3, seconds: 60 };
   const contents = [{ consumed: 1000 }, { consumed: large }, { consumed: 1000, refused }];
   const linear = await startLinear(scope);
   const templates = contents.map(() => scope.file());
@@ -120,8 +127,7 @@ export async function measure({ quick, scope, postgres }) {
     ...contents.map(copiesOf),
     Promise.all(server ? CONSUMERS.map((count) => trafficProbe(scope, linear, server, count)) : []),
   ]);
-  // V8 shrinks its heap once, some seconds after a start.
-  await setTimeout(settleSeconds * 1000);
+  await setTimeout(SETTLE_MS);
   const gains = await Promise.all(
     groups.map((probes) => Promise.all(probes.map((probe) => perMinute(probe, seconds)))),
   );

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { closeSync, copyFileSync, fsyncSync, openSync } from "node:fs";
 import { openInbox } from "linear-inbox";
 import { startChild } from "../harness/children.js";
-import { interleave, pluck, ratio, series, timed } from "../harness/measure.js";
+import { pluck, ratio, series, timed } from "../harness/measure.js";
 import { openServer } from "../harness/postgres.js";
 import { number } from "../harness/report.js";
 import { scoped } from "../harness/scope.js";
@@ -54,9 +54,7 @@ function compare(engine, sizes, runs) {
 }
 
 export async function measure({ quick, scope, postgres }) {
-  const { sizes, rounds } = quick
-    ? { sizes: [1000, 10_000], rounds: 1 }
-    : { sizes: [10_000, 100_000], rounds: 3 };
+  const sizes = quick ? [1000, 10_000] : [10_000, 100_000];
   const templates = sizes.map(() => scope.file());
   for (const [n, consumed] of sizes.entries()) await makeUsedInbox(templates[n], { consumed });
   const writer = startChild(scope, "writer.js");
@@ -70,8 +68,9 @@ export async function measure({ quick, scope, postgres }) {
     const [small, large] = templates.map(trial);
     // Cold code would slow the small side most.
     await small();
-    const runs = await interleave({ rounds }, { small, large });
-    parts.push(compare(engine, sizes, [runs.small, runs.large]));
+    // The large side takes long, so it runs once, between runs of the small one.
+    const [before, middle, ...after] = [await small(), await large(), await small(), await small()];
+    parts.push(compare(engine, sizes, [[before, ...after], [middle]]));
   }
   return {
     method: `A sync() with nothing to fetch removes every record of an inbox. They have no texts, and a waking consumer
