@@ -2,7 +2,7 @@ import { MINUTE } from "@linear-inbox/core";
 import type { Store } from "@linear-inbox/store";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { engines } from "../../../test/support/database.js";
-import { keysOf } from "../../../test/support/feed.js";
+import { draft, keysOf } from "../../../test/support/feed.js";
 import { consumerOf } from "../src/consumer.js";
 import { openHost } from "../src/open.js";
 import type { ConsumerConfig } from "../src/wakes/options.js";
@@ -47,6 +47,21 @@ describe.each(engines)("on %s", (engine) => {
     expect(main.wakes[1]?.prompt).toContain("Project: Billing 2");
     await (await inbox.consumer("lead")).seek("earliest");
     expect(await unreadKeys(inbox, "lead")).toEqual([]);
+  });
+
+  test("a loop notice stays with the lead that it is about", async () => {
+    const lead = recorder(({ records }) => (records[0]?.event === "notice" ? away() : undefined));
+    const { inbox, main, source, syncAfter } = await routed({
+      wake: { handler: lead.handler, maxPerIssue: 1 },
+    });
+    const scope = { project: { id: "id-Tax", name: "Tax" }, issue: { id: "id-1", identifier: "ENG-1" } };
+    for (const key of ["first", "held"]) {
+      source.add(draft(key, { scope }));
+      await inbox.sync();
+    }
+    expect(lead.wakes.at(-1)?.records).toMatchObject([{ data: { notice: "loop" } }]);
+    await syncAfter(10 * MINUTE);
+    expect(main.keys()).toEqual([["loose"]]);
   });
 
   test("they move under the scheduler too", async () => {

@@ -60,7 +60,7 @@ export class Subscriptions {
   canMove(lead: string, record: InboxRecord): boolean {
     const { router } = this;
     if (!router?.leads.includes(lead) || record.route !== lead) return false;
-    return this.mismatch(router.default, record) === undefined;
+    return this.passOver(router.default, { ...record, route: router.default }) === undefined;
   }
 }
 
