@@ -1,15 +1,20 @@
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf, systemClock } from "@linear-inbox/core";
 import { openStore } from "@linear-inbox/store";
 import { arrive } from "./arrivals.js";
 import { createDice } from "./dice.js";
 import { watchReadMarks } from "./invariants.js";
 import { type Breach, Journal } from "./journal.js";
+import { Lanes } from "./lanes.js";
 import { Ledger } from "./ledger.js";
+import { Machine } from "./machine.js";
 import { drawPlan } from "./plan.js";
+import { Receipts } from "./receipts.js";
 import { Scheduler } from "./scheduler.js";
+import { SettingsInForce } from "./settings.js";
 import { settle } from "./settle.js";
 import { sync, takeSteps } from "./steps.js";
 import { Testimony } from "./testimony.js";
@@ -22,22 +27,32 @@ export interface Outcome {
   counts: Journal["counts"];
   breach: Breach | undefined;
   lines: string[];
+  /** The file that holds the lines of a history that failed. */
+  log?: string;
 }
 
 const START = Date.parse("2026-01-05T09:00:00Z");
 /** Each commit waits for the disk, so memory is much faster. */
 const SCRATCH = existsSync("/dev/shm") ? "/dev/shm" : tmpdir();
 
-async function createWorld(seed: number, path: string): Promise<World> {
+async function createWorld(
+  seed: number,
+  path: string,
+  scheduler: Scheduler,
+  journal: Journal,
+): Promise<World> {
   const dice = createDice(seed);
-  const scheduler = new Scheduler();
   const plan = drawPlan(dice);
   const trueTime = (): number => START + scheduler.elapsed;
-  const machine = { offsetMs: 0, now: (): number => trueTime() + machine.offsetMs };
-  const store = await openStore(path, { ...systemClock, now: machine.now });
+  const clock = { offsetMs: 0, now: (): number => trueTime() + clock.offsetMs };
+  const store = await openStore(path, { ...systemClock, now: clock.now });
   const world: World = {
-    ...{ dice, scheduler, plan, machine, store, processes: [], calm: true },
-    journal: new Journal(scheduler),
+    ...{ dice, scheduler, journal, plan, clock, store, processes: [], slow: false, calm: true },
+    settings: new SettingsInForce(plan),
+    machines: plan.machines.map((name) => new Machine(name, scheduler)),
+    lockFiles: new Map(),
+    lanes: new Lanes(() => world),
+    receipts: new Receipts(() => world),
     workspace: new Workspace(() => world, plan, seed, trueTime),
     ledger: new Ledger(() => world, path),
     testimony: new Testimony(() => world),
@@ -59,14 +74,20 @@ async function live(world: World): Promise<void> {
 }
 
 /** Runs the history that a seed stands for. */
-export async function runHistory(seed: number): Promise<Outcome> {
+export async function runHistory(seed: number, onStart: (journal: Journal) => void): Promise<Outcome> {
+  const scheduler = new Scheduler();
+  const journal = new Journal(scheduler);
+  onStart(journal);
   const folder = mkdtempSync(join(SCRATCH, "linear-inbox-history-"));
   try {
-    const world = await createWorld(seed, join(folder, "inbox.db"));
-    const { journal, ledger, store } = world;
+    const world = await createWorld(seed, join(folder, "inbox.db"), scheduler, journal);
+    const { ledger, store } = world;
     await live(world).catch((error: unknown) => journal.check(false, "settles", messageOf(error)));
     ledger.close();
     await store.close();
+    // A rejection is found unhandled only once the promise chains have run out.
+    await nextTurn();
+    journal.isClosed = true;
     const { counts, breach, lines } = journal;
     return { seed, digest: journal.digest(), counts, breach, lines };
   } finally {

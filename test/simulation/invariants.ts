@@ -32,10 +32,10 @@ export function checkStoredOrNoticed(world: World): void {
 }
 
 /** The stored records that are for this consumer, and that by its own word it has not consumed. */
-export function owedTo({ ledger, plan, testimony }: World, consumer: ConsumerPlan): Entry[] {
+export function owedTo({ ledger, settings, testimony }: World, consumer: ConsumerPlan): Entry[] {
   return [...ledger.entries.values()].filter(
     (entry) =>
-      !entry.removed && isFor(plan, consumer, entry.record) && !testimony.hasConsumed(consumer, entry),
+      !entry.removed && settings.owes(consumer.name, entry) && !testimony.hasConsumed(consumer, entry),
   );
 }
 
@@ -51,7 +51,7 @@ export async function checkConsumedOrListed(world: World, inbox: Inbox): Promise
     const { name, kind } = consumer;
     const { records, unread } = await (await inbox.consumer(name)).read({ limit: 1000 });
     if (unread > 0) journal.count("listed unread");
-    if (kind === "reader") testimony.shown(consumer, records, testimony.acknowledgedSoFar());
+    if (kind === "reader") testimony.shown(consumer, records, testimony.beforeRead());
     const counted = `${name} is told of ${unread} and given ${records.length}`;
     journal.check(unread === records.length, "unread counts are true", counted);
     const inWakes = unsettled.flatMap((wake) => (wake.consumer === name ? wake.seqs : []));
@@ -64,14 +64,20 @@ export async function checkConsumedOrListed(world: World, inbox: Inbox): Promise
   }
 }
 
-/** Whether a consumer that marks read has consumed the record behind this row. */
-function mayBeMarked({ ledger, plan, testimony }: World, row: Row): boolean {
-  const { versions = [], record: latest } = ledger.entries.get(idOf(row)) ?? {};
-  if (!latest?.data.notificationIds?.includes(row.notification.id)) return false;
+/** Whether a consumer that marks read has consumed the record behind this row. Settings that changed leave room for both. */
+function isToBeMarked({ ledger, plan, settings, testimony }: World, row: Row, rule: "may" | "must"): boolean {
+  const entry = ledger.entries.get(idOf(row));
+  if (!entry?.record.data.notificationIds?.includes(row.notification.id)) return false;
+  const { versions, record: latest } = entry;
   return plan.consumers.some((consumer) => {
-    const getsMention = row.notification.type.endsWith("Mention") && isFor(plan, consumer, latest);
-    const enough = getsMention ? [latest] : versions;
-    return consumer.markRead && enough.some((record) => testimony.hasConsumed(consumer, { record }));
+    const { name, kind } = consumer;
+    const since = settings.of(name, testimony.takenIn(name, latest)?.version ?? entry.version);
+    const marks = since[rule === "may" ? "some" : "every"](({ markRead }) => markRead);
+    if (!marks || (rule === "must" && kind === "reader" && !settings.hasSameShare(name, entry.version)))
+      return false;
+    const getsMention =
+      row.notification.type.endsWith("Mention") && since.every((one) => isFor(plan, one, latest));
+    return (getsMention ? [latest] : versions).some((record) => testimony.hasConsumed(consumer, { record }));
   });
 }
 
@@ -82,7 +88,11 @@ export function watchReadMarks(world: World): void {
     const row = workspace.rows.get(String(id));
     if (row && workspace.fault === "entity-missing") row.denied = true;
     journal.count("marked read", String(id));
-    journal.check(row && mayBeMarked(world, row), "not marked read early", `nobody has consumed ${id}`);
+    journal.check(
+      row && isToBeMarked(world, row, "may"),
+      "not marked read early",
+      `nobody has consumed ${id}`,
+    );
   });
 }
 
@@ -90,6 +100,6 @@ export function watchReadMarks(world: World): void {
 export function unmarkedRows(world: World): Row[] {
   return [...world.workspace.rows.values()].filter((row) => {
     const isPurged = world.ledger.entries.get(idOf(row))?.removed === "by a purge";
-    return row.notification.readAt === null && !isPurged && !row.denied && mayBeMarked(world, row);
+    return row.notification.readAt === null && !isPurged && !row.denied && isToBeMarked(world, row, "must");
   });
 }

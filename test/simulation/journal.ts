@@ -12,9 +12,11 @@ export type Invariant =
   | "kept until consumed"
   | "only to whom it is for"
   | "never offered again by itself"
-  | "one wake at a time"
+  | "one at work in a lane"
+  | "a receipt is stored"
   | "loop guard holds"
   | "not marked read early"
+  | "no uncaught error"
   | "settles";
 
 export interface Breach {
@@ -27,6 +29,8 @@ export class Journal {
   readonly lines: string[] = [];
   readonly counts: Partial<Record<Happening, number>> = {};
   breach: Breach | undefined;
+  /** Whether the outcome has been taken from it. */
+  isClosed = false;
   readonly #scheduler: Scheduler;
   readonly #wakeNames = new Map<string, string>();
 

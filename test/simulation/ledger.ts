@@ -1,6 +1,6 @@
 import { HOUR, type InboxRecord } from "@linear-inbox/core";
 import Sqlite from "better-sqlite3";
-import { isFor, LEAD, STAND_IN } from "./plan.js";
+import { LEAD, STAND_IN } from "./plan.js";
 import type { Process } from "./process.js";
 import { SECOND_SOURCE } from "./workspace.js";
 import type { World } from "./world.js";
@@ -18,6 +18,8 @@ export interface Entry {
   /** A comment and then the mention that replaced it, or just one. */
   versions: Stored[];
   record: Stored;
+  /** The version of the settings under which `record` was stored. */
+  version: number;
   removed?: "by retention" | "by a purge";
 }
 
@@ -27,6 +29,13 @@ interface RecordRow {
   route: string | null;
   supersedes: number | null;
   body: string;
+}
+
+interface HeldRow {
+  id: string;
+  attempt: number;
+  holder: string;
+  state: string;
 }
 
 const MAX_GAP_MS = 25 * HOUR;
@@ -42,6 +51,11 @@ export class Ledger {
   readonly #records: Sqlite.Statement<[], RecordRow>;
   readonly #cursors: Sqlite.Statement<[], { name: string; cursor: string }>;
   readonly #miscounted: Sqlite.Statement;
+  readonly #held: Sqlite.Statement<[], HeldRow>;
+  readonly #beats: Sqlite.Statement<[number], string>;
+  readonly #state: Sqlite.Statement<[string], string>;
+  readonly #subscriptionsId: Sqlite.Statement<[], string>;
+  #appliedId: string | undefined = "";
   readonly #since = new Map<string, number>();
   #live = new Map<number, RecordRow>();
   #lastSeq = 0;
@@ -54,15 +68,38 @@ export class Ledger {
     );
     this.#cursors = this.#sqlite.prepare("select name, cursor from sources where cursor is not null");
     this.#miscounted = this.#sqlite.prepare(`select * from cursors where unread !=
-      (select count(*) from records where records.source = cursors.source and records.seq > cursors.seq)`);
+      (select count(*) from records where records.source = cursors.source and records.seq > cursors.seq
+        and records.seq not in (select seq from addressed_records))`);
+    this.#held = this.#sqlite.prepare(
+      "select id, attempt, holder, state from wakes where holder is not null",
+    );
+    const column = <P extends unknown[]>(sql: string) => this.#sqlite.prepare<P, string>(sql).pluck();
+    this.#beats = column("select id from holders where beat_at = ? and misses = 0");
+    this.#state = column("select state from wakes where id = ?");
+    this.#subscriptionsId = column("select subscriptions_id from meta");
   }
 
   hasCursor(source: string): boolean {
     return this.#since.has(source);
   }
 
+  stateOf(wake: string): string | undefined {
+    return this.#state.get(wake);
+  }
+
   observe(by: Process): void {
-    const { journal } = this.#world();
+    const { journal, settings, lanes, clock } = this.#world();
+    const subscriptionsId = this.#subscriptionsId.get();
+    if (subscriptionsId !== this.#appliedId) {
+      settings.apply(by.plan);
+      journal.say(`${by.name} applies its settings`);
+    }
+    this.#appliedId = subscriptionsId;
+    lanes.noteCommit(by);
+    for (const holder of this.#beats.all(clock.now())) lanes.noteBeat(holder);
+    for (const { id, attempt, holder, state } of this.#held.all())
+      lanes.noteClaim(attempt, { id, holder, by, isSession: state === "delivered" });
+
     const before = this.#live;
     this.#live = new Map(this.#records.all().map((row) => [row.seq, row]));
     for (const row of this.#live.values()) {
@@ -93,14 +130,14 @@ export class Ledger {
   }
 
   #added(record: Stored, supersedes: number | null, by: Process): void {
-    const { journal } = this.#world();
+    const { journal, settings } = this.#world();
     const { seq, event, data } = record;
     const what = `${seq} ${event} ${idOf(record)}`;
     journal.count("stored record", `${what} by ${by.name}`);
     journal.check(seq > this.#lastSeq, "stored once", `${what} reuses a seq`);
     this.#lastSeq = seq;
 
-    const entry = this.entries.get(idOf(record)) ?? { versions: [], record };
+    const entry = this.entries.get(idOf(record)) ?? { versions: [], record, version: settings.version };
     const [old] = entry.versions.slice(-1);
     const replaces = old?.seq === supersedes && old.event !== "mentioned" && event === "mentioned";
     journal.check(!old || (replaces && !entry.removed), "stored once", `${what} was record ${old?.seq}`);
@@ -127,8 +164,13 @@ export class Ledger {
     this.#checkRows(record);
     const row = workspace.rows.get(data.notificationIds?.[0] ?? "");
     if (row?.trait) journal.count(`stored ${row.trait}`);
-    const route = old?.route ?? (row?.notification.issue?.project ? LEAD : STAND_IN);
+    const route = old?.route ?? this.#routeOf(record);
     journal.check(!plan.routed || record.route === route, "only to whom it is for", `${seq} is misrouted`);
+  }
+
+  #routeOf({ scope }: Stored): string {
+    const [plan] = this.#world().settings.plans();
+    return scope?.project && plan?.leadsBilling ? LEAD : STAND_IN;
   }
 
   #checkRows(record: Stored): void {
@@ -143,22 +185,30 @@ export class Ledger {
   }
 
   #changed(record: Stored): void {
-    const { journal, testimony } = this.#world();
+    const { journal } = this.#world();
     const entry = this.bySeq.get(record.seq);
     if (!entry) return;
     if (record.route === entry.record.route) journal.count("pair amended", `${record.seq}`);
-    else {
-      journal.count("fell back", `${record.seq}`);
-      const isFree = entry.record.route === LEAD && !testimony.hasTaken(LEAD, entry);
-      journal.check(isFree, "never offered again by itself", `${record.seq} moved after its lead took it`);
-    }
+    else if (record.data.notice !== "loop") this.#moved(entry, record);
     entry.versions.splice(-1, 1, record);
     entry.record = record;
     this.#checkRows(record);
   }
 
+  #moved(entry: Entry, record: Stored): void {
+    const { journal, testimony, settings } = this.#world();
+    const { seq, route: from = "" } = entry.record;
+    const byRoutes = !settings.hasSameRoutes(entry.version) && record.route === this.#routeOf(record);
+    journal.count(byRoutes ? "moved by new routes" : "fell back", `${seq}`);
+    // New routes also move what a reader was shown and has not acknowledged.
+    const isFree = byRoutes
+      ? !testimony.hasKept(from, entry)
+      : from === LEAD && !testimony.hasTaken(from, entry);
+    journal.check(isFree, "never offered again by itself", `${seq} moved after ${from} took it`);
+  }
+
   #removed(entry: Entry, by: Process): void {
-    const { journal, plan, testimony } = this.#world();
+    const { journal, plan, testimony, settings } = this.#world();
     const { record } = entry;
     entry.removed = by.job === "purge" ? "by a purge" : "by retention";
     journal.count(`removed ${entry.removed}`, `${record.seq}`);
@@ -167,7 +217,7 @@ export class Ledger {
       return;
     }
     for (const consumer of plan.consumers) {
-      const isOwed = isFor(plan, consumer, record) && !testimony.hasConsumed(consumer, entry);
+      const isOwed = settings.owes(consumer.name, entry) && !testimony.hasConsumed(consumer, entry);
       journal.check(
         !isOwed,
         "kept until consumed",

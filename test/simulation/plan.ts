@@ -1,9 +1,10 @@
-import type { InboxRecord, RecordEvent } from "@linear-inbox/core";
+import { type InboxRecord, type RecordEvent, SECOND } from "@linear-inbox/core";
 import type { SimulatorOptions } from "@linear-inbox/simulator";
 import type { Dice } from "./dice.js";
 
 export const LEAD = "lead";
 export const STAND_IN = "coder";
+export const TIMEOUT_MS = 40 * SECOND;
 
 export interface ConsumerPlan {
   name: string;
@@ -25,17 +26,24 @@ export interface Plan {
   schedule: string;
   consumers: ConsumerPlan[];
   routed: boolean;
+  /** Whether the routes give the lead the one project that there is. */
+  leadsBilling: boolean;
+  machines: string[];
   messageTtlDays: number;
+}
+
+export function drawEvents(dice: Dice): RecordEvent[] {
+  return dice.pick<RecordEvent[]>([[], [], [], ["assigned", "mentioned"], ["commented", "assigned"]]);
 }
 
 function drawConsumer(dice: Dice, name: string, kind: ConsumerPlan["kind"]): ConsumerPlan {
   return {
     name,
     kind,
-    events: dice.pick<RecordEvent[]>([[], [], [], ["assigned", "mentioned"], ["commented", "assigned"]]),
+    events: drawEvents(dice),
     markRead: dice.chance(0.25),
     following: true,
-    attempts: dice.pick([1, 1, 3]),
+    attempts: dice.pick([1, 3]),
     maxRecords: dice.pick([2, 40, 40]),
     maxPerIssue: dice.pick([1, 1, 2, 20, 20]),
   };
@@ -62,12 +70,19 @@ export function drawPlan(dice: Dice): Plan {
     schedule: dice.pick(["5s", "adaptive"]),
     consumers,
     routed,
+    leadsBilling: true,
+    machines: dice.chance(0.35) ? ["here", "there"] : ["here"],
     messageTtlDays: dice.pick([0, 0.01, 1, 7]),
   };
 }
 
 /** The contract's rule, written apart from the product's. */
-export function isFor({ routed }: Plan, { name, events }: ConsumerPlan, record: InboxRecord): boolean {
+export function isFor(
+  { routed }: Pick<Plan, "routed">,
+  { name, events }: ConsumerPlan,
+  record: InboxRecord,
+): boolean {
+  if (record.data?.notice === "loop") return record.data.consumer === name;
   const hasRoute = routed && (name === LEAD || name === STAND_IN);
   if (hasRoute && record.route !== name) return false;
   return record.event === "notice" || events.length === 0 || events.includes(record.event);

@@ -1,10 +1,14 @@
 import { type Clock, HOUR, InboxError, MINUTE, messageOf, type Runtime, SECOND } from "@linear-inbox/core";
 import type { Store, Tx } from "@linear-inbox/store";
 import { CompiledQuery } from "kysely";
+import { locksOf } from "./locks.js";
+import type { Machine } from "./machine.js";
+import type { Plan } from "./plan.js";
 import type { Owner } from "./scheduler.js";
 import type { World } from "./world.js";
 
-type Mishap = "crash before" | "crash after" | "freeze" | "storage fault";
+type Mishap = "crash before" | "crash after" | "freeze" | "storage fault" | "lost answer";
+type Watcher = Parameters<Store["watch"]>[0];
 
 const CHANGES = CompiledQuery.raw("select total_changes() as changes");
 
@@ -23,14 +27,16 @@ export class Process implements Owner {
   readonly store: Store;
   dead = false;
   frozenUntil = 0;
-  /** Whether it froze or had a write fail, and so may have lost a lease. */
-  troubled = false;
+  /** The plan as it last loaded it. */
+  plan: Plan;
+  /** Transactions that it has seen fail. */
+  failures = 0;
   /** Receiver calls that have not returned. */
   working = 0;
   /** Set on a daemon. */
   reload: (() => void) | undefined;
   readonly #world: World;
-  readonly #watchers = new Set<() => void>();
+  readonly #watchers = new Set<Watcher>();
   readonly #riskPerCommit: number;
   #lastTurnAt = 0;
 
@@ -38,12 +44,15 @@ export class Process implements Owner {
     world: World,
     readonly job: string,
     readonly steady: boolean,
+    readonly machine: Machine,
   ) {
-    const { dice, scheduler, journal, machine } = world;
+    const { dice, scheduler, journal, clock } = world;
     this.#world = world;
+    this.plan = structuredClone(world.plan);
+    if (this.machine.asleepUntil > scheduler.elapsed) this.frozenUntil = this.machine.asleepUntil;
     this.name = `${job}#${world.processes.push(this)}`;
     this.#riskPerCommit = steady ? 0 : dice.pick([0, 0, 0.1, 0.3]);
-    this.clock = { now: machine.now, setTimer: (callback, ms) => scheduler.after(ms, callback, this) };
+    this.clock = { now: clock.now, setTimer: (callback, ms) => scheduler.after(ms, callback, this) };
     const log = (text: string): void => journal.say(`${this.name} logs: ${text}`);
     this.runtime = {
       clock: this.clock,
@@ -53,7 +62,8 @@ export class Process implements Owner {
     };
     this.store = {
       ...world.store,
-      read: (work) => this.#inTurn(() => world.store.read(work)),
+      locks: locksOf(this, world.lockFiles),
+      read: (work) => this.#inTurn(() => world.store.read((tx) => work(this.#own(tx)))),
       write: (work) => this.#inTurn(() => this.#commit(work)),
       watch: (listener) => {
         this.#watchers.add(listener);
@@ -61,6 +71,10 @@ export class Process implements Owner {
       },
       close: async () => {},
     };
+  }
+
+  get isCutOff(): boolean {
+    return this.machine.cutOffUntil > this.#world.scheduler.elapsed;
   }
 
   crash(): void {
@@ -74,65 +88,79 @@ export class Process implements Owner {
     const { dice, scheduler, journal } = this.#world;
     const ms = dice.pick([20 * SECOND, 45 * SECOND, 5 * MINUTE, 20 * MINUTE, 30 * HOUR]);
     this.frozenUntil = Math.max(this.frozenUntil, scheduler.elapsed + ms);
-    this.troubled = true;
     journal.count("frozen", `${this.name} for ${ms / SECOND}s`);
+  }
+
+  #own(tx: Tx): Tx {
+    return Object.assign(tx, { locks: this.store.locks });
   }
 
   /** A process's transactions keep their order, as on its one connection. */
   #inTurn<T>(transaction: () => Promise<T>): Promise<T> {
     const { dice, scheduler } = this.#world;
     const pause = dice.chance(0.05) ? dice.between(0, 400) : dice.between(0, 8);
-    this.#lastTurnAt = Math.max(this.#lastTurnAt, scheduler.elapsed + pause);
+    const { awakeMs } = this.machine;
+    this.#lastTurnAt = Math.max(this.#lastTurnAt, awakeMs + pause);
     return new Promise((resolve) => {
       const run = async (): Promise<void> => {
-        const result = transaction();
-        await result.catch(() => {});
+        const result = this.isCutOff
+          ? Promise.reject(new InboxError("storage", "the database is away"))
+          : transaction();
+        await result.catch(() => this.failures++);
         if (this.dead) return;
         if (this.frozenUntil > scheduler.elapsed) scheduler.after(0, () => resolve(result), this);
         else resolve(result);
       };
-      scheduler.after(this.#lastTurnAt - scheduler.elapsed, run, this);
+      scheduler.after(this.#lastTurnAt - awakeMs, run, this);
     });
   }
 
   #drawMishap(): Mishap | undefined {
     const { dice, calm } = this.#world;
     if (calm || !dice.chance(this.#riskPerCommit)) return undefined;
-    return dice.weighted({ "crash before": 2, "crash after": 2, freeze: 3, "storage fault": 1 });
+    return dice.weighted({
+      "crash before": 2,
+      "crash after": 2,
+      freeze: 3,
+      "storage fault": 1,
+      "lost answer": 2,
+    });
   }
 
   async #commit<T>(work: (tx: Tx) => Promise<T>): Promise<T> {
     const { store, journal, ledger } = this.#world;
-    const { result, changed, news, mishap } = await store.write(async (tx) => {
+    const { result, wrote, count, mishap } = await store.write(async (tx) => {
       const [changes, seq] = [await changesSoFar(tx), tx.lastSeq];
-      const result = await work(tx);
-      const changed = (await changesSoFar(tx)) !== changes;
-      const mishap = changed ? this.#drawMishap() : undefined;
-      if (mishap) this.troubled = true;
+      const result = await work(this.#own(tx));
+      const wrote = (await changesSoFar(tx)) !== changes;
+      const mishap = wrote ? this.#drawMishap() : undefined;
       if (mishap?.startsWith("crash") && tx.lastSeq > seq) journal.count("crash while storing");
       if (mishap === "crash before") {
         journal.count("crash before a commit", this.name);
         this.crash();
       } else if (mishap === "storage fault") journal.count(mishap, this.name);
-      else return { result, changed, news: tx.news, mishap };
+      else return { result, wrote, count: tx.changed ? tx.changes + 1 : undefined, mishap };
       throw new InboxError("storage", "the disk is full");
     });
-    if (changed) ledger.observe(this);
+    if (wrote) ledger.observe(this);
     if (mishap === "freeze") this.freeze();
     if (mishap === "crash after") {
       journal.count("crash after a commit", this.name);
       this.crash();
     }
-    if (news) this.#announce();
-    return result;
+    if (count !== undefined) this.#announce(count);
+    if (mishap !== "lost answer") return result;
+    journal.count(mishap, this.name);
+    throw new InboxError("storage", "the connection broke during the commit");
   }
 
-  #announce(): void {
-    const { processes, dice } = this.#world;
+  #announce(count: number): void {
+    const { processes, dice, calm } = this.#world;
     for (const other of processes) {
       if (other.dead || other.#watchers.size === 0) continue;
+      if (other !== this && !calm && dice.chance(0.03)) continue;
       const ring = (): void => {
-        for (const watcher of other.#watchers) watcher();
+        for (const watcher of other.#watchers) watcher(count);
       };
       other.clock.setTimer(ring, other === this ? 0 : dice.between(0, 50));
     }

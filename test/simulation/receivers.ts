@@ -1,7 +1,7 @@
-import { HOUR, SECOND, sleep } from "@linear-inbox/core";
-import type { Inbox, WakePayload } from "@linear-inbox/host";
+import { SECOND, sleep } from "@linear-inbox/core";
+import type { WakePayload } from "@linear-inbox/host";
 import type { TEMPERS } from "./happenings.js";
-import { launch } from "./launch.js";
+import { launch, type Running } from "./launch.js";
 import { type ConsumerPlan, LEAD } from "./plan.js";
 import type { Process } from "./process.js";
 import type { World } from "./world.js";
@@ -12,23 +12,29 @@ const describe = ({ id, consumer, attempt, records }: WakePayload, by: Process):
   `${consumer} gets ${id} attempt ${attempt} with ${records.map(({ seq }) => seq)} from ${by.name}`;
 
 /** Does the wake's work, if that is still to do, and says so by its id. */
-export async function finishWake({ testimony, journal }: World, inbox: Inbox, id: string): Promise<void> {
+export async function finishWake(
+  { testimony, journal, lanes }: World,
+  { inbox, process }: Running,
+  id: string,
+): Promise<void> {
   const taken = testimony.wakes.get(id);
   if (!taken) return;
   taken.finished = true;
-  await inbox.ackWake(id);
+  await lanes.settleByHand(process, id, () => inbox.ackWake(id));
   taken.acknowledged = true;
   journal.count("wake acknowledged", id);
 }
 
 /** A receiver whose temper changes from wake to wake. A lead is away more often, so that records fall back. */
 export function handlerOf(world: World, process: Process, consumer: ConsumerPlan) {
-  const { dice, journal, testimony, scheduler } = world;
+  const { dice, journal, testimony, scheduler, lanes, receipts } = world;
   const unavailable = consumer.name === LEAD ? 16 : 3;
   const weights = { quick: 6, slow: 3, hanging: 1, throwing: 2, unavailable, "late ack": 2, "lost ack": 1 };
 
-  return async (wake: WakePayload, { signal }: { signal: AbortSignal }): Promise<unknown> => {
-    const temper = world.calm ? "quick" : dice.weighted<Temper>(weights);
+  async function work(wake: WakePayload, signal: AbortSignal): Promise<unknown> {
+    const temper = world.calm
+      ? "quick"
+      : dice.weighted<Temper>({ ...weights, ...(world.slow && { slow: 40, hanging: 20 }) });
     journal.count(`receiver ${temper}`, describe(wake, process));
     journal.check(consumer.following, "only to whom it is for", `${consumer.name} is not following`);
     if (process.job === "daemon") journal.count("wake by a daemon");
@@ -38,30 +44,33 @@ export function handlerOf(world: World, process: Process, consumer: ConsumerPlan
     const taken = testimony.took(consumer, wake, process);
     if (temper === "throwing") throw new Error("the receiver broke");
     if (temper === "late ack") {
-      const acknowledge = (): void => launch(world, "ack", ({ inbox }) => finishWake(world, inbox, wake.id));
+      const acknowledge = (): void => launch(world, "ack", (running) => finishWake(world, running, wake.id));
       scheduler.after(dice.pick([0, 5, 60, 600]) * SECOND, acknowledge);
     }
     if (temper === "late ack" || temper === "lost ack") return { receipt: "delivered" };
-    if (temper !== "quick") {
-      const call = { id: wake.id, by: process };
-      testimony.atWork.set(consumer.name, call);
-      process.working++;
-      await sleep(process.clock, temper === "slow" ? dice.between(1, 45) * SECOND : HOUR, signal);
-      process.working--;
-      if (testimony.atWork.get(consumer.name) === call) testimony.atWork.delete(consumer.name);
-      // It takes no notice of being told to stop, and may yet finish.
-      if (temper === "hanging") await new Promise(() => {});
+    // It may take no notice of being told to stop, or a second to do so.
+    if (temper === "hanging") await new Promise(() => {});
+    if (temper === "slow") {
+      await sleep(process.clock, dice.between(1, 45) * SECOND, dice.chance(0.5) ? signal : undefined);
       if (signal.aborted) await sleep(process.clock, SECOND);
     }
     taken.finished = true;
+    if (!signal.aborted) receipts.give(wake, process);
+    journal.say(`${wake.id} is finished in ${process.name}`);
     return undefined;
+  }
+
+  return (wake: WakePayload, { signal }: { signal: AbortSignal }): Promise<unknown> => {
+    const end = lanes.begin(wake, process);
+    return work(wake, signal).finally(end);
   };
 }
 
 /** An agent attaches, takes wakes while there are any, and may leave without acknowledging one. */
 export function attachSession(world: World, consumer: ConsumerPlan): void {
-  const { dice, journal, testimony } = world;
-  launch(world, "session", async ({ inbox, process }) => {
+  const { dice, journal, testimony, lanes } = world;
+  launch(world, "session", async (running) => {
+    const { inbox, process } = running;
     const agent = await inbox.consumer(consumer.name);
     for (;;) {
       const wake = await agent.waitForWake({ timeout: "2s" });
@@ -69,9 +78,11 @@ export function attachSession(world: World, consumer: ConsumerPlan): void {
       journal.count("wake by a session", describe(wake, process));
       testimony.offered(consumer, wake, process);
       testimony.took(consumer, wake, process);
-      if (!world.calm) await sleep(process.clock, dice.pick([0, 1, 8]) * SECOND);
+      const end = lanes.begin(wake, process);
+      if (!world.calm) await sleep(process.clock, dice.pick([0, 1, 8, 30]) * SECOND);
+      end();
       if (!world.calm && dice.chance(0.3)) return;
-      await finishWake(world, inbox, wake.id);
+      await finishWake(world, running, wake.id);
     }
   });
 }

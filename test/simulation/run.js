@@ -2,6 +2,8 @@
 // disk, which would let real time into the order of events.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { withBundle } from "../support/bundle.js";
 
@@ -25,6 +27,7 @@ export async function simulate({
   jobs = 1,
   verbose = false,
   bail = false,
+  logs = join(tmpdir(), `linear-inbox-simulation-${process.pid}`),
   patch,
   onOutcome,
 }) {
@@ -34,7 +37,14 @@ export async function simulate({
     onOutcome?.(outcome);
   };
   const shares = Array.from({ length: jobs }, (_, job) => {
-    return { first: seed + job, count: Math.ceil((histories - job) / jobs), stride: jobs, verbose, bail };
+    return {
+      first: seed + job,
+      count: Math.ceil((histories - job) / jobs),
+      stride: jobs,
+      verbose,
+      bail,
+      logs,
+    };
   });
   await withBundle({ entry: "test/simulation/worker.ts", patch }, (script) =>
     Promise.all(shares.map((share) => work(script, share, collect))),
@@ -50,7 +60,7 @@ export function totalCounts(outcomes) {
   return totals;
 }
 
-export function verdictOf({ seed, breach }) {
+export function verdictOf({ seed, breach, log }) {
   const replay = `npm run soak -- simulation --seed ${seed} --histories 1`;
-  return `seed ${seed} breaks "${breach.invariant}": ${breach.detail}\n  replay: ${replay}`;
+  return `seed ${seed} breaks "${breach.invariant}": ${breach.detail}\n  log: ${log}\n  replay: ${replay}`;
 }

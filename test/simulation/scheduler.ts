@@ -37,6 +37,13 @@ export class Scheduler {
     this.elapsed = end;
   }
 
+  /** Stops the time of these owners for `ms`. */
+  postpone(owners: readonly Owner[], ms: number): void {
+    for (const task of this.#queue) if (task.owner && owners.includes(task.owner)) task.at += ms;
+    this.#queue.sort((a, b) => a.at - b.at);
+    for (const owner of owners) owner.frozenUntil = Math.max(owner.frozenUntil, this.elapsed) + ms;
+  }
+
   /** Goes on until no task is left. */
   runOut(): Promise<void> {
     return this.#runUntil(Number.POSITIVE_INFINITY);

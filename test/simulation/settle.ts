@@ -7,18 +7,18 @@ import {
   owedTo,
   unmarkedRows,
 } from "./invariants.js";
-import { launch } from "./launch.js";
+import { launch, type Running } from "./launch.js";
 import { resolveUncertain, sync, visit } from "./steps.js";
 import { OVERLAP_MS } from "./workspace.js";
 import type { World } from "./world.js";
 
 /** Longer than any backoff, and than the loop guard's hour. */
 const ROUND_MS = 3 * HOUR;
-/** A row that Linear will not serve takes three runs. */
-const MAX_IDLE_ROUNDS = 4;
+/** A row that Linear will not serve takes three runs, and a holder that died on another machine four. */
+const MAX_IDLE_ROUNDS = 5;
 
-async function alone(world: World, job: string, work: (inbox: Inbox) => Promise<void>): Promise<void> {
-  launch(world, job, ({ inbox }) => work(inbox), { steady: true });
+async function alone(world: World, job: string, work: (running: Running) => Promise<void>): Promise<void> {
+  launch(world, job, work, { steady: true });
   await world.scheduler.runOut();
 }
 
@@ -50,9 +50,9 @@ async function workOff(world: World, first: { since?: string }): Promise<void> {
     for (const consumer of plan.consumers) visit(world, consumer);
     await scheduler.runOut();
     const before = left.join();
-    await alone(world, "inspect", async (inbox) => {
-      left = await looseEnds(world, inbox);
-      await resolveUncertain(world, inbox);
+    await alone(world, "inspect", async (running) => {
+      left = await looseEnds(world, running.inbox);
+      await resolveUncertain(world, running);
     });
     if (left.length === 0) return;
     idle = left.join() === before ? idle + 1 : 0;
@@ -70,7 +70,7 @@ export async function settle(world: World): Promise<void> {
   await scheduler.pass(OVERLAP_MS);
   sync(world, { force: true, wake: false });
   await scheduler.runOut();
-  await alone(world, "inspect", (inbox) => checkConsumedOrListed(world, inbox));
+  await alone(world, "inspect", ({ inbox }) => checkConsumedOrListed(world, inbox));
 
   for (const consumer of plan.consumers) consumer.following = true;
   // By then every late row is visible, however far Linear's clock went back.

@@ -1,10 +1,11 @@
 import { HOUR, MINUTE, messageOf, type RunResult, SECOND, sleep } from "@linear-inbox/core";
-import type { Inbox } from "@linear-inbox/host";
 import type { SyncOptions } from "../../packages/host/src/api.js";
 import { arrive } from "./arrivals.js";
+import { cutOffDatabase, jumpClock, sleepMachine, strike } from "./faults.js";
 import { API_FAULTS } from "./happenings.js";
-import { launch } from "./launch.js";
-import type { ConsumerPlan } from "./plan.js";
+import { launch, type Running } from "./launch.js";
+import type { Machine } from "./machine.js";
+import { type ConsumerPlan, drawEvents } from "./plan.js";
 import { read } from "./readers.js";
 import { attachSession, finishWake } from "./receivers.js";
 import { SECOND_SOURCE } from "./workspace.js";
@@ -28,13 +29,13 @@ function noteRun(
   if (dropped > 0) journal.count("filtered");
 }
 
-/** Its loops tick every second, so it lives only a short while. */
-function startDaemon(world: World): void {
+/** Polls are what a history spends its time on, so one that stays long only delivers. */
+function startDaemon(world: World, staysLong = world.dice.chance(0.2)): void {
   const { dice, journal } = world;
   launch(world, "daemon", async ({ inbox, process, reload }) => {
-    inbox.start({ onRun: (run) => noteRun(world, run, process.name) });
+    inbox.start({ poll: !staysLong, onRun: (run) => noteRun(world, run, process.name) });
     process.reload = () => void reload().catch((error) => journal.say(`no reload: ${messageOf(error)}`));
-    await sleep(process.clock, dice.between(3, 12) * SECOND);
+    await sleep(process.clock, (staysLong ? dice.between(30, 100) : dice.between(3, 12)) * SECOND);
     process.reload = undefined;
     journal.count("shutdown", process.name);
   });
@@ -42,7 +43,17 @@ function startDaemon(world: World): void {
 
 function reload({ dice, plan, journal, processes }: World): void {
   const consumer = dice.pick(plan.consumers.slice(1));
-  if (plan.sources.length === 1 && dice.chance(0.5)) {
+  const change = dice.weighted({ source: 4, following: 4, match: 2, marks: 1, routes: 2 });
+  if (change === "match") {
+    consumer.events = drawEvents(dice);
+    journal.count("reload with another match", `${consumer.name} wants ${consumer.events.join() || "all"}`);
+  } else if (change === "marks") {
+    consumer.markRead = !consumer.markRead;
+    journal.count("reload with mark_read changed", `${consumer.name} to ${consumer.markRead}`);
+  } else if (change === "routes" && plan.routed) {
+    plan.leadsBilling = !plan.leadsBilling;
+    journal.count("reload with other routes", `the lead ${plan.leadsBilling ? "has" : "loses"} its project`);
+  } else if (change === "source" && plan.sources.length === 1) {
     plan.sources.push(SECOND_SOURCE);
     journal.count("reload with a new source", SECOND_SOURCE);
   } else if (consumer.kind !== "reader") {
@@ -58,19 +69,31 @@ export function visit(world: World, consumer: ConsumerPlan): void {
 }
 
 /** As someone who asks the agent: acknowledges what it took, or has the wake sent again. */
-export async function resolveUncertain(world: World, inbox: Inbox): Promise<void> {
-  const { dice, testimony, journal } = world;
+export async function resolveUncertain(world: World, running: Running): Promise<void> {
+  const { dice, testimony, journal, lanes } = world;
+  const { inbox, process } = running;
   for (const { id } of await inbox.wakes({ state: "uncertain", limit: 1000 })) {
-    if (testimony.wakes.has(id) && dice.chance(0.5)) await finishWake(world, inbox, id);
+    if (testimony.wakes.has(id) && dice.chance(0.5)) await finishWake(world, running, id);
     else {
       testimony.retries.set(id, (testimony.retries.get(id) ?? 0) + 1);
       journal.say(`a retry of ${id} is asked for`);
-      await inbox.retryWake(id).catch(async (error: unknown) => {
-        if (!messageOf(error).includes("purged")) throw error;
-        await inbox.ackWake(id);
-      });
+      await lanes.settleByHand(process, id, () =>
+        inbox.retryWake(id).catch((error: unknown) => {
+          if (!messageOf(error).includes("purged")) throw error;
+          return inbox.ackWake(id);
+        }),
+      );
     }
   }
+}
+
+/** As someone who has run out of patience: acknowledges the wakes that are open, whoever is at work on them. */
+function acknowledgeOpen(world: World, machine?: Machine): void {
+  async function work(running: Running): Promise<void> {
+    for (const { id } of await running.inbox.wakes({ state: "offered" }))
+      await finishWake(world, running, id);
+  }
+  launch(world, "ack", work, { machine });
 }
 
 /** Does what the last notice of the loop guard says. */
@@ -101,31 +124,36 @@ async function longOutage(world: World): Promise<void> {
   workspace.planFaults([]);
 }
 
-function jumpClock({ dice, machine, workspace, journal, testimony }: World): void {
-  const ms = dice.pick([20 * SECOND, 10 * MINUTE, 2 * HOUR]) * dice.pick([1, -1]);
-  const way = ms > 0 ? "ahead" : "back";
-  if (dice.chance(0.6)) {
-    machine.offsetMs += ms;
-    testimony.forgetWakeCounts();
-    testimony.atWork.clear();
-    journal.count(`clock ${way}`, `${ms / SECOND}s`);
-  } else {
-    workspace.jumpClock(ms);
-    journal.count(`clock of Linear ${way}`, `${ms / SECOND}s`);
-  }
-}
-
-function strike({ dice, processes }: World): void {
-  const living = processes.filter(({ dead, steady }) => !dead && !steady);
-  const working = living.filter((process) => process.working > 0);
-  const targets = working.length > 0 ? working : living;
-  if (targets.length > 0) dice.pick(targets)[dice.pick(["crash", "freeze"] as const)]();
-}
-
 /** Most wakes come from this: a notification, and a poll right after it. */
 function converse(world: World): void {
   arrive(world);
   sync(world, { force: true });
+}
+
+/** A holder freezes, and once it is silent someone settles its wake. */
+async function giveUpOnHolder(world: World): Promise<void> {
+  const { processes, scheduler, machines } = world;
+  processes.findLast(({ working, dead }) => working > 0 && !dead)?.freeze();
+  await scheduler.pass(16 * SECOND);
+  for (const machine of machines) acknowledgeOpen(world, machine);
+  converse(world);
+}
+
+/** A fault falls while one daemon's handler is at work, with a rival beside it and more work waiting. */
+async function contest(world: World): Promise<void> {
+  const { dice, scheduler } = world;
+  world.slow = true;
+  startDaemon(world, true);
+  arrive(world);
+  sync(world, { force: true, wake: false });
+  await scheduler.pass(dice.between(2, 8) * SECOND);
+  world.slow = false;
+  startDaemon(world, true);
+  converse(world);
+  for (let left = dice.between(1, 2); left > 0; left--) {
+    await scheduler.pass(dice.between(0, 6 * SECOND));
+    await dice.pick([jumpClock, sleepMachine, cutOffDatabase, strike, giveUpOnHolder])(world);
+  }
 }
 
 const STEPS = {
@@ -136,14 +164,18 @@ const STEPS = {
   import: [1, (world) => sync(world, { force: true, since: "3d" })],
   daemon: [2, startDaemon],
   visit: [14, (world) => visit(world, world.dice.pick(world.plan.consumers))],
-  resolve: [3, (world) => launch(world, "resolve", ({ inbox }) => resolveUncertain(world, inbox))],
+  resolve: [3, (world) => launch(world, "resolve", (running) => resolveUncertain(world, running))],
   release: [5, release],
   purge: [1, (world) => launch(world, "purge", ({ inbox }) => inbox.purge())],
-  reload: [5, reload],
+  reload: [7, reload],
   failRequests: [8, failRequests],
   longOutage: [1, longOutage],
   jumpClock: [3, jumpClock],
   strike: [6, strike],
+  sleep: [2, sleepMachine],
+  outage: [2, cutOffDatabase],
+  contest: [2, contest],
+  acknowledgeOpen: [1, acknowledgeOpen],
 } satisfies Record<string, [weight: number, step: (world: World) => unknown]>;
 
 /** Takes random steps, with random pauses, without waiting for the processes that they start. */

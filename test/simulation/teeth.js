@@ -1,4 +1,4 @@
-// Six faults, each put into the product's source as it is bundled. The simulation must catch every one.
+// Faults, each put into the product's source as it is bundled. The simulation must catch every one.
 import { parseArgs } from "node:util";
 import { simulate } from "./run.js";
 import { wholeNumber } from "./soak.js";
@@ -41,6 +41,24 @@ export const TEETH = [
     from: "ack === true ? readAndAcknowledge : read",
     to: "readAndAcknowledge",
   },
+  {
+    name: "silent counts as lost",
+    file: "packages/delivery/src/holders.ts",
+    from: 'if (holder?.life === "dead") return true;',
+    to: 'if (holder?.life === "dead" || holder?.silent) return true;',
+  },
+  {
+    name: "one miss is enough",
+    file: "packages/delivery/src/holders.ts",
+    from: "export const MAX_MISSES = 3;",
+    to: "export const MAX_MISSES = 1;",
+  },
+  {
+    name: "receipt dropped",
+    file: "packages/delivery/src/dispatcher/loop.ts",
+    from: "client.service.signal.aborted && ++client.triesAtShutdown",
+    to: "++client.triesAtShutdown",
+  },
 ];
 
 /** Tells whether each was caught. */
@@ -54,7 +72,7 @@ export async function soak(args) {
     const caught = breach && !(await simulate({ seed, histories: 1 }))[0].breach;
     const miss = breach ? `seed ${seed} fails without it too` : `none of ${histories} histories fails`;
     const verdict = caught ? `seed ${seed}, "${breach.invariant}": ${breach.detail}` : `NOT CAUGHT: ${miss}`;
-    console.log(`${patch.name.padEnd(21)}${verdict}`);
+    console.log(`${patch.name.padEnd(23)}${verdict}`);
     allCaught &&= Boolean(caught);
   }
   return allCaught;

@@ -9,9 +9,17 @@ import type { World } from "./world.js";
 interface Taken {
   id: string;
   attempts: number[];
+  /** The version of the settings when it first came. */
+  version: number;
   /** The receiver did the work, whether or not the inbox has heard. */
   finished: boolean;
   acknowledged: boolean;
+}
+
+/** How things stood before a read began. */
+export interface BeforeRead {
+  acknowledged: ReadonlySet<string>;
+  version: number;
 }
 
 /** A little under the guard's hour, since a receiver is called just after the offer is committed. */
@@ -22,12 +30,12 @@ export class Testimony {
   readonly wakes = new Map<string, Taken>();
   /** By wake id: how often someone asked for a retry. */
   readonly retries = new Map<string, number>();
-  /** By consumer: the call of its handler that has neither returned nor been told to stop. */
-  readonly atWork = new Map<string, { id: string; by: Process }>();
   /** By consumer and record. */
   readonly #takenIn = new Map<string, Taken>();
   /** By consumer and `seq`. A reader that is `done` has set out to acknowledge. */
   readonly #read = new Map<string, "shown" | "done" | "acknowledged">();
+  /** By consumer and `seq`: the version of the settings before the last read that showed it. */
+  readonly #shownUnder = new Map<string, number>();
   /** By consumer and issue. */
   readonly #wokenAt = new Map<string, number[]>();
   readonly #world: () => World;
@@ -36,9 +44,23 @@ export class Testimony {
     this.#world = world;
   }
 
-  hasTaken(consumer: string, { record, versions }: Entry): boolean {
-    const wasShown = versions.some(({ seq }) => this.#read.has(`${consumer} ${seq}`));
-    return wasShown || this.#takenIn.has(`${consumer} ${idOf(record)}`);
+  /** Whether it had the record in a wake, or has acknowledged it. */
+  hasKept(consumer: string, { record }: Entry): boolean {
+    const isAcknowledged = this.#read.get(`${consumer} ${record.seq}`) === "acknowledged";
+    return isAcknowledged || this.takenIn(consumer, record) !== undefined;
+  }
+
+  /** The same, or it was shown the record, and no new settings can have taken that back. */
+  hasTaken(consumer: string, entry: Entry): boolean {
+    const { settings } = this.#world();
+    const shownUnder = entry.versions.flatMap(({ seq }) => this.#shownUnder.get(`${consumer} ${seq}`) ?? []);
+    return (
+      this.hasKept(consumer, entry) || shownUnder.some((version) => settings.hasSameShare(consumer, version))
+    );
+  }
+
+  takenIn(consumer: string, record: InboxRecord): Taken | undefined {
+    return this.#takenIn.get(`${consumer} ${idOf(record)}`);
   }
 
   /** A wake counts for either version of a record. A reader gets a mention even if it had the comment. */
@@ -47,14 +69,16 @@ export class Testimony {
     return this.#takenIn.get(`${name} ${idOf(record)}`)?.finished ?? false;
   }
 
-  offered(consumer: ConsumerPlan, { id, attempt, records }: WakePayload, by: Process): void {
-    const { journal } = this.#world();
-    const busy = this.atWork.get(consumer.name);
-    const isAlone = !busy || busy.by.dead || busy.by.troubled || by.troubled;
-    journal.check(isAlone, "one wake at a time", `${id} came during ${busy?.id}`);
+  offered(consumer: ConsumerPlan, wake: WakePayload, by: Process): void {
+    const { journal, lanes, receipts, settings } = this.#world();
+    const { id, attempt, records } = wake;
+    receipts.checkNotRepeated(wake);
+    const [asClaimed] = settings.of(consumer.name, lanes.claimOf(id, attempt)?.version ?? 0);
+    journal.check(asClaimed?.following, "only to whom it is for", `${consumer.name} is not following`);
+    const version = lanes.claimOf(id, 1)?.version ?? 0;
     const again = "never offered again by itself";
     for (const record of records) {
-      this.#checkIsFor(consumer, record);
+      this.#checkIsFor(settings.of(consumer.name, version, version), record);
       const earlier = this.#takenIn.get(`${consumer.name} ${idOf(record)}`)?.id ?? id;
       journal.check(earlier === id, again, `${record.seq} was taken in ${earlier}, and is in ${id}`);
     }
@@ -68,7 +92,8 @@ export class Testimony {
   }
 
   took(consumer: ConsumerPlan, { id, attempt, records }: WakePayload, by: Process): Taken {
-    const taken = this.wakes.get(id) ?? { id, attempts: [], finished: false, acknowledged: false };
+    const { version } = this.#world().settings;
+    const taken = this.wakes.get(id) ?? { id, version, attempts: [], finished: false, acknowledged: false };
     this.wakes.set(id, taken);
     taken.attempts.push(attempt);
     for (const record of records) this.#takenIn.set(`${consumer.name} ${idOf(record)}`, taken);
@@ -81,14 +106,18 @@ export class Testimony {
     this.#wokenAt.clear();
   }
 
-  /** `settled` is what `acknowledgedSoFar` gave before the read began. */
-  shown(consumer: ConsumerPlan, records: readonly InboxRecord[], settled: ReadonlySet<string>): void {
-    const { journal } = this.#world();
+  shown(
+    { name }: ConsumerPlan,
+    records: readonly InboxRecord[],
+    { acknowledged, version }: BeforeRead,
+  ): void {
+    const { journal, settings } = this.#world();
     for (const record of records) {
-      const id = `${consumer.name} ${record.seq}`;
-      this.#checkIsFor(consumer, record);
+      const id = `${name} ${record.seq}`;
+      this.#checkIsFor(settings.of(name, version), record, !settings.hasSameRoutes(version));
+      this.#shownUnder.set(id, version);
       journal.check(
-        !settled.has(id),
+        !acknowledged.has(id),
         "never offered again by itself",
         `${id} came after its acknowledgement`,
       );
@@ -96,8 +125,9 @@ export class Testimony {
     }
   }
 
-  acknowledgedSoFar(): Set<string> {
-    return new Set([...this.#read].filter(([, state]) => state === "acknowledged").map(([id]) => id));
+  beforeRead(): BeforeRead {
+    const ids = [...this.#read].filter(([, state]) => state === "acknowledged").map(([id]) => id);
+    return { acknowledged: new Set(ids), version: this.#world().settings.version };
   }
 
   reached(state: "done" | "acknowledged", { name }: ConsumerPlan, records: readonly InboxRecord[]): void {
@@ -106,14 +136,16 @@ export class Testimony {
     }
   }
 
-  #checkIsFor(consumer: ConsumerPlan, record: InboxRecord): void {
+  /** `asSet` is the consumer under each of the settings that may have given it the record. */
+  #checkIsFor(asSet: readonly ConsumerPlan[], record: InboxRecord, mayHaveMoved = false): void {
     const { journal, ledger, plan } = this.#world();
     const entry = ledger.bySeq.get(record.seq);
+    const route = mayHaveMoved ? record.route : entry?.record.route;
     // What matched as a comment is still owed once it has become a mention.
     const isOwed = entry?.versions.some((one) =>
-      isFor(plan, consumer, { ...one, route: entry.record.route }),
+      asSet.some((consumer) => isFor(plan, consumer, { ...one, route })),
     );
-    journal.check(isOwed, "only to whom it is for", `${consumer.name} got ${record.seq}`);
+    journal.check(isOwed, "only to whom it is for", `${asSet[0]?.name} got ${record.seq}`);
   }
 
   #countWake({ name, maxPerIssue }: ConsumerPlan, records: readonly InboxRecord[]): void {
