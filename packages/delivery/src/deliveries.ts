@@ -9,6 +9,8 @@ export interface NewDelivery {
   since: number;
   unseen?: number;
   shown?: number;
+  /** The loop guard holds it, so it does not queue its lane. */
+  held?: boolean;
 }
 
 export function isWaiting({ state }: Pick<DeliveryRow, "state">): boolean {
@@ -40,12 +42,12 @@ export async function addDeliveries(
   added: readonly NewDelivery[],
 ): Promise<void> {
   if (added.length === 0) return;
-  const rows = added.map(({ consumer, record, since, unseen = 0, shown = 0 }) => ({
+  const rows = added.map(({ consumer, record, since, unseen = 0, shown = 0, held }) => ({
     consumer,
     seq: record.seq,
     source: record.source,
     ...laneOf(),
-    state: "pending",
+    state: held ? "held" : "pending",
     issue_id: record.event === "notice" ? null : labelColumn(record.scope?.issue?.id),
     since,
     created_at: Date.parse(record.createdAt),
@@ -54,7 +56,10 @@ export async function addDeliveries(
     can_move: subscriptions.canMove(consumer, record) ? 1 : 0,
   }));
   await insertRows(tx, rows);
-  await enqueue(tx, rows);
+  await enqueue(
+    tx,
+    rows.filter(({ state }) => state === "pending"),
+  );
   tx.changed = true;
 }
 
