@@ -36,7 +36,7 @@ async function readAll(inbox: Inbox) {
 
 /**
  * Lets the inbox finish its work, and throws unless each of Linear's notifications was stored once, is read
- * once and reached the receiver once. No process may be running, and no wake's lease live.
+ * once and reached the receiver once, and no command worked beside another. No process may be running.
  */
 export async function audit(site: Site, database = site.database) {
   let uncertain = 0;
@@ -57,6 +57,7 @@ export async function audit(site: Site, database = site.database) {
     records.flatMap(({ data }) => data.notificationIds),
   );
   expectEachOnce("the receiver's log", wanted, site.receiver.keys());
+  deepStrictEqual({ overlaps: site.receiver.commands.overlaps }, { overlaps: [] });
   await site.succeed("doctor", { database });
   return { records: wanted.length, wakes: site.receiver.log.length, uncertain };
 }

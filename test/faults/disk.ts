@@ -5,7 +5,7 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { audit } from "./audit.js";
 import { allReceived, type Size } from "./rivals.js";
-import { type Site, type StartOptions, until, withSite } from "./site.js";
+import { type Process, type Site, until, withSite } from "./site.js";
 
 export const canLimitFiles = spawnSync("prlimit", ["--version"]).status === 0;
 
@@ -18,9 +18,11 @@ export const canDropRights =
     cwd: "/",
   }).status === 0;
 
+const SYNC = "sync --force --json";
+
 /** A sync must exit 1 with `storage`, the problem and a fix, and no stack trace. */
-async function expectRefusal(site: Site, problem: RegExp, options?: StartOptions): Promise<void> {
-  const { code, stdout, stderr } = await site.run("sync --force --json", options);
+async function expectRefusal(sync: Process, problem: RegExp): Promise<void> {
+  const { code, stdout, stderr } = await sync.finished;
   strictEqual(code, 1, stdout + stderr);
   const printed = JSON.parse(stdout);
   const error = printed.error ?? printed.runs[0].error;
@@ -47,12 +49,14 @@ export function fullDisk({ steps }: { steps: number }) {
     for (let step = 0; step < steps; step++) {
       site.arrive(40, "x".repeat(3000));
       const bytes = 1000 + Math.floor((step * 400_000) / steps);
-      await expectRefusal(site, /cannot be read or written|disk is full/, {
-        under: ["prlimit", `--fsize=${bytes}`],
+      const sync = site.start(SYNC, { under: ["prlimit", `--fsize=${bytes}:`] });
+      // A sync that cannot store a receipt waits until there is room.
+      sync.child.stderr.on("data", () => {
+        if (sync.output.stderr.includes("no wake can be offered or settled"))
+          spawnSync("prlimit", [`--pid=${sync.child.pid}`, "--fsize=unlimited:"]);
       });
+      await expectRefusal(sync, /cannot be read or written|disk is full/);
     }
-    await site.probe.change("update sources set lease_until = 0, retry_at = null");
-    await site.probe.change("update wakes set lease_until = 0 where lease_until > 0");
     return audit(site);
   });
 }
@@ -69,7 +73,7 @@ export function readOnly(size: Size) {
     ] as const) {
       chmodSync(folder, folderMode);
       chmodSync(database, fileMode);
-      await expectRefusal(site, /read-only|cannot be opened/, { user: NOBODY }).finally(() => {
+      await expectRefusal(site.start(SYNC, { user: NOBODY }), /read-only|cannot be opened/).finally(() => {
         chmodSync(folder, 0o700);
         chmodSync(database, 0o600);
       });
@@ -90,7 +94,7 @@ export function locked(size: Size) {
     const daemon = site.start("run");
     try {
       await site.succeed("read");
-      await expectRefusal(site, /locked by another process/);
+      await expectRefusal(site.start(SYNC), /locked by another process/);
       await until("the daemon reports the lock", () => daemon.output.stderr.includes("is locked"));
     } finally {
       holder.close();
@@ -114,7 +118,7 @@ export function damaged(size: Size) {
     ]) {
       const spoiled = Buffer.from(sound).fill(0xa5, from, to);
       writeFileSync(database, spoiled);
-      await expectRefusal(site, /damaged/);
+      await expectRefusal(site.start(SYNC), /damaged/);
       deepStrictEqual((await site.run("backup second.db")).code, 1);
       ok(readFileSync(database).equals(spoiled));
     }

@@ -17,7 +17,7 @@ describe.concurrent("nothing is lost or repeated", { timeout: 180_000 }, () => {
     expect(await freezeInPoll({ ...site, records: 12 })).toMatchObject({ records: 24 });
   });
 
-  test.for(servers)("by a daemon frozen in a wake past its lease, on $engine", async (site, { expect }) => {
+  test.for(servers)("by a daemon frozen in a wake past its timeout, on $engine", async (site, { expect }) => {
     expect(await freezeInWake({ ...site, records: 12 })).toMatchObject({ records: 24 });
   });
 
@@ -38,7 +38,7 @@ describe.concurrent("nothing is lost or repeated", { timeout: 180_000 }, () => {
   );
 
   test.runIf(canLimitFiles)("with a full disk", async ({ expect }) => {
-    expect(await fullDisk({ steps: 3 })).toMatchObject({ records: 120 });
+    expect(await fullDisk({ steps: 3 })).toMatchObject({ records: 120, uncertain: 0 });
   });
 
   test.runIf(canDropRights)("with a read-only file or folder", async ({ expect }) => {

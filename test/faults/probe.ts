@@ -4,8 +4,8 @@ import pg from "pg";
 
 /** A look into a database from outside the product. */
 export interface Probe {
-  /** Runs one statement, and returns how many rows it changed. */
-  change(statement: string): Promise<number>;
+  rows(query: string): Promise<Record<string, unknown>[]>;
+  execute(statements: string): Promise<void>;
   /** Whether one of the site's processes has a write transaction open. */
   isWriting(): Promise<boolean>;
   /** Waits until the database has finished with the connections of processes that are gone. */
@@ -14,19 +14,20 @@ export interface Probe {
 }
 
 export function sqliteProbe(path: string): Probe {
-  function change(statement: string): number {
+  function using<T>(work: (sqlite: Sqlite.Database) => T): T {
     const sqlite = new Sqlite(path, { timeout: 0 });
     try {
-      return sqlite.prepare(statement).run().changes;
+      return work(sqlite);
     } finally {
       sqlite.close();
     }
   }
   return {
-    change: async (statement) => change(statement),
+    rows: async (query) => using((sqlite) => sqlite.prepare<[], Record<string, unknown>>(query).all()),
+    execute: async (statements) => void using((sqlite) => sqlite.exec(statements)),
     async isWriting() {
       try {
-        change("begin immediate");
+        using((sqlite) => sqlite.exec("begin immediate"));
         return false;
       } catch (error) {
         if (error instanceof Sqlite.SqliteError && /BUSY|PROTOCOL/.test(error.code)) return true;
@@ -42,17 +43,18 @@ export function sqliteProbe(path: string): Probe {
 export function postgresProbe(server: string, name: string): Probe {
   const pool = new pg.Pool({ connectionString: server, max: 1, options: `-c search_path=${name}` });
   pool.on("error", () => {});
-  const change = async (statement: string) => (await pool.query(statement)).rowCount ?? 0;
+  const rows = async (query: string) => (await pool.query(query)).rows;
   const sessions = `select 1 from pg_stat_activity where application_name = '${name}'`;
   const locked = "pid in (select pid from pg_locks where locktype = 'advisory' and granted)";
   return {
-    change,
-    isWriting: async () => (await change(`${sessions} and ${locked}`)) > 0,
+    rows,
+    execute: async (statements) => void (await pool.query(statements)),
+    isWriting: async () => (await rows(`${sessions} and ${locked}`)).length > 0,
     async settle() {
-      while (await change(sessions)) await sleep(5);
+      while ((await rows(sessions)).length > 0) await sleep(5);
     },
     async close() {
-      await change(`drop schema if exists ${name} cascade`).finally(() => pool.end());
+      await rows(`drop schema if exists ${name} cascade`).finally(() => pool.end());
     },
   };
 }

@@ -31,7 +31,7 @@ export function race({ records, server }: Size) {
 }
 
 /** A frozen process keeps SQLite's lock for good, which is another fault. */
-async function freeze({ probe }: Site, { child }: Process): Promise<void> {
+export async function freeze({ probe }: Site, { child }: Process): Promise<void> {
   await until("it is frozen outside a transaction", async () => {
     child.kill("SIGSTOP");
     await new Promise((resolve) => setTimeout(resolve, 20));
@@ -70,9 +70,9 @@ export function freezeInPoll({ records, server }: Size) {
   });
 }
 
-/** A daemon freezes while its receiver works. A rival calls that wake uncertain, and the late receipt settles it. */
+/** A daemon freezes while its receiver works. Past the wake's timeout a rival calls it uncertain, and goes on. */
 export function freezeInWake({ records, server }: Size) {
-  return withSite({ server }, async (site) => {
+  return withSite({ server, wake: { timeout: "10s" } }, async (site) => {
     await site.succeed("sync");
     site.arrive(records);
     const frozen = site.start("run");
@@ -82,11 +82,12 @@ export function freezeInWake({ records, server }: Size) {
 
     const rival = site.start("run");
     await allReceived(site);
-    const uncertain = async () =>
-      (await site.look((inbox) => inbox.wakes({ state: "uncertain" }))).map(({ id }) => id);
-    deepStrictEqual(await uncertain(), [site.receiver.log[0]?.id]);
+    const uncertain = await site.look((inbox) => inbox.wakes({ state: "uncertain" }));
+    deepStrictEqual(
+      uncertain.map(({ id }) => id),
+      [site.receiver.log[0]?.id],
+    );
     frozen.child.kill("SIGCONT");
-    await until("the late receipt is stored", async () => (await uncertain()).length === 0);
     await goesOnAlone(site, frozen, rival, records);
     return audit(site);
   });

@@ -1,21 +1,21 @@
 // Nothing in this folder but the test files imports vitest, so that the soak can run it too.
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { type Inbox, openInbox } from "@linear-inbox/host";
-import { startSimulator } from "@linear-inbox/simulator";
+import { type Inbox, type InboxOptions, linear as linearSource, openInbox } from "@linear-inbox/host";
+import { type Simulator, startSimulator } from "@linear-inbox/simulator";
 import { postgresProbe, sqliteProbe } from "./probe.js";
 import { startReceiver } from "./receiver.js";
 
 const COMMAND = fileURLToPath(new URL("../../dist/bin/linear-inbox.js", import.meta.url));
 const PATIENCE_MS = 90_000;
 
-export async function until(what: string, holds: () => unknown): Promise<void> {
-  const deadline = Date.now() + PATIENCE_MS;
+export async function until(what: string, holds: () => unknown, patienceMs = PATIENCE_MS): Promise<void> {
+  const deadline = Date.now() + patienceMs;
   while (!(await holds())) {
     if (Date.now() > deadline) throw new Error(`gave up waiting until ${what}`);
     await sleep(25);
@@ -30,6 +30,8 @@ export interface SiteOptions {
   linear?: object;
   /** Added to the keys of the consumer's `wake`. */
   wake?: object;
+  /** Whether the receiver is a command. If not, it is called over HTTP. */
+  command?: boolean;
 }
 
 export interface StartOptions {
@@ -38,12 +40,15 @@ export interface StartOptions {
   user?: { uid: number; gid: number };
   /** Another way to the same database. */
   database?: string;
+  env?: NodeJS.ProcessEnv;
+  /** Makes it the leader of a process group. */
+  detached?: boolean;
 }
 
 export type Site = Awaited<ReturnType<typeof newSite>>;
 export type Process = ReturnType<Site["start"]>;
 
-async function newSite({ server, seed = 1, linear, wake }: SiteOptions) {
+async function newSite({ server, seed = 1, linear, wake, command }: SiteOptions) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "linear-inbox-faults-")));
   const name = `faults_${randomBytes(6).toString("hex")}`;
   const url = server ? new URL(server) : undefined;
@@ -56,9 +61,16 @@ async function newSite({ server, seed = 1, linear, wake }: SiteOptions) {
   const processes = new Set<{ stop(signal: NodeJS.Signals): Promise<unknown> }>();
 
   const source = { enabled: true, api_url: simulator.url, schedule: "200ms", batch_size: 5, ...linear };
-  const rules = { http: receiver.target, coalesce: "0ms", max_records: 5, max_per_issue: 0, ...wake };
-  const config = { database: "${DATABASE}", sync: { linear: source }, consumers: { agent: { wake: rules } } };
-  writeFileSync(join(folder, "config.yaml"), JSON.stringify(config), { mode: 0o644 });
+  const target = command ? { exec: receiver.commands.exec } : { http: receiver.http };
+  const rules = { ...target, coalesce: "0ms", max_records: 5, max_per_issue: 0, ...wake };
+
+  /** Replaces a config file with the site's database and source, and `sections`. */
+  function configure(sections: object, file = "config.yaml"): void {
+    const config = { database: "${DATABASE}", sync: { linear: source }, ...sections };
+    writeFileSync(join(folder, `${file}.new`), JSON.stringify(config), { mode: 0o644 });
+    renameSync(join(folder, `${file}.new`), join(folder, file));
+  }
+  configure({ consumers: { agent: { wake: rules } } });
 
   /** The built command, in the background. */
   function start(args: string, options: StartOptions = {}) {
@@ -68,8 +80,9 @@ async function newSite({ server, seed = 1, linear, wake }: SiteOptions) {
       HOME: folder,
       LINEAR_API_KEY: simulator.apiKey,
       DATABASE: options.database ?? database,
+      ...options.env,
     };
-    const child = spawn(program, rest, { cwd: folder, env, ...options.user });
+    const child = spawn(program, rest, { cwd: folder, env, detached: options.detached, ...options.user });
     const output = { stdout: "", stderr: "" };
     for (const stream of ["stdout", "stderr"] as const) {
       child[stream].setEncoding("utf8").on("data", (text: string) => {
@@ -99,6 +112,9 @@ async function newSite({ server, seed = 1, linear, wake }: SiteOptions) {
     probe,
     simulator,
     receiver,
+    /** The keys of `agent`'s `wake`. */
+    wake: rules,
+    configure,
     start,
     run,
     /** The command to its end. It must succeed. */
@@ -111,6 +127,12 @@ async function newSite({ server, seed = 1, linear, wake }: SiteOptions) {
       const inbox = await openInbox({ database: at });
       return work(inbox).finally(() => inbox.close());
     },
+    /** One poll by the library, which wakes no one. It costs less than a process. */
+    async poll(options?: InboxOptions): Promise<void> {
+      const sources = [linearSource({ apiKey: simulator.apiKey, apiUrl: simulator.url })];
+      const inbox = await openInbox({ database, sources, ...options });
+      await inbox.sync({ wake: false }).finally(() => inbox.close());
+    },
     /** Comments, with now and then an assignment or a mention, three to a millisecond. */
     arrive(count: number, body = "Please have a look."): void {
       for (let at = 0; at < count; at++) {
@@ -119,6 +141,11 @@ async function newSite({ server, seed = 1, linear, wake }: SiteOptions) {
         else if (at % 7 === 5) simulator.mention({ body });
         else simulator.comment({ body });
       }
+    },
+    /** A comment that is later than the one before. */
+    say(body: string, options?: Parameters<Simulator["comment"]>[0]) {
+      simulator.advance(10);
+      return simulator.comment({ body, ...options });
     },
     /** Keeps back Linear's answer to one request, the nth from now, until `release`. */
     async holdRequest(nth = 1): Promise<{ release(): void }> {
