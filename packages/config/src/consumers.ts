@@ -1,10 +1,13 @@
+import { resolve } from "node:path";
 import {
   checkName,
   checkOptions,
+  type LaneRules,
   type Match,
   OptionError,
   type ReceiverKind,
   type Routes,
+  STOP_KINDS,
   type WakeRules,
 } from "@linear-inbox/core";
 import type * as z from "zod";
@@ -26,8 +29,28 @@ export interface ConsumerSettings {
   incomplete: boolean;
 }
 
-function rulesOf(wake: CheckedWake, inboxGraceMs: number): WakeRules {
+function lanesOf(
+  consumer: string,
+  { per = "consumer", concurrency, order = "oldest", stopOn }: CheckedWake,
+): LaneRules {
+  if (per === "consumer" && (concurrency ?? 1) > 1) {
+    const fix = "Add per: issue or per: source. A lane has one wake at a time.";
+    throw new OptionError(["consumers", consumer, "wake", "concurrency"], "needs more than one lane", fix);
+  }
+  const stops = stopOn ?? (per === "issue" ? STOP_KINDS : []);
   return {
+    per,
+    concurrency: concurrency ?? (per === "consumer" ? 1 : 3),
+    order,
+    stopOn: STOP_KINDS.filter((kind) => stops.includes(kind)),
+  };
+}
+
+function rulesOf(consumer: string, wake: CheckedWake, inboxGraceMs: number): WakeRules {
+  return {
+    lanes: lanesOf(consumer, wake),
+    workdir: wake.workdir === undefined ? undefined : resolve(wake.workdir),
+    pauseAfter: wake.pauseAfter,
     following: wake.following,
     coalesceMs: wake.coalesce,
     maxRecords: wake.maxRecords,
@@ -43,7 +66,7 @@ export function wakeRules(settings: Settings, consumer: string, overrides: WakeO
   const { rules: _, ...own } = settings.consumers.get(consumer)?.wake ?? {};
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
   const wake = checkOptions(wakeSchema, { ...own, ...Object.fromEntries(given) });
-  return rulesOf(wake, settings.shutdownGraceMs);
+  return rulesOf(consumer, wake, settings.shutdownGraceMs);
 }
 
 export function checkEachOptions(options: z.input<typeof eachSchema>): void {
@@ -75,7 +98,7 @@ export function addConsumers(
     settings.consumers.set(checkName(name, "consumer", ["consumers", name]), {
       match,
       markRead,
-      wake: wake && { ...wake, rules: rulesOf(wake, settings.shutdownGraceMs) },
+      wake: wake && { ...wake, rules: rulesOf(name, wake, settings.shutdownGraceMs) },
       receiver: wake && receiverOf(name, wake),
       incomplete: false,
     });
@@ -85,7 +108,7 @@ export function addConsumers(
 /** Also for each wake that has no grace of its own. */
 export function setShutdownGrace(settings: Settings, ms: number): void {
   settings.shutdownGraceMs = ms;
-  for (const { wake } of settings.consumers.values()) if (wake) wake.rules = rulesOf(wake, ms);
+  for (const [name, { wake }] of settings.consumers) if (wake) wake.rules = rulesOf(name, wake, ms);
 }
 
 export function routesOf(routes: z.output<typeof routesSchema>, { consumers }: Settings): Routes {

@@ -1,4 +1,5 @@
 import type { InboxRecord, RecordEvent } from "./record.js";
+import type { WakeState } from "./reports.js";
 
 // A consumer's settings once they are checked and have their defaults.
 
@@ -21,7 +22,23 @@ export interface Routes {
   fallbackAfterMs: number;
 }
 
+export const STOP_KINDS = ["unassigned", "closed", "comment"] as const;
+export type StopKind = (typeof STOP_KINDS)[number];
+
+export interface LaneRules {
+  per: "consumer" | "issue" | "source";
+  /** The most open wakes of the consumer, over all processes. */
+  concurrency: number;
+  order: "oldest" | "priority";
+  stopOn: readonly StopKind[];
+}
+
 export interface WakeRules {
+  lanes: LaneRules;
+  /** An absolute path. */
+  workdir: string | undefined;
+  /** 0 for never. */
+  pauseAfter: number;
   following: boolean;
   coalesceMs: number;
   maxRecords: number;
@@ -33,12 +50,41 @@ export interface WakeRules {
   graceMs: number;
 }
 
+/** The unit of order. It has at most one receiver at work. */
+export interface WakeLane {
+  key: string;
+  /** Counts the lane's taken wakes from 1. A retry keeps its turn. */
+  turn: number;
+  /** A UUID that the lane keeps. */
+  session: string;
+  /** The identifier of the issue, if the wake is about just one. */
+  issue?: string;
+  /** The lane's folder, with `workdir`. */
+  dir?: string;
+  /** The state of the lane's last taken wake. */
+  previous?: WakeState;
+}
+
+/** Word to whoever holds a `delivered` wake that its work must end. */
+export interface WakeStop {
+  type: "stop";
+  /** The wake's. */
+  id: string;
+  consumer: string;
+  lane: Pick<WakeLane, "key" | "issue">;
+  reason: string;
+}
+
+/** The lane is free for its next wake once this has resolved. */
+export type StopHandler = (stop: WakeStop) => unknown;
+
 /** What a receiver is given. */
 export interface WakePayload<Data = unknown> {
   /** The same on every attempt. */
   id: string;
   consumer: string;
   attempt: number;
+  lane: WakeLane;
   /** Oldest first. */
   records: InboxRecord<Data>[];
   /** The records as text for a model, fenced as untrusted. */

@@ -13,7 +13,20 @@ export type {
 } from "./abilities.js";
 export { linkAbort, untilAborted, withDeadline } from "./abort.js";
 export { type Clock, repeat, sleep, systemClock } from "./clock.js";
-export type { HttpTarget, Match, Routes, WakeHandler, WakePayload, WakeRules } from "./consumer-rules.js";
+export {
+  type HttpTarget,
+  type LaneRules,
+  type Match,
+  type Routes,
+  STOP_KINDS,
+  type StopHandler,
+  type StopKind,
+  type WakeHandler,
+  type WakeLane,
+  type WakePayload,
+  type WakeRules,
+  type WakeStop,
+} from "./consumer-rules.js";
 export { isPostgres, looksLikeConnection } from "./database-location.js";
 export {
   DAY,
@@ -76,5 +89,6 @@ export {
   type Quota,
   type Source,
   type SourceContext,
+  type Stop,
 } from "./source.js";
 export { VERSION } from "./version.js";

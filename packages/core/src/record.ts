@@ -4,6 +4,8 @@ export const EVENTS = [
   "commented",
   "replied",
   "reacted",
+  "unassigned",
+  "closed",
   "other",
   "notice",
 ] as const;
@@ -24,6 +26,10 @@ export interface Scope {
   team?: { id: string; key: string; name: string };
   project?: { id: string; name: string };
   issue?: { id: string; identifier: string };
+  document?: { id: string };
+  initiative?: { id: string };
+  /** The issue's, from 1 for the most urgent. Absent if it has none. */
+  priority?: number;
 }
 
 /** The `data` of a notice: the product speaking of something that it skipped. */
@@ -46,6 +52,10 @@ interface DraftFields {
   scope?: Scope;
   /** The whole `content`, if it was condensed. */
   uncondensed?: string;
+  /** On a comment that says nothing but "stop". */
+  asksToStop?: true;
+  /** On an assignment that no longer held when it was fetched. */
+  obsolete?: "closed" | "unassigned";
 }
 
 export interface EventDraft<Data = unknown> extends DraftFields {

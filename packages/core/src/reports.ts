@@ -115,14 +115,25 @@ export interface ReadResult<Data = unknown> {
 
 export type ReceiverKind = "function" | "command" | "http" | "mcp";
 
-/** A wake is `offered` until it has one of the four receipts. */
-export const WAKE_STATES = ["offered", "delivered", "consumed", "unavailable", "uncertain"] as const;
+/** A wake is `offered` until it has one of the four receipts, or is stopped. */
+export const WAKE_STATES = [
+  "offered",
+  "delivered",
+  "consumed",
+  "unavailable",
+  "uncertain",
+  "stopped",
+] as const;
 export type WakeState = (typeof WAKE_STATES)[number];
 
 /** A line of the wake log. */
 export interface WakeEntry {
   id: string;
   consumer: string;
+  /** Its lane's key. */
+  lane: string;
+  /** The identifier of the issue, if it is about just one. */
+  issue?: string;
   state: WakeState;
   attempt: number;
   /** Its records, as they were numbered when it was first offered. */
@@ -131,6 +142,7 @@ export interface WakeEntry {
   settledAt?: string;
   /** Whether it will be offered again under the same id. */
   retrying: boolean;
+  /** Why it failed, or was stopped. */
   error?: string;
 }
 

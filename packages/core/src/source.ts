@@ -39,6 +39,18 @@ export interface PollContext extends SourceContext {
   cursor: string | undefined;
   /** Set by `sync --since`: also report what is up to this old, without rewinding the cursor. */
   sinceMs?: number | undefined;
+  /** The kinds of stop that some consumer acts on. */
+  stops?: readonly Stop["kind"][] | undefined;
+}
+
+/** An event that ends the work on an issue. No filter applies to it, and it need not be a record. */
+export interface Stop {
+  /** Unique in its source, and the same each time the event is seen. */
+  key: string;
+  kind: "unassigned" | "closed";
+  issue: { id: string; identifier: string };
+  /** An ISO time. Records created later are not affected. */
+  createdAt: string;
 }
 
 /** Records, oldest first, with the cursor that follows them. They are stored together or not at all. */
@@ -47,6 +59,8 @@ export interface Batch<Data = unknown> {
   cursor: string;
   /** What the source left out on purpose. */
   dropped?: readonly Drop[];
+  /** Those of the kinds in `context.stops` that this part of the poll found. */
+  stops?: readonly Stop[];
   /** This batch only marks a starting point. */
   baseline?: boolean;
   /** How many events the whole poll expects, to show progress. */

@@ -1,6 +1,7 @@
 import type { InboxRecord } from "@linear-inbox/core";
 import { type DeliveryRow, deleteEach, insertEach, labelColumn, type Tx } from "@linear-inbox/store";
-import { enqueue, laneOf } from "./lanes.js";
+import { enqueue, placementOf } from "./lanes.js";
+import { withdrawalsOf } from "./stops/withdrawal.js";
 import type { Subscriptions } from "./subscriptions/subscriptions.js";
 
 export interface NewDelivery {
@@ -9,7 +10,7 @@ export interface NewDelivery {
   since: number;
   unseen?: number;
   shown?: number;
-  /** The loop guard holds it, so it does not queue its lane. */
+  /** The loop guard holds it. */
   held?: boolean;
 }
 
@@ -31,34 +32,44 @@ const insertRows = insertEach(
     unseen: "int",
     shown: "int",
     can_move: "int",
+    reason: "text",
+    done_at: "int",
   },
   "on conflict do nothing",
 );
 
-/** Makes records pending, and queues their lanes. A consumer's delivery that exists is left as it is. */
+/** Makes records pending and queues their lanes, or withdraws them. A consumer's delivery that exists is left as it is. */
 export async function addDeliveries(
   tx: Tx,
   subscriptions: Subscriptions,
   added: readonly NewDelivery[],
+  { despiteStops = false } = {},
 ): Promise<void> {
   if (added.length === 0) return;
-  const rows = added.map(({ consumer, record, since, unseen = 0, shown = 0, held }) => ({
-    consumer,
-    seq: record.seq,
-    source: record.source,
-    ...laneOf(),
-    state: held ? "held" : "pending",
-    issue_id: record.event === "notice" ? null : labelColumn(record.scope?.issue?.id),
-    since,
-    created_at: Date.parse(record.createdAt),
-    unseen,
-    shown,
-    can_move: subscriptions.canMove(consumer, record) ? 1 : 0,
-  }));
+  const whyWithdrawn = await withdrawalsOf(tx, subscriptions, added, despiteStops);
+  const rows = added.map((delivery) => {
+    const { consumer, record, since, unseen = 0, shown = 0, held } = delivery;
+    const reason = whyWithdrawn(delivery) ?? null;
+    return {
+      consumer,
+      seq: record.seq,
+      source: record.source,
+      ...placementOf(subscriptions.lanesOf(consumer), record),
+      state: reason ? "withdrawn" : held ? "held" : "pending",
+      reason,
+      done_at: reason ? tx.now : null,
+      issue_id: record.event === "notice" ? null : labelColumn(record.scope?.issue?.id),
+      since,
+      created_at: Date.parse(record.createdAt),
+      unseen,
+      shown,
+      can_move: subscriptions.canMove(consumer, record) ? 1 : 0,
+    };
+  });
   await insertRows(tx, rows);
   await enqueue(
     tx,
-    rows.filter(({ state }) => state === "pending"),
+    rows.filter(({ reason }) => reason === null),
   );
   tx.changed = true;
 }

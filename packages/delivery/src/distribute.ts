@@ -1,7 +1,8 @@
-import type { Draft } from "@linear-inbox/core";
+import type { Draft, Stop } from "@linear-inbox/core";
 import { type Append, append, type Tx, updateEach } from "@linear-inbox/store";
 import { addDeliveries } from "./deliveries.js";
 import { followAmended, followReplaced } from "./replaced.js";
+import { applyStops } from "./stops/stop.js";
 import { subscriptionsOf } from "./subscriptions/subscriptions.js";
 
 const MOVE = { set: "seq = @seq", where: "seq = @old" };
@@ -18,10 +19,15 @@ const passCursors = updateEach(
 );
 
 /**
- * Stores drafts and, in the same transaction, gives each new record to the subscribed consumers whose it is.
+ * Stores drafts and, in the same transaction, acts on stops and gives each new record to the subscribed consumers whose it is.
  * Returns the drafts that got a new `seq`.
  */
-export async function storeAndDistribute(tx: Tx, drafts: Omit<Append, "route">): Promise<Draft[]> {
+export async function storeAndDistribute(
+  tx: Tx,
+  drafts: Omit<Append, "route">,
+  stops: readonly Stop[] = [],
+): Promise<Draft[]> {
+  const seqBefore = tx.lastSeq;
   const subscriptions = await subscriptionsOf(tx);
   const { records, amended } = await append(tx, { ...drafts, route: subscriptions.router?.routeOf });
   const moves = records.flatMap(({ seq, supersedes }) => (supersedes ? { old: supersedes, seq } : []));
@@ -29,6 +35,7 @@ export async function storeAndDistribute(tx: Tx, drafts: Omit<Append, "route">):
   await moveWrites(tx, moves);
   if (subscriptions.byConsumer.size === 0) return records;
 
+  await applyStops(tx, subscriptions, { source: drafts.source.name, stops, records, seqBefore });
   await followAmended(tx, subscriptions, amended);
   await followReplaced(tx, subscriptions, records);
   const consumers = [...subscriptions.byConsumer.keys()];

@@ -1,41 +1,68 @@
-import { SECOND } from "@linear-inbox/core";
+import { type InboxRecord, type LaneRules, SECOND } from "@linear-inbox/core";
 import { insertEach, type Tx, updateEach } from "@linear-inbox/store";
+import { issueLabel, laneKeyOf } from "./lane-key.js";
 
 // The queue of lanes. A lane that has work is always in it. One whose records have gone another way
 // may be too, until a claim finds it empty.
 
 export const RETRY_PAUSE_MS = SECOND;
 
-interface Placement {
+export const MAX_REFUSAL_WAIT_MS = 30 * SECOND;
+
+/** In SQL, the wait after one more refusal than the row's `refusals`. It doubles from a second. */
+export const REFUSAL_WAIT = `case when refusals < 5 then ${SECOND} << cast(refusals as integer) else ${MAX_REFUSAL_WAIT_MS} end`;
+
+export interface Placement {
   lane: string;
+  issue: string | null;
+  rank: number;
 }
 
-export function laneOf(): Placement {
-  return { lane: "consumer" };
+const NO_PRIORITY = 10_000;
+
+export function placementOf({ per, order }: LaneRules, record: InboxRecord): Placement {
+  return {
+    lane: laneKeyOf(per, record),
+    issue: per === "issue" ? issueLabel(record) : null,
+    rank: order === "priority" ? (record.scope?.priority ?? NO_PRIORITY) : 0,
+  };
 }
+
+const newest = (column: string): string =>
+  `${column} = case when excluded.newest_seq >= lanes.newest_seq then excluded.${column} else lanes.${column} end`;
 
 const IS_QUEUED = "(lanes.waiting_since is not null or lanes.retry_at is not null)";
 
 const upsertLanes = insertEach(
   "lanes",
-  { consumer: "text", key: "text", waiting_since: "int", queue_seq: "int", used_at: "int" },
+  {
+    consumer: "text",
+    key: "text",
+    waiting_since: "int",
+    queue_seq: "int",
+    used_at: "int",
+    source: "text",
+    issue: "text",
+    rank: "int",
+    newest_seq: "int",
+  },
   `on conflict (consumer, key) do update set
      waiting_since = coalesce(lanes.waiting_since, excluded.waiting_since),
      queue_seq = case when ${IS_QUEUED} then lanes.queue_seq else excluded.queue_seq end,
      queue_wake = case when ${IS_QUEUED} then lanes.queue_wake else 0 end,
-     used_at = excluded.used_at`,
+     ${newest("issue")}, ${newest("rank")}, ${newest("newest_seq")}, used_at = excluded.used_at, closed_at = null`,
 );
 
 /** For records that have become pending, oldest first. A lane that is queued keeps its place. */
 export async function enqueue(
   tx: Tx,
-  rows: readonly (Placement & { consumer: string; seq: number; since: number })[],
+  rows: readonly (Placement & { consumer: string; source: string; seq: number; since: number })[],
 ): Promise<void> {
   const lanes = new Map<string, Parameters<typeof upsertLanes>[1][number]>();
-  for (const { consumer, lane: key, seq, since } of rows) {
+  for (const { consumer, lane: key, source, issue, rank, seq, since } of rows) {
     const id = `${consumer} ${key}`;
-    if (!lanes.has(id))
-      lanes.set(id, { consumer, key, waiting_since: since, queue_seq: seq, used_at: tx.now });
+    const first = lanes.get(id) ?? { consumer, key, waiting_since: since, queue_seq: seq, used_at: tx.now };
+    lanes.set(id, { ...first, source: key === "consumer" ? null : source, issue, rank, newest_seq: seq });
   }
   await upsertLanes(tx, [...lanes.values()]);
 }

@@ -69,7 +69,15 @@ export function removeConsumer(store: Store, name: string): Promise<void> {
       .deleteFrom("attempts")
       .where("wake", "in", db.selectFrom("wakes").select("id").where("consumer", "=", name))
       .execute();
-    for (const table of ["deliveries", "wakes", "lanes", "issue_wakes", "loop_notices", "cursors"] as const)
+    for (const table of [
+      "deliveries",
+      "wakes",
+      "lanes",
+      "issue_wakes",
+      "loop_notices",
+      "stops",
+      "cursors",
+    ] as const)
       await db.deleteFrom(table).where("consumer", "=", name).execute();
     await db.deleteFrom("consumers").where("name", "=", name).execute();
     tx.changed = true;

@@ -14,7 +14,9 @@ export async function waitForWork(
   { store, runtime }: { store: Store; runtime: Runtime },
   { consumer, rules, signal }: Wait,
 ): Promise<boolean> {
-  const demands = () => [{ consumer, rules: rules(), slots: 1, skipsWindow: false, skipsBackoff: true }];
+  const demands = () => [
+    { consumer, rules: rules(), slots: 1, skipsWindow: false, skipsBackoff: true, refused: [] },
+  ];
   async function look(): Promise<number> {
     const first = await store.read((tx) => readyLanes(tx, demands()));
     if (first.unknown.length > 0) throw unknownConsumer(consumer);

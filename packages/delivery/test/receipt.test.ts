@@ -21,6 +21,7 @@ const wake = (fields: Partial<Wake> = {}): Wake => ({
   settledAt: null,
   holder: "here",
   deadline: 60_000,
+  tellAt: null,
   error: undefined,
   ...fields,
 });
@@ -51,6 +52,7 @@ test("each receipt moves each state as the table says", () => {
     consumed: ["consumed", "consumed", "consumed", "consumed"],
     unavailable: ["unavailable", "unavailable", "unavailable", "unavailable"],
     uncertain: ["consumed", "uncertain", "uncertain", "uncertain"],
+    stopped: ["stopped", "stopped", "stopped", "stopped"],
   });
 });
 

@@ -1,4 +1,4 @@
-import type { McpServerEntry } from "@linear-inbox/config";
+import type { McpServerEntry, WakeOptions } from "@linear-inbox/config";
 import type {
   Card,
   Clock,
@@ -14,10 +14,13 @@ import type {
   RunProgress,
   RunResult,
   SentReply,
+  StopHandler,
   WakeEntry,
+  WakeLane,
   WakePayload,
   WakeState,
 } from "@linear-inbox/core";
+import type { StopResult } from "@linear-inbox/delivery";
 import type { Status, Trace } from "@linear-inbox/inspect";
 
 export interface SyncOptions {
@@ -62,10 +65,13 @@ export interface ReadOptions<Data = unknown> {
 
 export type RecordHandler<Data = unknown> = (
   record: InboxRecord<Data>,
-  context: { wake: string; attempt: number; signal: AbortSignal },
+  context: { wake: string; attempt: number; lane: WakeLane; signal: AbortSignal },
 ) => unknown;
 
-export interface EachOptions {
+/** For a consumer with no `wake` in the config. They mean what they mean there. */
+export type LaneOptions = Pick<WakeOptions, "per" | "concurrency" | "order" | "workdir" | "stopOn">;
+
+export interface EachOptions extends LaneOptions {
   /** Ends the loop. A handler at work has `shutdownGrace` to finish. */
   signal?: AbortSignal | undefined;
   /** Default 3. */
@@ -76,7 +82,9 @@ export interface EachOptions {
   timeout?: Duration | undefined;
 }
 
-export interface WaitOptions {
+export interface WaitOptions extends LaneOptions {
+  /** Called if the wake is stopped. Its lane is free once this resolves. Without it, the lane waits for `ackWake`. */
+  onStop?: StopHandler | undefined;
   /** The session. If it aborts before the wake is acknowledged, the wake is uncertain. */
   signal?: AbortSignal | undefined;
   /** How long to wait for a wake. Default: until the signal aborts or the inbox closes. */
@@ -128,7 +136,7 @@ export interface Consumer<Data = unknown> {
    * A record whose handler keeps throwing is left `uncertain`, with its error, and blocks no other.
    */
   each(handler: RecordHandler<Data>, options?: EachOptions): Promise<void>;
-  /** Takes the next wake as `delivered`. It holds back the one after it until `inbox.ackWake`. */
+  /** Takes the next wake as `delivered`. It holds back the next of its lane until `inbox.ackWake`. */
   waitForWake(options?: WaitOptions): Promise<WakePayload<Data> | undefined>;
   /** Waits until a wake could be taken, and takes nothing. False if the signal aborts or the inbox closes first. */
   waitForWork(options?: { signal?: AbortSignal | undefined }): Promise<boolean>;
@@ -236,6 +244,10 @@ export interface Inbox<Data = unknown> {
   ackWake(id: string, options?: { consumer?: string | undefined }): Promise<WakeEntry>;
   /** Has an uncertain wake offered once more, under the same id. */
   retryWake(id: string): Promise<WakeEntry>;
+  /** The same for every uncertain wake, of one consumer or all. It also ends a pause. */
+  retryAllWakes(options?: { consumer?: string | undefined }): Promise<WakeEntry[]>;
+  /** Ends the receiver of a wake, given its id, or of all work on an issue, and withdraws what waits for that issue. */
+  stopWake(target: string, options?: { consumer?: string | undefined }): Promise<StopResult>;
   /** Lets the records flow that the loop guard holds for an issue. */
   releaseIssue(issue: string, options?: { consumer?: string | undefined }): Promise<{ released: number }>;
   /** Comments in the record's thread. The same call twice makes one comment. */

@@ -6,7 +6,7 @@ import {
   subscribeAttached,
   waitForWork as waitUntilDue,
 } from "@linear-inbox/delivery";
-import type { EachOptions, RecordHandler, WaitOptions } from "./api.js";
+import type { EachOptions, LaneOptions, RecordHandler, WaitOptions } from "./api.js";
 import type { Host } from "./host.js";
 import { perSettings } from "./targets.js";
 
@@ -20,6 +20,23 @@ function refuseRival({ settings }: Host, consumer: string): void {
   });
 }
 
+function laneOptionsOf({ per, concurrency, order, workdir, stopOn }: LaneOptions): LaneOptions {
+  return { per, concurrency, order, workdir, stopOn };
+}
+
+/** With no lane option, the consumer's lanes stay as they are, unless `resets` and no config has set them. */
+function attach(
+  host: Host,
+  consumer: string,
+  options: LaneOptions,
+  signal: AbortSignal,
+  resets = false,
+): Promise<void> {
+  const { lanes } = wakeRules(host.settings, consumer, options);
+  const isExplicit = (options.per ?? options.concurrency ?? options.order ?? options.stopOn) !== undefined;
+  return subscribeAttached(host, { consumer, lanes, isExplicit, resets }, signal);
+}
+
 export async function each(
   host: Host,
   consumer: string,
@@ -29,6 +46,7 @@ export async function each(
   refuseRival(host, consumer);
   const { maxAttempts, maxPerIssue, timeout } = options;
   const overrides = {
+    ...laneOptionsOf(options),
     coalesce: 0,
     maxRecords: 1,
     onUncertain: "retry" as const,
@@ -36,14 +54,14 @@ export async function each(
     maxPerIssue,
     timeout,
   };
-  const receiver = functionReceiver(async ({ records: [record], id, attempt }, { signal }) => {
-    if (record) await handler(record, { wake: id, attempt, signal });
+  const receiver = functionReceiver(async ({ records: [record], id, attempt, lane }, { signal }) => {
+    if (record) await handler(record, { wake: id, attempt, lane, signal });
   });
   const targets = perSettings(host, (settings) => [
     { consumer, receiver, rules: wakeRules(settings, consumer, overrides) },
   ]);
   await host.tasks.run(options.signal, async (signal) => {
-    await subscribeAttached(host, consumer, signal);
+    await attach(host, consumer, laneOptionsOf(options), signal, true);
     await host.dispatcher.serve({
       mode: "continuous",
       targets,
@@ -62,19 +80,24 @@ export async function waitForWake(
   options: WaitOptions,
 ): Promise<WakePayload | undefined> {
   refuseRival(host, consumer);
-  const { timeout, maxLength } = options;
+  const { timeout, maxLength, onStop } = options;
+  const overrides = { ...laneOptionsOf(options), onStop };
   const waitMs = timeout === undefined ? undefined : parseDuration(timeout, "timeout", "usage");
 
   // One task from the wait to the receipt, so that `close` cannot fall between the two.
   async function hold(signal: AbortSignal, take: (wake: WakePayload) => void): Promise<undefined> {
-    const receiver = sessionReceiver(take, signal);
+    const receiver = sessionReceiver(
+      take,
+      signal,
+      onStop ?? host.settings.consumers.get(consumer)?.wake?.onStop,
+    );
     const targets = perSettings(host, (settings) => [
-      { consumer, receiver, maxLength, rules: wakeRules(settings, consumer) },
+      { consumer, receiver, maxLength, rules: wakeRules(settings, consumer, overrides) },
     ]);
     const waiting = linkAbort(signal);
     const cancel = waitMs === undefined ? undefined : host.runtime.clock.setTimer(waiting.abort, waitMs);
     try {
-      await subscribeAttached(host, consumer, waiting.signal);
+      await attach(host, consumer, overrides, waiting.signal);
       await host.dispatcher.serve({
         mode: "session",
         targets,
@@ -100,7 +123,7 @@ export async function waitForWork(
   refuseRival(host, consumer);
   const rules = perSettings(host, (settings) => wakeRules(settings, consumer));
   return host.tasks.run(stop, async (signal) => {
-    await subscribeAttached(host, consumer, signal);
+    await attach(host, consumer, {}, signal);
     return waitUntilDue(host, { consumer, rules, signal });
   });
 }

@@ -1,6 +1,6 @@
 import { redact, type Settings } from "@linear-inbox/config";
 import { messageOf, type Runtime } from "@linear-inbox/core";
-import { Dispatcher, storeAndDistribute, subscribe } from "@linear-inbox/delivery";
+import { Dispatcher, stopsWanted, storeAndDistribute, subscribe } from "@linear-inbox/delivery";
 import { RunLimiter, type Runner } from "@linear-inbox/runner";
 import { register, type Store } from "@linear-inbox/store";
 import { Tasks } from "./tasks.js";
@@ -23,6 +23,7 @@ export function createHost(store: Store, runtime: Runtime, settings: Settings): 
     limiter: new RunLimiter(runtime.clock),
     dispatcher: new Dispatcher(shared),
     append: storeAndDistribute,
+    stopsWanted,
   };
   return host;
 }
@@ -44,7 +45,7 @@ export async function applySettings(store: Store, settings: Settings): Promise<v
   await registerNames(store, settings);
   if (settings.consumers.size === 0 && !settings.routes) return;
   const consumers = [...settings.consumers].map(([name, { receiver, wake, ...rest }]) => {
-    const shared = receiver && wake && { receiver, following: wake.rules.following };
+    const shared = receiver && wake && { receiver, following: wake.rules.following, lanes: wake.rules.lanes };
     return [name, { ...rest, wake: shared }] as const;
   });
   await subscribe(store, new Map(consumers), settings.routes);

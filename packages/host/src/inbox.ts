@@ -1,7 +1,14 @@
 import { resolve } from "node:path";
 import { type InboxOptions, locateDatabase, mcpServers, webhooksOff } from "@linear-inbox/config";
 import { EVENTS, InboxError, looksLikeConnection, parseName, WAKE_STATES } from "@linear-inbox/core";
-import { ackWake, releaseIssue, removeConsumer, retryWake } from "@linear-inbox/delivery";
+import {
+  ackWake,
+  releaseIssue,
+  removeConsumer,
+  retryAllWakes,
+  retryWake,
+  stopWake,
+} from "@linear-inbox/delivery";
 import {
   checkStore,
   describeConsumers,
@@ -161,6 +168,8 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
       ),
     ackWake: async (id, { consumer } = {}) => ackWake(store, id, consumerNameOf(consumer)),
     retryWake: (id) => retryWake(store, id),
+    retryAllWakes: async ({ consumer } = {}) => retryAllWakes(store, consumerNameOf(consumer)),
+    stopWake: async (target, { consumer } = {}) => stopWake(store, target, consumerNameOf(consumer)),
     releaseIssue: async (issue, { consumer } = {}) => releaseIssue(store, issue, consumerNameOf(consumer)),
     reply: (seq, text, { signal } = {}) => tasks.run(signal, (linked) => reply(host, seq, text, linked)),
     webhookHandler: (name) =>

@@ -9,8 +9,11 @@ export type {
   FilterRules,
   Merge,
   SourceContext,
+  Stop,
   WakeEntry,
+  WakeLane,
   WakePayload,
+  WakeStop,
 } from "@linear-inbox/core";
 export {
   type Actor,

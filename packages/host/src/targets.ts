@@ -10,7 +10,7 @@ import type { Host } from "./host.js";
 
 function receiverOf({ settings, runtime, redact }: Host, wake: WakeSettings): Receiver | undefined {
   const { handler, http, exec: argv, input, cwd } = wake;
-  if (handler) return functionReceiver(handler);
+  if (handler) return functionReceiver(handler, wake.onStop);
   if (http) return httpReceiver(http, runtime.clock);
   const env = () => ({ ...commandEnv(settings), LINEAR_INBOX_CONFIG: settings.file, ...wake.env });
   return (

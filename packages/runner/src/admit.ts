@@ -1,6 +1,6 @@
-import { applyRules, type Draft, type Drop, type Runtime, type Source } from "@linear-inbox/core";
+import { applyRules, type Draft, type Drop, type Runtime, type Source, type Stop } from "@linear-inbox/core";
 import { type Append, logDecisions, type Store, type Tx } from "@linear-inbox/store";
-import { checkDraft, withinLimit } from "./check-draft.js";
+import { checkDraft, checkStops, withinLimit } from "./check-draft.js";
 import { type CondenseLimits, condenseAll } from "./condense.js";
 import type { RunLimiter } from "./run-limiter.js";
 
@@ -9,20 +9,26 @@ export interface Runner {
   store: Store;
   runtime: Runtime;
   /** Stores drafts, with all that must happen in the same transaction. Returns those that are new. */
-  append(tx: Tx, drafts: Omit<Append, "route">): Promise<Draft[]>;
+  append(tx: Tx, drafts: Omit<Append, "route">, stops: readonly Stop[]): Promise<Draft[]>;
+  stopsWanted(tx: Tx): Promise<Stop["kind"][]>;
   limiter?: RunLimiter;
 }
 
 interface Admitted {
   records: Draft[];
   dropped: Drop[];
+  stops: Stop[];
 }
 
 /** The guardrail: whatever the source and the way in, records are checked, filtered and condensed here. */
 export async function admit(
   runner: Runner,
   source: Source,
-  given: { records: readonly Draft[]; dropped?: readonly Drop[] | undefined },
+  given: {
+    records: readonly Draft[];
+    dropped?: readonly Drop[] | undefined;
+    stops?: readonly Stop[] | undefined;
+  },
   limits: CondenseLimits,
 ): Promise<Admitted> {
   const checked = given.records.map((draft) => checkDraft(source.name, draft));
@@ -32,6 +38,7 @@ export async function admit(
   return {
     records: await condenseAll(runner, source, records.map(withinLimit), limits),
     dropped: [...(given.dropped ?? []), ...dropped],
+    stops: checkStops(source.name, given.stops),
   };
 }
 
@@ -40,7 +47,7 @@ export async function storeAdmitted(
   tx: Tx,
   { append }: Runner,
   source: Source,
-  { records, dropped }: Admitted,
+  { records, dropped, stops }: Admitted,
   origin: string,
 ): Promise<Draft[]> {
   const decisions = dropped.map(({ key, rule, detail, createdAt, issue }) => ({
@@ -53,7 +60,7 @@ export async function storeAdmitted(
     action: "dropped" as const,
   }));
   await logDecisions(tx, source.name, decisions);
-  return append(tx, { source, drafts: records, origin });
+  return append(tx, { source, drafts: records, origin }, stops);
 }
 
 export function logDrops({ runtime }: Runner, source: Source, { dropped }: Admitted): void {

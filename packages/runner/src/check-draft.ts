@@ -1,17 +1,23 @@
-import { ACTOR_KINDS, type Draft, EVENTS, InboxError, notice } from "@linear-inbox/core";
+import { ACTOR_KINDS, type Draft, EVENTS, InboxError, notice, type Stop } from "@linear-inbox/core";
 import * as z from "zod";
 
 const MAX_RECORD_BYTES = 10_000_000;
 const MAX_KEY_LENGTH = 500;
 
 const text = z.string();
+const key = text.min(1).max(MAX_KEY_LENGTH);
+const time = text.refine((value) => !Number.isNaN(Date.parse(value)), "expected an ISO time");
+const issueSchema = z.object({ id: text, identifier: text });
+const stopsSchema = z.array(
+  z.object({ key, kind: z.enum(["unassigned", "closed"]), issue: issueSchema, createdAt: time }),
+);
 const draftSchema = z.object({
-  key: text.min(1).max(MAX_KEY_LENGTH),
+  key,
   event: z.enum(EVENTS),
   summary: text,
   content: text,
   url: text.optional(),
-  createdAt: text.refine((time) => !Number.isNaN(Date.parse(time)), "expected an ISO time"),
+  createdAt: time,
   actor: z.object({
     id: text,
     name: text,
@@ -23,25 +29,39 @@ const draftSchema = z.object({
     .object({
       team: z.object({ id: text, key: text, name: text }).optional(),
       project: z.object({ id: text, name: text }).optional(),
-      issue: z.object({ id: text, identifier: text }).optional(),
+      issue: issueSchema.optional(),
+      document: z.object({ id: text }).optional(),
+      initiative: z.object({ id: text }).optional(),
+      priority: z.int().min(1).max(1000).optional(),
     })
     .optional(),
   uncondensed: text.optional(),
+  asksToStop: z.literal(true).optional(),
+  obsolete: z.enum(["closed", "unassigned"]).optional(),
   data: z.custom<never>().optional(),
 });
+
+function refusal(source: string, what: string, { issues: [issue] }: z.ZodError): InboxError {
+  return new InboxError(
+    "api",
+    `source ${source} gave a bad ${what}: ${issue?.path.join(".")}: ${issue?.message}`,
+    {
+      fix: "Correct the source. Its cursor was kept.",
+    },
+  );
+}
+
+export function checkStops(source: string, stops: readonly Stop[] = []): Stop[] {
+  const { data, error } = stopsSchema.safeParse(stops);
+  if (data) return data;
+  throw refusal(source, "stop", error);
+}
 
 /** A source may be plain JavaScript. This keeps the known fields only, so none can pose as `seq` or `route`. */
 export function checkDraft(source: string, draft: Draft): Draft {
   const { data: fields, error } = draftSchema.safeParse(draft);
   if (fields) return { ...fields, data: draft.data } as Draft;
-  const [issue] = error.issues;
-  throw new InboxError(
-    "api",
-    `source ${source} gave a bad record: ${issue?.path.join(".")}: ${issue?.message}`,
-    {
-      fix: "Correct the source. Its cursor was kept.",
-    },
-  );
+  throw refusal(source, "record", error);
 }
 
 /** A record past the limit gives way to a notice, so that it cannot block those behind it. */

@@ -4,6 +4,7 @@ import {
   InboxError,
   linkAbort,
   messageOf,
+  type PollContext,
   type Quota,
   type RunProgress,
   type RunResult,
@@ -62,7 +63,7 @@ async function credentialOf(source: Source, clock: Clock, signal?: AbortSignal):
 async function poll(
   runner: Runner,
   source: Source,
-  { run, cursor, tally }: { run: Run; cursor: string | undefined; tally: Tally },
+  { run, cursor, stops, tally }: Pick<PollContext, "cursor" | "stops"> & { run: Run; tally: Tally },
   options: RunOptions,
 ): Promise<Ending> {
   const { store, runtime } = runner;
@@ -78,7 +79,7 @@ async function poll(
     cost.requests++;
     cost.complexity += seen.cost ?? 0;
   };
-  const context = { ...runtime, cursor, sinceMs: options.sinceMs, signal: link.signal, onQuota };
+  const context = { ...runtime, cursor, stops, sinceMs: options.sinceMs, signal: link.signal, onQuota };
   try {
     const outcome = await storeBatches(runner, {
       source,
@@ -131,7 +132,11 @@ async function runOnce(runner: Runner, source: Source, options: RunOptions): Pro
       before = await sourceState(tx, name);
       if (!options.force && mustWait(before, credential)) return "backing-off";
       if (!options.force && before.running) return "busy";
-      return { run: await beginRun(tx, name), cursor: await sourceCursor(tx, name) };
+      return {
+        run: await beginRun(tx, name),
+        cursor: await sourceCursor(tx, name),
+        stops: await runner.stopsWanted(tx),
+      };
     });
     if (start === "busy") return result(start, before);
     if (start === "backing-off") return result(start, before, before?.lastError);

@@ -23,7 +23,7 @@ const KEYS: Record<Exclude<keyof Tables, "meta">, string[]> = {
   holders: ["id"],
   issue_wakes: ["consumer", "issue_id", "offered_at", "wake"],
   loop_notices: ["consumer", "issue_id"],
-  stops: ["source", "key"],
+  stops: ["key", "source", "consumer"],
   outbox: ["id"],
   runs: ["id"],
   decisions: ["id"],

@@ -1,4 +1,4 @@
-import type { WakeState } from "@linear-inbox/core";
+import type { StopKind, WakeState } from "@linear-inbox/core";
 import type { Generated } from "kysely";
 
 /** A record that is a subscribed consumer's. */
@@ -50,6 +50,10 @@ export interface LaneRow {
   dir: string | null;
   previous: WakeState | null;
   used_at: number;
+  /** The record that `issue` and `rank` are from. */
+  newest_seq: Generated<number>;
+  /** When its issue was closed, if nothing has come since. */
+  closed_at: number | null;
 }
 
 export interface WakeRow {
@@ -68,6 +72,8 @@ export interface WakeRow {
   settled_at: number | null;
   /** The process whose receiver is at work on it. */
   holder: string | null;
+  /** On a stopped wake whose work goes on elsewhere: when to send word next. 0 if its holder has the session. */
+  tell_at: number | null;
   deadline: number;
   error: string | null;
 }
@@ -95,13 +101,15 @@ interface AttemptRow {
 }
 
 interface StopRow {
+  consumer: string;
   source: string;
   key: string;
   issue_id: string;
-  kind: string;
+  kind: StopKind;
   created_at: number;
+  /** Of records from the same millisecond, those up to this are older. */
+  seq: number;
   stored_at: number;
-  body: string;
 }
 
 export interface OutboxRow {

@@ -1,9 +1,22 @@
-import { DAY, option, type WakeHandler } from "@linear-inbox/core";
+import { DAY, option, STOP_KINDS, type StopHandler, type WakeHandler } from "@linear-inbox/core";
 import { Webhook } from "standardwebhooks";
 import type * as z from "zod";
 
-const { argument, callback, code, command, duration, flag, map, number, path, section, textThat, word } =
-  option;
+const {
+  argument,
+  callback,
+  code,
+  command,
+  duration,
+  flag,
+  list,
+  map,
+  number,
+  path,
+  section,
+  textThat,
+  word,
+} = option;
 
 function isSigningSecret(value: string): boolean {
   try {
@@ -47,6 +60,19 @@ export const wakeSchema = section("wake", {
   env: map(argument).optional(),
   /** The working directory of `exec`. Default: the config file's folder, or without a file the process's own. */
   cwd: path.optional(),
+  /** One lane for the consumer, for each `issue` or for each `source`. A lane has one wake at a time. Default `consumer`. */
+  per: word(["consumer", "issue", "source"]).optional(),
+  /** The most open wakes of this consumer, over all processes. Default 3 with `per`, at most 1,000. */
+  concurrency: number(1, 1000).optional(),
+  /** Which waiting lane goes next: the one that has waited longest, or the most urgent. Default `oldest`. */
+  order: word(["oldest", "priority"]).optional(),
+  /** A folder in which each lane gets its own, as the working directory of `exec`. */
+  workdir: path.optional(),
+  /** What ends the work on an issue. Default: all three if `per` is `issue`, else none. */
+  stopOn: list(word(STOP_KINDS)).optional(),
+  onStop: callback<StopHandler>().optional(),
+  /** How many quick failures of `exec` in a row pause the consumer. Default 3; 0 for never. */
+  pauseAfter: number(0, 1000).default(3),
   /** With `false`, records wait and nothing is woken. */
   following: flag.default(true),
   /** Records that arrive this soon after the first go out with it. Default 1500ms. */
@@ -72,11 +98,16 @@ export interface WakeOptions<Data = unknown> extends Omit<z.input<typeof wakeSch
 
 export type CheckedWake = z.output<typeof wakeSchema>;
 
-const { maxAttempts, maxPerIssue, timeout } = wakeSchema.shape;
+const { maxAttempts, maxPerIssue, timeout, per, concurrency, order, workdir, stopOn } = wakeSchema.shape;
 
 export const eachSchema = section("each", {
   signal: code<AbortSignal>((value) => value instanceof AbortSignal, "an AbortSignal").optional(),
   maxAttempts,
   maxPerIssue,
   timeout,
+  per,
+  concurrency,
+  order,
+  workdir,
+  stopOn,
 });

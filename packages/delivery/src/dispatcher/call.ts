@@ -1,8 +1,9 @@
-import { type Clock, formatDuration, messageOf, type WakeRules } from "@linear-inbox/core";
-import { promptOf } from "../prompt.js";
+import { type Clock, formatDuration, messageOf, type WakeRules, type WakeStop } from "@linear-inbox/core";
 import type { Receiver } from "../receivers/receiver.js";
-import type { Offer } from "../wakes/claim.js";
-import type { Receipt } from "../wakes/receipt.js";
+import { QUICK_MS } from "../wakes/pause.js";
+import type { Answer, Receipt } from "../wakes/receipt.js";
+
+export type Outcome = Omit<Answer, "id" | "attempt" | "holder">;
 
 interface CallOptions {
   clock: Clock;
@@ -11,7 +12,7 @@ interface CallOptions {
   /** Once it aborts, the receiver has the grace period to finish. */
   shutdown: AbortSignal;
   /** Called once, or twice if the first is `stillRunning`. */
-  onReceipt(receipt: Receipt, stillRunning: boolean): void;
+  onOutcome(outcome: Outcome): void;
 }
 
 /** One call of a receiver. Its times are this process's timers, which no jump of the clock moves. */
@@ -21,10 +22,12 @@ export class Call {
   readonly #options: CallOptions;
   readonly #cutting = new AbortController();
   readonly #timers: (() => void)[] = [];
-  #hasEnded = false;
+  #state: "running" | "cut" | "ended" = "running";
+  #isStopped = false;
+  #isYoung = true;
   #end = (): void => {};
 
-  constructor({ wake, records }: Pick<Offer, "wake" | "records">, options: CallOptions) {
+  constructor(work: (signal: AbortSignal) => Promise<Receipt>, options: CallOptions) {
     const { clock, receiver, rules, shutdown } = options;
     this.#options = options;
     const after = (ms: number, act: () => void): void => void this.#timers.push(clock.setTimer(act, ms));
@@ -37,12 +40,10 @@ export class Call {
       };
     });
     after(rules.timeoutMs, () => this.#timeOut());
+    if (receiver.kind === "command") after(QUICK_MS, () => (this.#isYoung = false));
     if (shutdown.aborted) onShutdown();
     else shutdown.addEventListener("abort", onShutdown);
-
-    const { id, consumer, attempt } = wake;
-    const payload = { id, consumer, attempt, records, prompt: promptOf(id, attempt, records) };
-    receiver.call(payload, this.#cutting.signal, rules.timeoutMs).then(
+    work(this.#cutting.signal).then(
       (receipt) => this.#finish(receipt),
       (error: unknown) => this.#finish({ state: "uncertain", error: messageOf(error) }),
     );
@@ -50,10 +51,26 @@ export class Call {
 
   /** Tells the receiver to end. Whatever it then answers, the wake is uncertain. */
   cut(why: string): void {
-    if (this.#hasEnded || this.#cutting.signal.aborted) return;
+    if (this.#state !== "running") return;
+    this.#state = "cut";
     this.#cutting.abort(new Error(why));
-    if (!this.#options.receiver.endsOnAbort)
-      this.#options.onReceipt({ state: "uncertain", error: why }, true);
+    // Only a function can ignore its signal.
+    if (this.#options.receiver.kind === "function")
+      this.#options.onOutcome({
+        receipt: { state: "uncertain", error: why },
+        wasCut: true,
+        stillRunning: true,
+      });
+  }
+
+  /** The wake is stopped. A session goes on holding its lane until it has taken that in. */
+  stop(message: WakeStop): void {
+    if (this.#isStopped) return;
+    this.#isStopped = true;
+    const { receiver } = this.#options;
+    const abort = (): void => this.#cutting.abort(new Error(`the wake was stopped: ${message.reason}`));
+    if (receiver.kind !== "session") abort();
+    else receiver.tell?.(message, this.#cutting.signal).then(abort, () => {});
   }
 
   /** So that a function which never ends does not keep the process alive. */
@@ -64,18 +81,26 @@ export class Call {
   #timeOut(): void {
     const error = `it was not finished within ${formatDuration(this.#options.rules.timeoutMs)}`;
     this.#cutting.abort(new Error(error));
-    if (!this.#options.receiver.endsOnAbort) this.#finish({ state: "uncertain", error });
+    if (this.#options.receiver.kind === "function") this.#finish({ state: "uncertain", error });
   }
 
-  #finish(receipt: Receipt): void {
-    if (this.#hasEnded) return;
-    this.#hasEnded = true;
+  #finish(given: Receipt): void {
+    if (this.#state === "ended") return;
+    this.#state = "ended";
     this.#end();
-    // A command may well exit 0 when it is told to end.
+    const { receiver, rules, shutdown, onOutcome } = this.#options;
     const { aborted, reason } = this.#cutting.signal;
-    this.#options.onReceipt(
-      aborted ? { ...receipt, state: "uncertain", error: messageOf(reason) } : receipt,
-      false,
-    );
+    // A signal to a whole service reaches its commands too.
+    const wasCut = aborted || (shutdown.aborted && given.state === "uncertain");
+    const failedQuickly =
+      receiver.kind === "command" && given.state === "uncertain" && this.#isYoung && !wasCut;
+    onOutcome({
+      // A command may well exit 0 when it is told to end.
+      receipt: aborted ? { ...given, state: "uncertain", error: messageOf(reason) } : given,
+      wasCut,
+      goesOnElsewhere:
+        given.state === "delivered" || (receiver.kind === "http" && given.state === "uncertain"),
+      ...(failedQuickly && rules.pauseAfter > 0 && { pauseAfter: rules.pauseAfter }),
+    });
   }
 }

@@ -1,6 +1,6 @@
 import { InboxError, type WakeEntry, type WakeRules } from "@linear-inbox/core";
 import type { Receiver } from "../receivers/receiver.js";
-import type { Claimant } from "../wakes/claim.js";
+import type { Claimant } from "../wakes/next-wake.js";
 
 /** A consumer, with the receiver that this process has for it. */
 export interface Target {
@@ -45,7 +45,8 @@ export class Client {
   triesAtShutdown = 0;
   /** A receiver that has just come need not sit out an earlier one's backoff. */
   readonly #known = new Set<string>();
-  readonly #refused = new Set<string>();
+  /** In a one-shot call, a lane that has been refused is not offered again. */
+  readonly #refused: { consumer: string; lane: string }[] = [];
   #hasTaken = false;
   #foundNothing = false;
 
@@ -72,7 +73,7 @@ export class Client {
     const { mode } = this.service;
     return this.service
       .targets()
-      .filter(({ consumer }) => !this.#refused.has(consumer))
+
       .map(({ maxLength = MAX_WAKE_LENGTH, ...target }) => ({
         ...target,
         maxLength,
@@ -80,7 +81,9 @@ export class Client {
         slots: mode === "session" ? 1 : Number.POSITIVE_INFINITY,
         state: mode === "session" ? "delivered" : "offered",
         skipsWindow: mode === "once",
-        skipsBackoff: mode !== "continuous" || !this.#known.has(target.consumer),
+        refused: this.#refused.flatMap(({ consumer, lane }) => (consumer === target.consumer ? lane : [])),
+        tells: mode !== "session" && target.receiver.tell !== undefined,
+        skipsBackoff: mode === "once" || !this.#known.has(target.consumer),
       }));
   }
 
@@ -103,7 +106,9 @@ export class Client {
     this.#foundNothing = false;
   }
 
-  noteRefused(consumer: string): void {
-    if (this.service.mode === "once") this.#refused.add(consumer);
+  noteRefused(wake: { consumer: string; lane: string }): void {
+    if (this.service.mode === "once") this.#refused.push(wake);
+    // A session never saw it, and goes on waiting.
+    this.#hasTaken = false;
   }
 }

@@ -2,13 +2,16 @@ import { messageOf, type Runtime } from "@linear-inbox/core";
 import type { Offer } from "../wakes/claim.js";
 import { type Answer, entryOf, type Receipt } from "../wakes/receipt.js";
 import type { Wake } from "../wakes/wake.js";
-import { Call } from "./call.js";
+import { Call, type Outcome } from "./call.js";
 import type { Client, Request } from "./client.js";
+import { deliver, stopOf, tell } from "./payload.js";
 
 interface Held {
   attempt: number;
   client: Client;
   call: Call;
+  /** It only carries word of a stop. */
+  isMessage: boolean;
 }
 
 interface Options {
@@ -18,6 +21,8 @@ interface Options {
   redact(text: string): string;
   onAnswer(): void;
 }
+
+type Attempt = Pick<Wake, "id" | "attempt">;
 
 const MAX_ERROR_LENGTH = 1000;
 
@@ -44,58 +49,76 @@ export class HeldWakes {
   }
 
   start(offer: Offer<Request>): void {
-    const { id, attempt, consumer } = offer.wake;
-    const { client, receiver, rules } = offer.claimant;
-    const { signal: shutdown, mode } = client.service;
-    if (mode === "session" && shutdown.aborted) {
-      this.giveBack(offer.wake, "the session ended before it took the wake");
+    const { wake, claimant } = offer;
+    const { client, receiver } = claimant;
+    if (receiver.kind === "session" && client.service.signal.aborted) {
+      this.giveBack(wake, "the session ended before it took the wake");
       return;
     }
-    client.noteTaken(id, consumer);
-    const onReceipt = (receipt: Receipt, stillRunning: boolean): void => {
-      if (receipt.state === "unavailable") client.noteRefused(consumer);
-      this.#answer({ id, attempt }, receipt, stillRunning);
-    };
-    const call = new Call(offer, {
-      clock: this.#options.runtime.clock,
-      receiver,
-      rules,
-      shutdown,
-      onReceipt,
-    });
-    this.#held.set(id, { attempt, client, call });
+    const call = this.#call(
+      claimant,
+      wake,
+      (signal) => deliver(offer, receiver, signal),
+      (outcome) => {
+        if (outcome.receipt.state === "unavailable") client.noteRefused(wake);
+        return outcome;
+      },
+    );
+    this.#held.set(wake.id, { attempt: wake.attempt, client, call, isMessage: false });
+  }
+
+  /** Tells the place where a stopped wake's work goes on. */
+  startMessage(claimant: Request, wake: Wake): void {
+    const call = this.#call(
+      claimant,
+      wake,
+      (signal) => tell(wake, claimant.receiver, signal),
+      (outcome) => {
+        const { receipt } = outcome;
+        if ("error" in receipt)
+          this.#options.runtime.logger.warn(
+            `${wake.consumer} has not been told that ${wake.id} is stopped: ${this.#options.redact(receipt.error)}`,
+          );
+        return { ...outcome, goesOnElsewhere: receipt.state !== "consumed" };
+      },
+    );
+    this.#held.set(wake.id, { attempt: wake.attempt, client: claimant.client, call, isMessage: true });
   }
 
   /** For a wake that is this process's, and that no receiver has seen. */
-  giveBack(wake: Pick<Wake, "id" | "attempt">, why: string): void {
-    if (!this.#held.has(wake.id) && !this.#answers.has(wake.id))
-      this.#answer(wake, { state: "unavailable", error: why }, false);
+  giveBack(wake: Attempt & Pick<Wake, "tellAt">, why: string): void {
+    if (this.#held.has(wake.id) || this.#answers.has(wake.id)) return;
+    this.#answer(wake, {
+      receipt: { state: "unavailable", error: why },
+      goesOnElsewhere: Boolean(wake.tellAt),
+    });
   }
 
   /** After the commit that stored these answers, and left these wakes. */
   noteStored(answers: readonly Answer[], wakes: readonly Wake[]): void {
     for (const answer of answers) {
       const { id } = answer;
-      const client = this.#held.get(id)?.client;
+      const held = this.#held.get(id);
       if (this.#answers.get(id) === answer) this.#answers.delete(id);
       if (!answer.stillRunning) this.#held.delete(id);
       const wake = wakes.find((one) => one.id === id);
-      if (!client?.unsettled.delete(id) || !wake) continue;
+      if (!held?.client.unsettled.delete(id) || !wake || held.isMessage) continue;
       try {
-        client.service.onWake?.(entryOf(wake));
+        held.client.service.onWake?.(entryOf(wake));
       } catch (error) {
         this.#options.runtime.logger.warn(`onWake failed: ${messageOf(error)}`);
       }
     }
   }
 
-  /** Ends each of these receivers whose wake the database no longer gives to this process. */
-  endLost(ids: readonly string[], wakes: readonly Wake[]): void {
+  /** Ends each of these receivers whose wake is stopped, or no longer this process's. */
+  follow(ids: readonly string[], wakes: readonly Wake[]): void {
     for (const id of ids) {
       const held = this.#held.get(id);
       const wake = wakes.find((one) => one.id === id);
       if (wake?.holder !== this.#options.holder || wake.attempt !== held?.attempt)
         held?.call.cut("this process no longer holds the wake");
+      else if (wake.state === "stopped" && !held.isMessage) held.call.stop(stopOf(wake));
     }
   }
 
@@ -117,11 +140,29 @@ export class HeldWakes {
     return [...calls.map(({ ended }) => ended), ...this.answers().map(() => Promise.resolve())];
   }
 
-  #answer({ id, attempt }: Pick<Wake, "id" | "attempt">, given: Receipt, stillRunning: boolean): void {
+  #call(
+    { client, receiver, rules, consumer }: Request,
+    wake: Attempt,
+    work: (signal: AbortSignal) => Promise<Receipt>,
+    read: (outcome: Outcome) => Outcome,
+  ): Call {
+    client.noteTaken(wake.id, consumer);
+    const onOutcome = (outcome: Outcome): void => this.#answer(wake, read(outcome));
+    return new Call(work, {
+      clock: this.#options.runtime.clock,
+      receiver,
+      rules,
+      shutdown: client.service.signal,
+      onOutcome,
+    });
+  }
+
+  #answer({ id, attempt }: Attempt, outcome: Outcome): void {
     const { holder, redact, onAnswer } = this.#options;
+    const given = outcome.receipt;
     const receipt =
       "error" in given ? { ...given, error: redact(given.error).slice(0, MAX_ERROR_LENGTH) } : given;
-    this.#answers.set(id, { id, attempt, holder, receipt, stillRunning });
+    this.#answers.set(id, { ...outcome, id, attempt, holder, receipt });
     onAnswer();
   }
 }

@@ -162,11 +162,12 @@ export class Loop {
     work: NonNullable<StepResult["work"]>,
     clients: Client[],
   ): void {
-    const { offers, waitMs, unknown } = work.claimed;
+    const { offers, messages, waitMs, unknown } = work.claimed;
     this.#held.noteStored(answers, work.settled);
-    if (work.held) this.#held.endLost(held, work.held);
+    if (work.held) this.#held.follow(held, work.held);
     for (const wake of work.own) this.#held.giveBack(wake, "the answer to its claim was lost");
     for (const offer of offers) this.#held.start(offer);
+    for (const { claimant, wake } of messages) this.#held.startMessage(claimant, wake);
     for (const { consumer, client } of requests)
       if (unknown.includes(consumer) && client.service.isOwnConsumer)
         client.error = unknownConsumer(consumer);

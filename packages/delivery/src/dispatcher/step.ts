@@ -51,7 +51,9 @@ export async function step(tx: Tx, input: StepInput): Promise<StepResult> {
     };
   }
   // A rival may remove the row of a silent holder that has no wake, so the first wake writes it again.
-  const takesFirst = Boolean(work?.claimed.offers.length) && (othersActed || held.length === 0);
+  const takesFirst =
+    Boolean(work?.claimed.offers.length || work?.claimed.messages.length) &&
+    (othersActed || held.length === 0);
   const hasBeaten = mustBeat || takesFirst;
   if (hasBeaten) await heartbeat.write(tx, consumers);
   return { changes: tx.changes + (tx.changed ? 1 : 0), hasBeaten, work };

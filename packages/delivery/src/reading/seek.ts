@@ -42,7 +42,7 @@ export function seek(store: Store, reader: Reader, to: number | "earliest" | "la
         before: subscriptions,
         after: subscriptions,
         consumers: [consumer],
-        keepRoutes: true,
+        isSeek: true,
       });
     await refreshQueue(tx, consumer);
     tx.changed = true;

@@ -1,4 +1,5 @@
-import type { Logger } from "@linear-inbox/core";
+import { resolve } from "node:path";
+import type { Logger, WakePayload } from "@linear-inbox/core";
 import type { Receiver } from "./receiver.js";
 import { describeExit, NotStarted, runCommand } from "./run-command.js";
 
@@ -13,37 +14,57 @@ interface CommandReceiver {
 
 /** EX_TEMPFAIL in sysexits.h. */
 const TRY_LATER = 75;
+/** Of each stream, for `wakes show`. */
+const KEPT_LENGTH = 4000;
 
-export function commandReceiver({ argv, input, cwd, env, log, redact }: CommandReceiver): Receiver {
+function variablesOf({ id, consumer, attempt, lane, records }: WakePayload): NodeJS.ProcessEnv {
+  return {
+    LINEAR_INBOX_WAKE_ID: id,
+    LINEAR_INBOX_CONSUMER: consumer,
+    LINEAR_INBOX_ATTEMPT: String(attempt),
+    LINEAR_INBOX_ISSUE: lane.issue,
+    LINEAR_INBOX_SEQ: String(records.at(-1)?.seq),
+    LINEAR_INBOX_SESSION: lane.session,
+    LINEAR_INBOX_TURN: String(lane.turn),
+  };
+}
+
+function endOf(text: string): string {
+  return text.length > KEPT_LENGTH ? `…${text.slice(-KEPT_LENGTH).toWellFormed()}` : text;
+}
+
+export function commandReceiver({
+  argv: [program = "", ...args],
+  input,
+  cwd,
+  env,
+  log,
+  redact,
+}: CommandReceiver): Receiver {
   const call: Receiver["call"] = async (payload, signal, timeoutMs) => {
-    const wakeEnv = {
-      LINEAR_INBOX_WAKE_ID: payload.id,
-      LINEAR_INBOX_CONSUMER: payload.consumer,
-      LINEAR_INBOX_ATTEMPT: String(payload.attempt),
-    };
-    const text = input === "prompt" ? payload.prompt : `${JSON.stringify(payload)}\n`;
+    const { dir } = payload.lane;
     try {
       const exit = await runCommand({
-        argv,
-        cwd,
-        env: { ...env(), ...wakeEnv },
-        input: text,
+        // A program such as ./work.sh is not in the lane's folder.
+        argv: [dir !== undefined && program.includes("/") ? resolve(cwd ?? ".", program) : program, ...args],
+        cwd: dir ?? cwd,
+        env: { ...env(), ...variablesOf(payload) },
+        input: input === "prompt" ? payload.prompt : `${JSON.stringify(payload)}\n`,
         timeoutMs,
         signal,
       });
-      // Before it is cut, as the end of a secret would not be known for one.
-      const stderr = redact(exit.stderr);
-      for (const said of [redact(exit.stdout), stderr])
-        if (said) log(`${payload.consumer} said: ${said.trimEnd()}`);
-      if (exit.code === 0) return { state: "consumed" };
-      return {
-        state: exit.code === TRY_LATER ? "unavailable" : "uncertain",
-        error: describeExit({ ...exit, stderr }),
-      };
+      // Before they are cut, as the end of a secret would not be known for one.
+      const [stdout, stderr] = [redact(exit.stdout), redact(exit.stderr)];
+      for (const said of [stdout, stderr]) if (said) log(`${payload.consumer} said: ${said.trimEnd()}`);
+      const output = stdout || stderr ? { stdout: endOf(stdout), stderr: endOf(stderr) } : undefined;
+      if (exit.code === 0) return { state: "consumed", output };
+      // Some agents report their failure on standard output.
+      const error = describeExit({ ...exit, stderr: stderr.trim() ? stderr : stdout });
+      return { state: exit.code === TRY_LATER ? "unavailable" : "uncertain", error, output };
     } catch (error) {
       if (error instanceof NotStarted) return { state: "unavailable", error: error.message };
       throw error;
     }
   };
-  return { call, endsOnAbort: true };
+  return { kind: "command", call };
 }

@@ -1,9 +1,9 @@
-import type { WakeHandler } from "@linear-inbox/core";
+import type { StopHandler, WakeHandler } from "@linear-inbox/core";
 import type { Receiver } from "./receiver.js";
 
-export function functionReceiver(handler: WakeHandler): Receiver {
+export function functionReceiver(handler: WakeHandler, onStop?: StopHandler): Receiver {
   return {
-    endsOnAbort: false,
+    kind: "function",
     async call(payload, signal) {
       const result = await handler(payload, { signal });
       const receipt = typeof result === "object" && result !== null && "receipt" in result && result.receipt;
@@ -11,5 +11,6 @@ export function functionReceiver(handler: WakeHandler): Receiver {
         return { state: receipt, error: "the function said that it is unavailable" };
       return { state: receipt === "delivered" ? receipt : "consumed" };
     },
+    tell: onStop && (async (message) => onStop(message)),
   };
 }

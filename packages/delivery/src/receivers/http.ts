@@ -1,9 +1,10 @@
-import { type Clock, type HttpTarget, SECOND } from "@linear-inbox/core";
+import { type Clock, type HttpTarget, SECOND, withDeadline } from "@linear-inbox/core";
 import { Webhook } from "standardwebhooks";
 import type { Receipt } from "../wakes/receipt.js";
 import type { Receiver } from "./receiver.js";
 
 const CONNECT_MS = 10 * SECOND;
+const TELL_MS = 30 * SECOND;
 
 function receiptOf(status: number): Receipt {
   if (status === 200 || status === 204) return { state: "consumed" };
@@ -51,16 +52,29 @@ async function post(
 }
 
 export function httpReceiver({ url, secret }: HttpTarget, clock: Clock): Receiver {
-  const call: Receiver["call"] = async (payload, signal) => {
-    const body = JSON.stringify(payload);
+  function send(id: string, message: object, signal: AbortSignal): Promise<Receipt> {
+    const body = JSON.stringify(message);
     const sentAt = new Date(clock.now());
     const headers = {
       "content-type": "application/json",
-      "webhook-id": payload.id,
+      "webhook-id": id,
       "webhook-timestamp": String(Math.floor(sentAt.getTime() / SECOND)),
-      "webhook-signature": new Webhook(secret).sign(payload.id, sentAt, body),
+      "webhook-signature": new Webhook(secret).sign(id, sentAt, body),
     };
     return post(new URL(url), headers, body, signal);
+  }
+
+  return {
+    kind: "http",
+    call: (payload, signal) => send(payload.id, payload, signal),
+    async tell(message, signal) {
+      // With no records, a receiver that takes it for a wake has nothing to do. Its own id keeps it from being dropped as a repeat.
+      const prompt = `Stop the work on wake ${message.id}: ${message.reason}.\n`;
+      const expired = (): Error => new Error("no answer");
+      const receipt = await withDeadline({ clock, ms: TELL_MS, signal, expired }, (deadline) =>
+        send(`${message.id}_stop`, { ...message, records: [], prompt }, deadline),
+      );
+      if ("error" in receipt) throw new Error(receipt.error);
+    },
   };
-  return { call, endsOnAbort: true };
 }

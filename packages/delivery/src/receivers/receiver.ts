@@ -1,9 +1,10 @@
-import type { WakePayload } from "@linear-inbox/core";
+import type { WakePayload, WakeStop } from "@linear-inbox/core";
 import type { Receipt } from "../wakes/receipt.js";
 
 export interface Receiver {
-  /** Resolves when the work has ended. A throw counts as `uncertain`. */
+  kind: "function" | "command" | "http" | "session";
+  /** Resolves when the work has ended, or has been handed on. A throw counts as `uncertain`. */
   call(payload: WakePayload, signal: AbortSignal, timeoutMs: number): Promise<Receipt>;
-  /** False for a function, which can ignore its signal. */
-  endsOnAbort: boolean;
+  /** Tells whoever holds a delivered wake that it is stopped. It resolves once they know. */
+  tell?: ((message: WakeStop, signal: AbortSignal) => Promise<unknown>) | undefined;
 }

@@ -1,12 +1,18 @@
-import { linkAbort, type WakePayload } from "@linear-inbox/core";
+import { linkAbort, type StopHandler, type WakePayload } from "@linear-inbox/core";
 import type { Receiver } from "./receiver.js";
 
 /** For a receiver that comes for its wake. It is at work until the wake is settled or the session ends. */
-export function sessionReceiver(take: (wake: WakePayload) => void, session: AbortSignal): Receiver {
+export function sessionReceiver(
+  take: (wake: WakePayload) => void,
+  session: AbortSignal,
+  onStop?: StopHandler,
+): Receiver {
   return {
-    endsOnAbort: true,
+    kind: "session",
     call: (payload, signal) =>
       new Promise((resolve) => {
+        if (session.aborted)
+          return resolve({ state: "unavailable", error: "the session ended before it took the wake" });
         const link = linkAbort(signal, session);
         link.signal.addEventListener("abort", () => {
           link.release();
@@ -14,5 +20,6 @@ export function sessionReceiver(take: (wake: WakePayload) => void, session: Abor
         });
         take(payload);
       }),
+    tell: onStop && (async (message) => onStop(message)),
   };
 }

@@ -21,8 +21,8 @@ interface Span {
 interface Change {
   before: Subscriptions;
   after: Subscriptions;
-  /** A seek gives a consumer its records again, and takes none from another. */
-  keepRoutes?: boolean;
+  /** A seek gives a consumer its records again, stopped ones too, and takes none from another. */
+  isSeek?: boolean;
 }
 
 type Existing = Pick<DeliveryRow, "consumer" | "seq" | "state" | "since"> & { unseen: number; shown: number };
@@ -59,7 +59,7 @@ function routeFor(change: Change, record: InboxRecord, rows: Existing[], spans: 
   const isOwed =
     rows.some((row) => speaksFor(row.consumer) && isWaiting(row)) ||
     spans.some(({ consumer, cursor }) => speaksFor(consumer) && seq > cursor);
-  if (change.keepRoutes || isTaken || !isOwed) return route;
+  if (change.isSeek || isTaken || !isOwed) return route;
 
   const wanted = router && (router.routeOf(record) === routedFrom ? router.default : router.routeOf(record));
   const heir = wanted ?? change.before.routes?.default;
@@ -100,6 +100,7 @@ async function reassign(tx: Tx, change: Change, records: readonly Stored[], span
 
   const routes: { seq: number; route: string | null }[] = [];
   const removed: Existing[] = [];
+  const kept: NewDelivery[] = [];
   const added: NewDelivery[] = [];
   for (const { record: old, storedAt } of records) {
     const rows = existing.get(old.seq) ?? [];
@@ -108,8 +109,7 @@ async function reassign(tx: Tx, change: Change, records: readonly Stored[], span
     if (moved) routes.push({ seq: record.seq, route: record.route ?? null });
     for (const row of rows.filter(isWaiting)) {
       removed.push(row);
-      if (isStillOwed(change, row.consumer, record))
-        added.push({ ...row, record, held: row.state === "held" });
+      if (isStillOwed(change, row.consumer, record)) kept.push({ ...row, record, held: row.state === "held" });
     }
     for (const span of spans) {
       const { consumer } = span;
@@ -120,7 +120,9 @@ async function reassign(tx: Tx, change: Change, records: readonly Stored[], span
   }
   await setRoute(tx, routes);
   await removeDeliveries(tx, removed);
-  await addDeliveries(tx, change.after, added);
+  // A record that waits has got past any stop already.
+  await addDeliveries(tx, change.after, kept, { despiteStops: true });
+  await addDeliveries(tx, change.after, added, { despiteStops: change.isSeek });
 }
 
 const firstWaiting = (state: string): string =>
@@ -141,11 +143,7 @@ const selectSpans = selectEach<{
    from cursors where consumer = @consumer`,
 );
 
-async function spansOf(
-  tx: Tx,
-  { before, keepRoutes }: Change,
-  consumers: readonly string[],
-): Promise<Span[]> {
+async function spansOf(tx: Tx, { before, isSeek }: Change, consumers: readonly string[]): Promise<Span[]> {
   const rows = await selectSpans(
     tx,
     consumers.map((consumer) => ({ consumer })),
@@ -154,9 +152,7 @@ async function spansOf(
     consumer,
     source,
     cursor: seq,
-    floor: keepRoutes
-      ? seq
-      : Math.min(seq, paused_seq ?? seq, (pending ?? seq + 1) - 1, (held ?? seq + 1) - 1),
+    floor: isSeek ? seq : Math.min(seq, paused_seq ?? seq, (pending ?? seq + 1) - 1, (held ?? seq + 1) - 1),
     hasRead: !before.byConsumer.has(consumer) && consumed_at !== null,
   }));
 }

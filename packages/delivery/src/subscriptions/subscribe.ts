@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { InboxError, type Match, type Routes, type Runtime, sleep } from "@linear-inbox/core";
+import { InboxError, type LaneRules, type Match, type Routes, type Runtime, sleep } from "@linear-inbox/core";
 import {
   hasConsumer,
   insertEach,
@@ -129,31 +129,47 @@ export function subscribe(
 }
 
 /**
- * For a receiver that attaches from code. A wake that a config has given the consumer stands.
+ * For a receiver that attaches from code. A wake that a config has given the consumer stands, and `lanes` may not contradict it.
  * Like the wait that follows, it outlasts a database that is away.
  */
 export async function subscribeAttached(
   { store, runtime }: { store: Store; runtime: Runtime },
-  consumer: string,
+  attachment: Attachment,
   signal: AbortSignal,
 ): Promise<void> {
   do {
     try {
-      return await addAttached(store, consumer);
+      return await addAttached(store, attachment);
     } catch (error) {
       if (!(error instanceof InboxError) || error.code !== "storage") throw error;
-      runtime.logger.warn(`${consumer} cannot attach yet: ${error.message}`);
+      runtime.logger.warn(`${attachment.consumer} cannot attach yet: ${error.message}`);
       await sleep(runtime.clock, LOOK_AGAIN_MS, signal);
     }
   } while (!signal.aborted);
 }
 
-function addAttached(store: Store, consumer: string): Promise<void> {
+interface Attachment {
+  consumer: string;
+  lanes: LaneRules;
+  /** Whether the caller asked for these lanes, and did not merely get the defaults. */
+  isExplicit: boolean;
+  /** Whether even the defaults replace what an earlier attachment asked for. */
+  resets: boolean;
+}
+
+function addAttached(store: Store, { consumer, lanes, isExplicit, resets }: Attachment): Promise<void> {
   return update(store, async (tx, stored) => {
     const subscription = stored.byConsumer.get(consumer);
-    if (subscription?.wake) return stored;
+    const present = subscription?.wake;
+    const replaces = isExplicit || (resets && present?.receiver === "attached");
+    if (present && (!replaces || isSame(present.lanes, lanes))) return stored;
+    if (present && present.receiver !== "attached") {
+      throw new InboxError("usage", `consumer "${consumer}" has other lanes in its config`, {
+        fix: `Set per, concurrency, order and stop_on under consumers.${consumer}.wake, and not in this call.`,
+      });
+    }
     if (!(await hasConsumer(tx, consumer))) throw unknownConsumer(consumer);
-    const wake = { receiver: "attached" as const, following: true };
+    const wake = { receiver: "attached" as const, following: true, lanes };
     const next = new Map(stored.byConsumer).set(consumer, { ...(subscription ?? PLAIN), wake });
     return new Subscriptions(next, stored.routes);
   });

@@ -1,4 +1,4 @@
-import type { InboxRecord, Match, ReceiverKind, Routes } from "@linear-inbox/core";
+import type { InboxRecord, LaneRules, Match, ReceiverKind, Routes } from "@linear-inbox/core";
 import type { Db, Tx } from "@linear-inbox/store";
 import { compileMatch } from "./match.js";
 import { compileRoutes, type Router } from "./routes.js";
@@ -8,6 +8,7 @@ export interface SharedWakeRules {
   /** `attached` is `each` or `waitForWake` on a consumer with no `wake`. */
   receiver: ReceiverKind | "attached";
   following: boolean;
+  lanes: LaneRules;
 }
 
 /** How a consumer differs from a plain reader of everything, which needs no more than its cursors. */
@@ -16,6 +17,8 @@ export interface Subscription {
   markRead: boolean;
   wake?: SharedWakeRules | undefined;
 }
+
+const ONE_LANE: LaneRules = { per: "consumer", concurrency: 1, order: "oldest", stopOn: [] };
 
 /** All the subscriptions and the routes, as the database has them. */
 export class Subscriptions {
@@ -29,6 +32,17 @@ export class Subscriptions {
     this.routes = routes;
     this.router = routes && compileRoutes(routes);
     for (const [consumer, { match }] of byConsumer) this.#matchers.set(consumer, compileMatch(match));
+  }
+
+  lanesOf(consumer: string): LaneRules {
+    return this.byConsumer.get(consumer)?.wake?.lanes ?? ONE_LANE;
+  }
+
+  /** Whether the record is a comment that stops this consumer. Of its `match`, only the actors count. */
+  isStoppedBy(consumer: string, record: InboxRecord): boolean {
+    if (!record.asksToStop || !record.scope?.issue || !this.lanesOf(consumer).stopOn.includes("comment"))
+      return false;
+    return compileMatch({ actors: this.byConsumer.get(consumer)?.match.actors })(record) === undefined;
   }
 
   isRouted(consumer: string): boolean {

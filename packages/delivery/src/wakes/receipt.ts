@@ -1,5 +1,6 @@
 import { isoTime, type WakeEntry } from "@linear-inbox/core";
 import type { Holders } from "../holders.js";
+import { TELL_AGAIN_MS } from "../stops/tell.js";
 import type { Wake } from "./wake.js";
 
 // A wake's states, as pure functions. Each gives the same object if nothing changes.
@@ -7,10 +8,16 @@ import type { Wake } from "./wake.js";
 //     offered ─► consumed | delivered | unavailable | uncertain
 //     delivered ─► consumed | uncertain
 //     uncertain ─► consumed | offered
+//     offered, delivered, uncertain ─► stopped
 
 /** What a receiver made of a wake. */
-export type Receipt =
-  { state: "consumed" | "delivered" } | { state: "unavailable" | "uncertain"; error: string };
+export type Receipt = (
+  | { state: "consumed" | "delivered" }
+  | { state: "unavailable" | "uncertain"; error: string }
+) & {
+  /** The end of what a command printed, without secrets. */
+  output?: { stdout: string; stderr: string } | undefined;
+};
 
 /** A receipt, and whose it is. */
 export interface Answer {
@@ -20,17 +27,23 @@ export interface Answer {
   receipt: Receipt;
   /** The receiver was cut off and has not ended yet, so it still holds back its lane. */
   stillRunning?: boolean;
+  /** This process ended the receiver. */
+  wasCut?: boolean;
+  /** The work may go on where no signal reaches it. */
+  goesOnElsewhere?: boolean;
+  /** Set if a command failed quickly: how many such failures in a row pause its consumer. */
+  pauseAfter?: number;
 }
 
 const lacksReceipt = ({ state }: Wake): boolean => state === "offered" || state === "delivered";
 
 export function holdsLane(wake: Wake): boolean {
-  return lacksReceipt(wake) || wake.holder !== null;
+  return lacksReceipt(wake) || wake.holder !== null || wake.tellAt !== null;
 }
 
 /** The wake once it is known that its holder has no receiver at work on it. */
 export function withoutHolder(wake: Wake, now: number): Wake {
-  if (!lacksReceipt(wake)) return { ...wake, holder: null };
+  if (!lacksReceipt(wake)) return { ...wake, holder: null, tellAt: wake.tellAt || null };
   const error = "the process that offered it ended or froze";
   return { ...wake, state: "uncertain", settledAt: now, holder: null, error };
 }
@@ -39,16 +52,27 @@ export function withoutHolder(wake: Wake, now: number): Wake {
 export function asOf(wake: Wake, holders: Pick<Holders, "hasLost">, now: number): Wake {
   if (wake.holder !== null)
     return holders.hasLost(wake.holder, wake.deadline) ? withoutHolder(wake, now) : wake;
-  if (!lacksReceipt(wake) || now < wake.deadline) return wake;
+  if (!holdsLane(wake) || now < wake.deadline) return wake;
+  if (wake.state === "stopped") return { ...wake, tellAt: null };
   return { ...wake, state: "uncertain", settledAt: now, error: "it was not finished within the timeout" };
 }
 
 export function afterAnswer(wake: Wake, answer: Answer, now: number): Wake {
   const { receipt } = answer;
   if (wake.holder !== answer.holder || wake.attempt !== answer.attempt)
-    return receipt.state === "consumed" && wake.state !== "unavailable" ? afterAck(wake, now) : wake;
+    return receipt.state === "consumed" && wake.state !== "unavailable" && wake.state !== "stopped"
+      ? afterAck(wake, now)
+      : wake;
 
   const holder = answer.stillRunning ? wake.holder : null;
+  if (wake.state === "stopped") {
+    if (answer.stillRunning) return wake;
+    return {
+      ...wake,
+      holder,
+      tellAt: answer.goesOnElsewhere ? now + (wake.tellAt ? TELL_AGAIN_MS : 0) : null,
+    };
+  }
   // It was settled while its receiver ran.
   if (!lacksReceipt(wake)) return holder === wake.holder ? wake : { ...wake, holder };
   if (receipt.state === "delivered") return { ...wake, state: "delivered", holder };
@@ -62,16 +86,32 @@ export function afterAnswer(wake: Wake, answer: Answer, now: number): Wake {
 /** The wake once someone other than its current attempt says that it is done. */
 export function afterAck(wake: Wake, now: number): Wake {
   if (wake.state === "consumed") return wake;
+  // It stays stopped, but nobody is left to tell.
+  if (wake.state === "stopped") return wake.tellAt === null ? wake : { ...wake, tellAt: null, holder: null };
   // A session has finished when it says so. A receiver that was called holds its lane until it ends.
   const holder = wake.state === "delivered" ? null : wake.holder;
   return { ...wake, state: "consumed", error: undefined, settledAt: now, holder };
 }
 
+/** A receiver at work holds the lane until it has ended, or has been told. */
+export function afterStop(wake: Wake, reason: string, now: number): Wake {
+  const tellAt = wake.holder === null ? now : 0;
+  return {
+    ...wake,
+    state: "stopped",
+    error: reason,
+    settledAt: now,
+    tellAt: wake.state === "delivered" ? tellAt : null,
+  };
+}
+
 export function entryOf(wake: Wake): WakeEntry {
-  const { id, consumer, state, attempt, maxAttempts, seqs, offeredAt, settledAt, error } = wake;
+  const { id, consumer, lane, issue, state, attempt, maxAttempts, seqs, offeredAt, settledAt, error } = wake;
   return {
     id,
     consumer,
+    lane,
+    ...(issue !== null && { issue }),
     state,
     attempt,
     seqs,

@@ -1,5 +1,5 @@
 import { deleteEach, queueReadMarks, selectEach, type Tx, updateEach } from "@linear-inbox/store";
-import { RECOUNT, refreshLanes } from "../lanes.js";
+import { RECOUNT, REFUSAL_WAIT, refreshLanes } from "../lanes.js";
 import { reassignReturned } from "../subscriptions/reassign.js";
 import { subscriptionsOf } from "../subscriptions/subscriptions.js";
 import { holdsLane } from "./receipt.js";
@@ -8,13 +8,24 @@ import type { Wake } from "./wake.js";
 export interface WakeChange {
   before: Wake;
   after: Wake;
+  /** Its receiver was unavailable, so its lane waits a while. */
+  refused?: boolean;
 }
 
 const updateWakes = updateEach(
   "wakes",
-  { id: "text", state: "text", maxAttempts: "int", settledAt: "int", holder: "text", error: "text" },
   {
-    set: "state = @state, max_attempts = @maxAttempts, settled_at = @settledAt, holder = @holder, error = @error",
+    id: "text",
+    state: "text",
+    maxAttempts: "int",
+    settledAt: "int",
+    holder: "text",
+    tellAt: "int",
+    error: "text",
+  },
+  {
+    set: `state = @state, max_attempts = @maxAttempts, settled_at = @settledAt, holder = @holder, tell_at = @tellAt,
+      error = @error`,
     where: "id = @id",
   },
 );
@@ -70,6 +81,12 @@ const dropRefusals = deleteEach(
   "consumer = @consumer and state = 'unavailable' and id != @id",
 );
 
+const dropRefusedAttempts = deleteEach(
+  "attempts",
+  { id: "text", consumer: "text" },
+  "wake in (select id from wakes where consumer = @consumer and state = 'unavailable' and id != @id)",
+);
+
 async function returnRefused(tx: Tx, wakes: readonly Wake[]): Promise<void> {
   if (wakes.length === 0) return;
   const returned = await deliveriesIn(tx, wakes);
@@ -81,17 +98,38 @@ async function returnRefused(tx: Tx, wakes: readonly Wake[]): Promise<void> {
     returned.map(({ seq }) => seq),
   );
   // Only a consumer's latest refusal is kept, or a receiver that is down would fill the log.
-  await dropRefusals(tx, [...new Map(wakes.map((wake) => [wake.consumer, wake])).values()]);
+  const latest = [...new Map(wakes.map((wake) => [wake.consumer, wake])).values()];
+  await dropRefusedAttempts(tx, latest);
+  await dropRefusals(tx, latest);
 }
 
 /** What is left in the lane goes to the back of the queue, so that a long backlog starves no other lane. */
 const freeLanes = updateEach(
   "lanes",
-  { consumer: "text", lane: "text", n: "int", last_seq: "int", now: "int" },
   {
-    set: `open_wake = null, queue_seq = @last_seq, queue_wake = @n, used_at = @now, ${RECOUNT}`,
+    consumer: "text",
+    lane: "text",
+    n: "int",
+    last_seq: "int",
+    now: "int",
+    turn: "int",
+    state: "text",
+    refused: "int",
+  },
+  {
+    set: `open_wake = null, queue_seq = @last_seq, queue_wake = @n, used_at = @now, ${RECOUNT},
+      turn = case when @state != 'unavailable' and @turn > turn then @turn else turn end,
+      previous = case when @state != 'unavailable' then @state else previous end,
+      refused_until = case when @refused = 1 then @now + ${REFUSAL_WAIT} end,
+      refusals = case when @refused = 1 then refusals + 1 else 0 end`,
     where: "consumer = @consumer and key = @lane",
   },
+);
+
+const notePrevious = updateEach(
+  "lanes",
+  { consumer: "text", lane: "text", turn: "int", state: "text" },
+  { set: "previous = @state", where: "consumer = @consumer and key = @lane and turn = @turn" },
 );
 
 /** Stores new states of wakes, each at most once, and does to their records and lanes what those states mean. */
@@ -112,10 +150,19 @@ export async function saveWakes(tx: Tx, all: readonly WakeChange[]): Promise<voi
   );
   await finishConsumed(tx, became("consumed"));
   await returnRefused(tx, became("unavailable"));
-  const ended = where(({ before, after }) => holdsLane(before) && !holdsLane(after));
+  const ended = changes.filter(({ before, after }) => holdsLane(before) && !holdsLane(after));
   await freeLanes(
     tx,
-    ended.map((wake) => ({ ...wake, last_seq: tx.lastSeq, now: tx.now })),
+    ended.map(({ after, refused }) => ({
+      ...after,
+      last_seq: tx.lastSeq,
+      now: tx.now,
+      refused: refused ? 1 : 0,
+    })),
+  );
+  await notePrevious(
+    tx,
+    where(({ before, after }) => !holdsLane(before) && before.state !== after.state),
   );
   // Such a change gives a wake a retry, or takes one away.
   await refreshLanes(

@@ -1,29 +1,111 @@
-import { SECOND } from "@linear-inbox/core";
-import { type Tx, updateEach } from "@linear-inbox/store";
+import { fromJson, insertEach, selectEach, type Tx, updateEach } from "@linear-inbox/store";
+import { REFUSAL_WAIT } from "../lanes.js";
+import { afterQuickFailure, NO_STREAK, type Streak } from "./pause.js";
 import { type Answer, afterAnswer } from "./receipt.js";
-import { saveWakes } from "./save.js";
+import { saveWakes, type WakeChange } from "./save.js";
 import { findWakes, type Wake } from "./wake.js";
 
-export const MAX_REFUSAL_WAIT_MS = 30 * SECOND;
+type Answered = WakeChange & { answer: Answer };
+
+const CONSUMER = { name: "text", now: "int" } as const;
 
 const noteTaken = updateEach(
   "consumers",
-  { name: "text", now: "int" },
+  { ...CONSUMER, works: "int" },
   {
-    set: "seen_at = @now, unavailable_since = null, refusals = 0, retry_at = null",
+    set: `seen_at = @now, unavailable_since = null, refusals = 0, retry_at = null,
+      quick_failures = case when @works = 0 then quick_failures else 0 end, pause = case when @works = 0 then pause end`,
     where: "name = @name",
   },
 );
 
 const noteRefused = updateEach(
   "consumers",
-  { name: "text", now: "int" },
+  { ...CONSUMER, count: "int" },
   {
-    set: `unavailable_since = coalesce(unavailable_since, @now), refusals = refusals + 1,
-      retry_at = @now + case when refusals < 5 then ${SECOND} << cast(refusals as integer) else ${MAX_REFUSAL_WAIT_MS} end`,
+    set: `unavailable_since = coalesce(unavailable_since, @now), refusals = refusals + @count, retry_at = @now + ${REFUSAL_WAIT}`,
     where: "name = @name",
   },
 );
+
+const selectStreak = selectEach<{ failures: number; pause: string | null }>()(
+  { name: "text" },
+  "select quick_failures as failures, pause from consumers where name = @name",
+);
+
+const saveStreak = updateEach(
+  "consumers",
+  { name: "text", failures: "int", pause: "text" },
+  { set: "quick_failures = @failures, pause = @pause", where: "name = @name" },
+);
+
+/** Whether the answer shows that the receiver is not broken. One that was cut off or refused shows nothing. */
+const works = ({ answer }: Answered): boolean =>
+  !answer.wasCut && answer.pauseAfter === undefined && answer.receipt.state !== "unavailable";
+
+async function countQuickFailures(tx: Tx, name: string, answers: readonly Answered[]): Promise<void> {
+  const [row] = await selectStreak(tx, [{ name }]);
+  let streak: Streak = { failures: row?.failures ?? 0, pause: fromJson(row?.pause ?? null) };
+  for (const one of answers) {
+    const { pauseAfter } = one.answer;
+    if (works(one)) streak = NO_STREAK;
+    else if (pauseAfter)
+      streak = afterQuickFailure(streak, { ...one.after, cause: one.after.error ?? "", pauseAfter }, tx.now);
+  }
+  await saveStreak(tx, [
+    { name, failures: streak.failures, pause: streak.pause ? JSON.stringify(streak.pause) : null },
+  ]);
+}
+
+/** Keeps, for each consumer, how its receiver has lately answered. */
+async function noteAnswers(tx: Tx, answered: readonly Answered[]): Promise<void> {
+  const { now } = tx;
+  const taken = [];
+  const refused = [];
+  for (const name of new Set(answered.map(({ after }) => after.consumer))) {
+    const own = answered.filter(({ after }) => after.consumer === name);
+    const failsQuickly = own.some(({ answer }) => answer.pauseAfter);
+    if (failsQuickly) await countQuickFailures(tx, name, own);
+    if (own.every(({ answer }) => answer.receipt.state === "unavailable"))
+      refused.push({ name, now, count: own.length });
+    else taken.push({ name, now, works: !failsQuickly && own.some(works) ? 1 : 0 });
+  }
+  await noteTaken(tx, taken);
+  await noteRefused(tx, refused);
+}
+
+export const saveAttempts = insertEach(
+  "attempts",
+  {
+    wake: "text",
+    attempt: "int",
+    offered_at: "int",
+    ended_at: "int",
+    state: "text",
+    error: "text",
+    output: "text",
+  },
+  "on conflict (wake, attempt) do update set output = coalesce(excluded.output, attempts.output)",
+);
+
+/** A wake's row has its latest attempt. This is for that attempt's output, and for when another takes its place. */
+export function attemptOf(
+  wake: Wake,
+  now: number,
+  output?: object,
+): Parameters<typeof saveAttempts>[1][number] {
+  const { id, attempt, offeredAt, settledAt, state, error } = wake;
+  const json = (value: unknown): string | null => (value === undefined ? null : JSON.stringify(value));
+  return {
+    wake: id,
+    attempt,
+    offered_at: offeredAt,
+    ended_at: settledAt ?? now,
+    state,
+    error: json(error),
+    output: json(output),
+  };
+}
 
 /**
  * Stores what receivers answered, at most one answer for each wake, and returns those wakes as they now
@@ -38,18 +120,30 @@ export async function settle(tx: Tx, answers: readonly Answer[]): Promise<Wake[]
       )
     ).map((wake) => [wake.id, wake]),
   );
-  const changes = answers.flatMap((answer) => {
+  const changes = answers.flatMap((answer): Answered | [] => {
     const before = wakes.get(answer.id);
-    return before ? { before, after: afterAnswer(before, answer, tx.now), answer } : [];
+    return before
+      ? {
+          before,
+          after: afterAnswer(before, answer, tx.now),
+          answer,
+          refused: answer.receipt.state === "unavailable",
+        }
+      : [];
   });
+  const own = changes.filter(
+    ({ before, answer }) => before.holder === answer.holder && before.attempt === answer.attempt,
+  );
+  await saveAttempts(
+    tx,
+    own.flatMap(({ after, answer }) =>
+      answer.receipt.output ? attemptOf(after, tx.now, answer.receipt.output) : [],
+    ),
+  );
   await saveWakes(tx, changes);
-
-  const isAvailable = new Map<string, boolean>();
-  for (const { before, after, answer } of changes)
-    if (before !== after) isAvailable.set(after.consumer, answer.receipt.state !== "unavailable");
-  const those = (wanted: boolean) =>
-    [...isAvailable].flatMap(([name, available]) => (available === wanted ? { name, now: tx.now } : []));
-  await noteTaken(tx, those(true));
-  await noteRefused(tx, those(false));
+  await noteAnswers(
+    tx,
+    changes.filter(({ before, after }) => before !== after && after.state !== "stopped"),
+  );
   return changes.map(({ after }) => after);
 }

@@ -7,6 +7,9 @@ export interface Wake {
   id: string;
   consumer: string;
   lane: string;
+  issue: string | null;
+  /** Null on one from before lanes. */
+  turn: number | null;
   state: WakeState;
   attempt: number;
   /** An uncertain wake is offered again while `attempt` is below this. */
@@ -16,6 +19,8 @@ export interface Wake {
   settledAt: number | null;
   /** The process whose receiver is at work on it. */
   holder: string | null;
+  /** On a stopped wake whose work goes on elsewhere: when to send word next. 0 if its holder has the session. */
+  tellAt: number | null;
   deadline: number;
   error: string | undefined;
 }
@@ -24,7 +29,8 @@ export type StoredWake = Omit<Wake, "seqs" | "error"> & { seqs: string; error: s
 
 export const WAKE_COLUMNS = `wakes.n, wakes.id, wakes.consumer, wakes.lane, wakes.state, wakes.attempt,
   wakes.max_attempts as "maxAttempts", wakes.seqs, wakes.offered_at as "offeredAt",
-  wakes.settled_at as "settledAt", wakes.holder, wakes.deadline, wakes.error`;
+  wakes.settled_at as "settledAt", wakes.holder, wakes.deadline, wakes.error, wakes.issue, wakes.turn,
+  wakes.tell_at as "tellAt"`;
 
 export function toWake(row: StoredWake): Wake {
   return { ...row, seqs: JSON.parse(row.seqs), error: fromJson(row.error) };

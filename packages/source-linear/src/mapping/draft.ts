@@ -30,6 +30,8 @@ function summaryOf(event: Event, data: LinearData, actor: Actor, subject: Subjec
     commented: `${name} commented`,
     replied: `${name} replied`,
     reacted: `${name} reacted ${oneLine(data.emoji ?? "")}`.trimEnd(),
+    unassigned: `Unassigned from you by ${name}`,
+    closed: `Closed by ${name}`,
     other: `${oneLine(data.type)} by ${name}`,
   }[event];
   const title = oneLine(subject.title);

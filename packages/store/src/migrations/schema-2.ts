@@ -21,21 +21,27 @@ const tables = ({ int, serial }: Engine["types"]): string => `
       waiting_since ${int}, retry_at ${int}, refused_until ${int}, refusals ${int} not null default 0,
       rank ${int} not null default 0, queue_seq ${int} not null default 0, queue_wake ${int} not null default 0,
       turn ${int} not null default 0, session text, dir text, previous text, used_at ${int} not null,
+      newest_seq ${int} not null default 0, closed_at ${int},
       primary key (consumer, key));
     create index lanes_queued on lanes (consumer, rank, queue_seq, queue_wake)
       where open_wake is null and (waiting_since is not null or retry_at is not null);
     create index lanes_open on lanes (consumer, open_wake) where open_wake is not null;
 
+    create index lanes_closed on lanes (closed_at) where closed_at is not null;
+
     alter table wakes add column lane text not null default 'consumer';
     alter table wakes add column issue text;
     alter table wakes add column turn ${int};
     alter table wakes add column holder text;
+    alter table wakes add column tell_at ${int};
+    create index wakes_untold on wakes (consumer, tell_at) where tell_at is not null;
     create index wakes_retrying on wakes (consumer, lane, state, settled_at)
       where state = 'uncertain' and attempt < max_attempts;
 
     create table attempts (
       wake text not null, attempt ${int} not null, offered_at ${int} not null, ended_at ${int} not null,
       state text not null, error text, output text, primary key (wake, attempt));
+    create index attempts_by_age on attempts (ended_at);
 
     alter table deliveries add column lane text not null default 'consumer';
     alter table deliveries add column can_move ${int} not null default 0;
@@ -52,9 +58,10 @@ const tables = ({ int, serial }: Engine["types"]): string => `
       consumer text not null, issue_id text not null, held_at ${int} not null, primary key (consumer, issue_id));
 
     create table stops (
-      source text not null, key text not null, issue_id text not null, kind text not null,
-      created_at ${int} not null, stored_at ${int} not null, body text not null, primary key (source, key));
-    create index stops_by_issue on stops (issue_id, source);
+      consumer text not null, source text not null, key text not null, issue_id text not null, kind text not null,
+      created_at ${int} not null, seq ${int} not null, stored_at ${int} not null, primary key (key, source, consumer));
+    create index stops_by_issue on stops (issue_id, consumer, source, created_at);
+    create index stops_by_age on stops (stored_at);
 
     alter table consumers add column quick_failures ${int} not null default 0;
     alter table consumers add column pause text;

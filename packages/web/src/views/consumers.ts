@@ -28,6 +28,7 @@ const TONES: Record<WakeState, Tone> = {
   consumed: "good",
   unavailable: "plain",
   uncertain: "warn",
+  stopped: "plain",
 };
 const RECEIVERS = { function: "Function", command: "Command", http: "HTTP", mcp: "MCP session" };
 const LINKED_RECORDS = 6;

@@ -1,0 +1,81 @@
+import { InboxError, type WakeEntry } from "@linear-inbox/core";
+import { hasConsumer, type Store, type Tx, unknownConsumer } from "@linear-inbox/store";
+import { requireWake } from "../wakes/by-hand.js";
+import { entryOf } from "../wakes/receipt.js";
+import { requireIssue } from "../wakes/release-issue.js";
+import { endWork, type Unfinished } from "./end-work.js";
+import { STOP_REASONS } from "./withdrawal.js";
+
+export interface StopResult {
+  /** The wakes that were stopped. */
+  wakes: WakeEntry[];
+  /** How many waiting records were withdrawn. */
+  withdrawn: number;
+}
+
+interface Place {
+  consumer: string;
+  lane: string;
+  covers(delivery: Unfinished): boolean;
+}
+
+/** The wake, and what waits in its lane for the same issues. In a lane of many issues the others flow on. */
+async function placesOfWake(tx: Tx, id: string, only: string | undefined): Promise<Place[]> {
+  const { consumer, lane, state, ...wake } = await requireWake(tx, id);
+  const refuse = (why: string): InboxError =>
+    new InboxError("usage", `wake ${wake.id} is ${why}`, {
+      fix: "Give an open or uncertain wake, or an issue such as ENG-123.",
+    });
+  if (consumer !== (only ?? consumer)) throw refuse(`for ${consumer}, not ${only}`);
+  if (state === "consumed" || state === "unavailable") throw refuse(state);
+  if (state === "stopped") return [];
+  const own = await tx.db
+    .selectFrom("deliveries")
+    .select(["source", "issue_id"])
+    .where("wake", "=", wake.id)
+    .execute();
+  if (own.length === 0) throw refuse("left with no record, since they were purged");
+  const covers = (row: Unfinished): boolean =>
+    row.lane === lane &&
+    own.some(({ source, issue_id }) => source === row.source && issue_id === row.issue_id);
+  return [{ consumer, lane, covers }];
+}
+
+async function placesOfIssue(tx: Tx, issue: string, only: string | undefined): Promise<Place[]> {
+  const ids = await requireIssue(tx, issue);
+  const rows = await tx.db
+    .selectFrom("records")
+    .innerJoin("deliveries", "deliveries.seq", "records.seq")
+    .select(["consumer", "lane", "records.source", "records.issue_id"])
+    .distinct()
+    .where("records.issue_id", "in", ids)
+    .where("state", "in", ["pending", "held", "in-wake"])
+    .where((eb) => eb.and({ consumer: only }))
+    .execute();
+  const sources = [...new Set(rows.map(({ source }) => source))].sort();
+  if (new Set(rows.map((row) => row.issue_id)).size > 1) {
+    throw new InboxError("usage", `${issue} names an issue in each of ${sources.join(" and ")}`, {
+      fix: "Give the wake's id, which `linear-inbox wakes` lists, or the issue's id.",
+    });
+  }
+  return rows.map(({ consumer, lane }) => ({
+    consumer,
+    lane,
+    covers: ({ issue_id }) => ids.includes(issue_id ?? ""),
+  }));
+}
+
+/** Stops a wake by its id, or all work on an issue by its identifier or id. */
+export function stopWake(store: Store, target: string, consumer?: string): Promise<StopResult> {
+  return store.write(async (tx) => {
+    if (consumer !== undefined && !(await hasConsumer(tx, consumer))) throw unknownConsumer(consumer);
+    const text = String(target).trim();
+    const result: StopResult = { wakes: [], withdrawn: 0 };
+    for (const place of await (text.startsWith("wake_") ? placesOfWake : placesOfIssue)(tx, text, consumer)) {
+      const { wakes, withdrawn } = await endWork(tx, { ...place, reason: STOP_REASONS.hand, byHand: true });
+      result.wakes.push(...wakes.map(entryOf));
+      result.withdrawn += withdrawn;
+    }
+    return result;
+  });
+}

@@ -1,0 +1,48 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { MINUTE, SECOND } from "@linear-inbox/core";
+import { describe, expect, test } from "vitest";
+import { engines } from "../../../test/support/database.js";
+import { tempFolder } from "../../../test/support/temp-folder.js";
+import { crash, newStage, onIssue, statesOf } from "./wake-stage.js";
+
+/** Twenty issues for a command that fails until it is mended. */
+async function broken(engine, wake = {}) {
+  const stage = await newStage(engine);
+  const cwd = tempFolder();
+  const exec = wake.handler ? undefined : ["sh", "-c", "test -e mended || { echo allowance spent; exit 1; }"];
+  const inbox = await stage.open({ consumers: { coder: { wake: { exec, cwd, per: "issue", ...wake } } } });
+  for (let n = 0; n < 20; n++) stage.source.add(onIssue(`r${n}`, `ENG-${n}`));
+  const syncAfter = async (ms) => {
+    await stage.jump(ms);
+    return statesOf((await inbox.sync()).wakes);
+  };
+  return { inbox, syncAfter, mend: () => writeFileSync(join(cwd, "mended"), "") };
+}
+
+describe.each(engines)("on %s", (engine) => {
+  test("three quick failures pause a command; one wake is tried after each wait, and a success ends it", async () => {
+    const { syncAfter, mend } = await broken(engine);
+    expect(await syncAfter(0)).toEqual(Array(3).fill("uncertain"));
+    for (const seconds of [30, 60, 120, 240, 480, 900, 900]) {
+      expect(await syncAfter((seconds - 1) * SECOND)).toEqual([]);
+      expect(await syncAfter(SECOND)).toEqual(["uncertain"]);
+    }
+    mend();
+    expect(await syncAfter(15 * MINUTE)).toEqual(Array(10).fill("consumed"));
+  });
+
+  test("retrying all ends the pause, and offers every uncertain wake again", async () => {
+    const { inbox, syncAfter, mend } = await broken(engine);
+    await syncAfter(0);
+    mend();
+    expect(await inbox.retryAllWakes({ consumer: "coder" })).toMatchObject(
+      Array(3).fill({ retrying: true, error: "exit 1: allowance spent" }),
+    );
+    expect(await syncAfter(0)).toEqual(Array(20).fill("consumed"));
+  });
+
+  test.for([{ pauseAfter: 0 }, { handler: crash }])("%o never pauses", async (wake) => {
+    expect(await (await broken(engine, wake)).syncAfter(0)).toHaveLength(20);
+  });
+});
