@@ -1,5 +1,6 @@
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
+import { DAY } from "@linear-inbox/core";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { engines } from "../../../test/support/database.js";
 import { draft, feed, gate, keysOf } from "../../../test/support/feed.js";
@@ -109,6 +110,23 @@ describe.each(engines)("on %s", (engine) => {
     stop("unassigned", 2);
     expect((await inbox.sync()).wakes).toEqual([]);
     await expect(inbox.retryWake(id)).rejects.toThrow("is stopped");
+  });
+
+  test.for([
+    ["closed", 1],
+    ["unassigned", 2],
+  ])("90 days after an issue was %s, its next wake has turn %i", async ([kind, turn]) => {
+    const coder = recorder();
+    const { inbox, source, stop, jump } = await stoppable(engine, { handler: coder.handler });
+    source.add(said("job", 1));
+    await inbox.sync();
+    stop(kind, 2);
+    await inbox.sync();
+    await jump(91 * DAY);
+    await inbox.sync();
+    source.add(said("much later", 3));
+    await inbox.sync();
+    expect(coder.wakes[1].lane.turn).toBe(turn);
   });
 
   test("a stop acts only if stop_on has it, and a comment only from the consumer's actors", async () => {

@@ -17,6 +17,8 @@ const WRITE_TTL_MS = 30 * DAY;
 /** Old records looked at in one read. */
 const SCAN_STEP = 10 * REMOVAL_STEP;
 const KEPT_WAKES = 50_000;
+const ATTEMPT_TTL_MS = 30 * DAY;
+const CLOSED_LANE_TTL_MS = 90 * DAY;
 /** How long a wake counts for the loop guard. */
 export const GUARD_MS = HOUR;
 
@@ -103,11 +105,39 @@ async function pruneLogs(tx: Tx): Promise<void> {
     .execute();
   // A wake that is not settled is never dropped.
   const newestTooOld = db.selectFrom("wakes").select((eb) => eb(eb.fn.max("n"), "-", KEPT_WAKES).as("n"));
+  const settled = ["consumed", "stopped"] as const;
   await db
     .deleteFrom("wakes")
     .where("n", "<=", newestTooOld)
-    .where("state", "=", "consumed")
+    .where("state", "in", settled)
     .where("holder", "is", null)
+    .where("tell_at", "is", null)
+    .execute();
+  await db
+    .deleteFrom("attempts")
+    .where("ended_at", "<", now - ATTEMPT_TTL_MS)
+    .execute();
+  await db
+    .deleteFrom("stops")
+    .where("stored_at", "<", now - KEY_TTL_MS)
+    .execute();
+  // A lane keeps an issue's conversation, so it goes only long after that issue was closed.
+  await db
+    .deleteFrom("lanes")
+    .where("closed_at", "<", now - CLOSED_LANE_TTL_MS)
+    .where("used_at", "<", now - CLOSED_LANE_TTL_MS)
+    .where(({ not, exists, selectFrom }) =>
+      not(
+        exists(
+          selectFrom("deliveries")
+            .select("seq")
+            .whereRef("deliveries.consumer", "=", "lanes.consumer")
+            .where("state", "in", ["pending", "held", "in-wake"])
+            .whereRef("lane", "=", "lanes.key"),
+        ),
+      ),
+    )
+    .where("open_wake", "is", null)
     .execute();
 }
 
