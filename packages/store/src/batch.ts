@@ -1,4 +1,3 @@
-import { CompiledQuery } from "kysely";
 import type { Tx } from "./store.js";
 
 // A statement that is written for one set of arguments, as `@name`, and runs for many. Postgres takes
@@ -16,29 +15,17 @@ export type Batch =
   | { kind: "update"; table: string; set: string; where: string }
   | { kind: "delete"; table: string; where: string };
 
-/** Gives an engine's SQL, and a function from the arguments to the parameters of each execution. */
-export type CompileBatch = (
-  batch: Batch,
-  fields: Fields,
-) => { sql: string; executions(rows: readonly Args<Fields>[]): unknown[][] };
+/** Its identity is what an engine caches its prepared form by. */
+export type BatchStatement = Batch & { fields: Fields };
+
+/** A change may resolve before the database has made it. If it fails, so does the rest of its transaction. */
+export type RunBatch = <Row>(statement: BatchStatement, rows: readonly Args<Fields>[]) => Promise<Row[]>;
 
 type Statement<F extends Fields, Result> = (tx: Tx, rows: readonly Args<F>[]) => Promise<Result>;
 
 function statement<F extends Fields, Row>(batch: Batch, fields: F): Statement<F, Row[]> {
-  const compiled = new Map<CompileBatch, ReturnType<CompileBatch> & { query: CompiledQuery }>();
-  return async ({ db, compileBatch }, rows) => {
-    if (rows.length === 0) return [];
-    let known = compiled.get(compileBatch);
-    if (!known) {
-      const made = compileBatch(batch, fields);
-      known = { ...made, query: CompiledQuery.raw(made.sql) };
-      compiled.set(compileBatch, known);
-    }
-    const found: Row[][] = [];
-    for (const parameters of known.executions(rows))
-      found.push((await db.executeQuery<Row>({ ...known.query, parameters })).rows);
-    return found.flat();
-  };
+  const whole = { ...batch, fields };
+  return (tx, rows) => (rows.length === 0 ? Promise.resolve([]) : tx.runBatch(whole, rows));
 }
 
 /** The rows of every execution, in the order of the arguments. */

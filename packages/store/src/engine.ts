@@ -1,5 +1,5 @@
 import type { Kysely } from "kysely";
-import type { CompileBatch } from "./batch.js";
+import type { RunBatch } from "./batch.js";
 import type { Tables } from "./tables.js";
 
 export type Db = Kysely<Tables>;
@@ -23,7 +23,7 @@ export interface Engine {
   readonly label: string;
   /** Column types for migrations: a 64-bit integer, and a primary key that counts up and is never reused. */
   readonly types: { int: string; serial: string };
-  readonly compileBatch: CompileBatch;
+  batchRunner(db: Db): RunBatch;
   /** The start of the path of each holder's lock file. */
   lockPrefix(): string;
   /** Runs `work`, which sees only committed data. */

@@ -1,5 +1,5 @@
 import { CompiledQuery } from "kysely";
-import type { CompileBatch } from "./batch.js";
+import type { RunBatch } from "./batch.js";
 import { type Db, type Engine, type Meta, SELECT_META } from "./engine.js";
 import { migrate, refuseNewer } from "./migrations/migrate.js";
 import { type ProcessLocks, processLocks } from "./process-locks.js";
@@ -7,7 +7,7 @@ import { type ProcessLocks, processLocks } from "./process-locks.js";
 /** One visit to the database. Every storage operation takes one. */
 export interface Tx {
   readonly db: Db;
-  readonly compileBatch: CompileBatch;
+  readonly runBatch: RunBatch;
   readonly locks: ProcessLocks;
   /** The database's clock. */
   readonly now: number;
@@ -51,8 +51,16 @@ export async function createStore(engine: Engine): Promise<Store> {
     // A newer release may have migrated the database since this process opened it.
     refuseNewer(engine, meta.version);
     const { now, changes, last_seq: lastSeq, subscriptions_id: subscriptionsId } = meta;
-    const { compileBatch } = engine;
-    return { db, compileBatch, locks, now, lastSeq, subscriptionsId, changes, changed: false };
+    return {
+      db,
+      runBatch: engine.batchRunner(db),
+      locks,
+      now,
+      lastSeq,
+      subscriptionsId,
+      changes,
+      changed: false,
+    };
   }
 
   const watchers = new Set<Watcher>();

@@ -109,7 +109,8 @@ async function reassign(tx: Tx, change: Change, records: readonly Stored[], span
     if (moved) routes.push({ seq: record.seq, route: record.route ?? null });
     for (const row of rows.filter(isWaiting)) {
       removed.push(row);
-      if (isStillOwed(change, row.consumer, record)) kept.push({ ...row, record, held: row.state === "held" });
+      if (isStillOwed(change, row.consumer, record))
+        kept.push({ ...row, record, held: row.state === "held" });
     }
     for (const span of spans) {
       const { consumer } = span;

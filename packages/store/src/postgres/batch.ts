@@ -1,4 +1,4 @@
-import type { Batch, CompileBatch } from "../batch.js";
+import type { Batch, BatchStatement } from "../batch.js";
 
 /**
  * `offset 0` keeps a subquery from being merged into a join, and changes go by `ctid`. Each set of
@@ -16,14 +16,18 @@ function textOf(batch: Batch, names: string[], args: string): string {
   return `${change} ${hits} where ${table}.ctid = hit._place`;
 }
 
+const texts = new Map<BatchStatement, string>();
+
 /** All the arguments go as one JSON parameter. */
-export const compileBatch: CompileBatch = (batch, fields) => {
+export function sqlOf(batch: BatchStatement): string {
+  const known = texts.get(batch);
+  if (known) return known;
+  const { fields } = batch;
   const names = Object.keys(fields);
   const columns = names.map((name) => `"${name}" ${fields[name] === "int" ? "bigint" : "text"}`);
   const renamed = names.map((name) => `"${name}" as _${name}`);
   const args = `(select ${renamed} from json_to_recordset($1::json) as given (${columns})) as args`;
-  return {
-    sql: textOf(batch, names, args).replace(/@(\w+)/g, "args._$1"),
-    executions: (rows) => [[JSON.stringify(rows, names)]],
-  };
-};
+  const text = textOf(batch, names, args).replace(/@(\w+)/g, "args._$1");
+  texts.set(batch, text);
+  return text;
+}

@@ -1,9 +1,11 @@
 import { SECOND } from "@linear-inbox/core";
 import { PostgresAdapter, PostgresIntrospector, PostgresQueryCompiler } from "kysely";
 import pg from "pg";
+import type { RunBatch } from "../batch.js";
 import { type Execute, kyselyOn, MAX_PREPARED_STATEMENTS } from "../dialect.js";
 import type { Db } from "../engine.js";
 import type { Address } from "./address.js";
+import { sqlOf } from "./batch.js";
 import { endsSession, explain } from "./errors.js";
 
 export function clientSettings({ connectionString }: Address): pg.ClientConfig {
@@ -14,6 +16,7 @@ export function clientSettings({ connectionString }: Address): pg.ClientConfig {
     connectionString,
     types,
     fallback_application_name: "linear-inbox",
+    pipeline: true,
     keepAlive: true,
     keepAliveInitialDelayMillis: 30 * SECOND,
     connectionTimeoutMillis: 10 * SECOND,
@@ -33,6 +36,9 @@ export class Connection {
   readonly #names = new Map<string, string>();
 
   #last = "";
+
+  /** Changes that were sent and not waited for. It rejects if one of them has failed. */
+  #sent: Promise<unknown> = Promise.resolve();
 
   constructor(client: pg.PoolClient, { label }: Address) {
     this.#client = client;
@@ -56,7 +62,32 @@ export class Connection {
     });
   }
 
-  query(query: string | pg.QueryConfig): Promise<pg.QueryResult> {
+  async query(query: string | pg.QueryConfig): Promise<pg.QueryResult> {
+    // An earlier failure is the cause, and this one's only that the transaction has ended.
+    const [, result] = await Promise.all([this.#sent, this.#send(query)]);
+    return result;
+  }
+
+  /** The server makes a change while this process works out the next. */
+  readonly runBatch: RunBatch = async (batch, rows) => {
+    const text = sqlOf(batch);
+    const query = {
+      name: this.#nameOf(text),
+      text,
+      values: [JSON.stringify(rows, Object.keys(batch.fields))],
+    };
+    if (batch.kind === "select") return (await this.query(query)).rows;
+    this.#sent = Promise.all([this.#sent, this.#send(query)]).then(() => {});
+    this.#sent.catch(() => {});
+    return [];
+  };
+
+  /** Resolves once every change that was sent has been made. */
+  flush(): Promise<unknown> {
+    return this.#sent;
+  }
+
+  #send(query: string | pg.QueryConfig): Promise<pg.QueryResult> {
     return this.#client.query(query).catch((error: unknown) => {
       this.broken = true;
       this.lost ||= endsSession(error);
@@ -69,10 +100,10 @@ export class Connection {
     this.#last = statements;
   }
 
-  takeLastStatements(): string {
-    const statements = this.#last;
+  end(how: "commit" | "rollback"): Promise<unknown> {
+    const before = how === "commit" ? this.#last : "";
     this.#last = "";
-    return statements;
+    return this.query(before + how);
   }
 
   #nameOf(text: string): string | undefined {

@@ -6,7 +6,7 @@ import Sqlite from "better-sqlite3";
 import { CompiledQuery } from "kysely";
 import type { Db, Engine } from "../engine.js";
 import { backUp } from "./backup.js";
-import { compileBatch } from "./batch.js";
+import { batchRunnerOn } from "./batch.js";
 import { queryBuilderOn } from "./connection.js";
 import { cannotOpen, DAMAGED_FIX, explain, isBusy } from "./errors.js";
 
@@ -48,6 +48,7 @@ export function openSqlite(path: string, clock: Clock): Engine {
   const sqlite = connect(path);
   sqlite.function("now_ms", () => Math.floor(clock.now()));
   const db = queryBuilderOn(sqlite);
+  const runBatch = batchRunnerOn(sqlite);
   const pragma = (text: string): unknown => sqlite.pragma(text, { simple: true });
 
   let queue: Promise<unknown> = Promise.resolve();
@@ -85,7 +86,7 @@ export function openSqlite(path: string, clock: Clock): Engine {
   return {
     label: path,
     types: { int: "integer", serial: "integer primary key autoincrement" },
-    compileBatch,
+    batchRunner: () => runBatch,
     lockPrefix: () => `${realpathSync(path)}-holder-`,
     read: transaction("begin"),
     write: transaction("begin immediate"),
