@@ -40,6 +40,8 @@ export interface Project {
 export interface Issue {
   readonly id: string;
   identifier: string;
+  /** Those that it had in other teams, oldest first. */
+  previousIdentifiers: string[];
   title: string;
   url: string;
   description: string | null;
@@ -48,6 +50,7 @@ export interface Issue {
   readonly priorityLabel: string;
   state: { name: string; type: string };
   assignee: User | null;
+  delegate: User | null;
   project: Project | null;
   team: Team;
 }

@@ -40,12 +40,25 @@ interface NotifyOptions extends EventOptions {
   on?: Place;
 }
 
+interface CloseOptions extends EventOptions {
+  /** The type of its new state. Default `completed`. */
+  as?: "completed" | "canceled" | "duplicate";
+}
+
+export type IssueNotification = Notification & { readonly issue: Issue };
 export type CommentNotification = Notification & { readonly comment: Comment };
 
 /** Things that happen in Linear. Unlike there, a user's own action notifies them if you ask for it. */
 export interface Events {
   /** Assigns the issue to the recipient. */
-  assign(options?: EventOptions): Notification & { readonly issue: Issue };
+  assign(options?: EventOptions): IssueNotification;
+  /** Makes the recipient the issue's delegate, which notifies as an assignment does. The assignee stays. */
+  delegate(options?: EventOptions): IssueNotification;
+  /** Takes the issue from the recipient, as its assignee and as its delegate. */
+  unassign(options?: EventOptions): IssueNotification;
+  closeIssue(options?: CloseOptions): IssueNotification;
+  /** Puts the issue in the state `Todo`. */
+  reopenIssue(options?: EventOptions): IssueNotification;
   comment(options?: CommentOptions): CommentNotification;
   /** One comment that mentions the recipient, and the two notifications that it causes. */
   mention(options?: MentionOptions): {

@@ -1,18 +1,36 @@
 import type { Activity } from "./activity.js";
-import type { CommentNotification, Events } from "./event-types.js";
+import type { Issue } from "./entities.js";
+import type { CommentNotification, EventOptions, Events, IssueNotification } from "./event-types.js";
 import type { Workspace } from "./workspace.js";
+
+const CLOSED_STATE_NAMES = { completed: "Done", canceled: "Canceled", duplicate: "Duplicate" };
 
 export function createEvents(workspace: Workspace, activity: Activity): Events {
   const { now, viewer, comments, notifications } = workspace;
   const { subjects, namedSubject, addComment, addNotification, aboutComment } = activity;
 
+  function changeIssue(type: string, options: EventOptions, change: Partial<Issue>): IssueNotification {
+    const subject = subjects.ofIssue(options.issue);
+    const issue = Object.assign(subject.issue, change);
+    return Object.assign(addNotification(type, subject, options), { issue });
+  }
+
   return {
-    assign(options = {}) {
-      const subject = subjects.ofIssue(options.issue);
-      const { issue } = subject;
-      issue.assignee = options.to ?? viewer;
-      return Object.assign(addNotification("issueAssignedToYou", subject, options), { issue });
+    assign: (options = {}) => changeIssue("issueAssignedToYou", options, { assignee: options.to ?? viewer }),
+    delegate: (options = {}) =>
+      changeIssue("issueAssignedToYou", options, { delegate: options.to ?? viewer }),
+    unassign(options = {}) {
+      const { assignee, delegate } = subjects.ofIssue(options.issue).issue;
+      const { id } = options.to ?? viewer;
+      return changeIssue("issueUnassignedFromYou", options, {
+        assignee: assignee?.id === id ? null : assignee,
+        delegate: delegate?.id === id ? null : delegate,
+      });
     },
+    closeIssue: ({ as: type = "completed", ...options } = {}) =>
+      changeIssue("issueStatusChanged", options, { state: { name: CLOSED_STATE_NAMES[type], type } }),
+    reopenIssue: (options = {}) =>
+      changeIssue("issueStatusChanged", options, { state: { name: "Todo", type: "unstarted" } }),
     comment: (options = {}) => aboutComment("NewComment", addComment(options), options),
     mention(options = {}) {
       const body = options.body ?? `@${(options.to ?? viewer).displayName} please take a look`;

@@ -126,6 +126,7 @@ export const schema: GraphQLSchema = buildSchema(`
   type Issue {
     id: ID!
     identifier: String!
+    previousIdentifiers: [String!]!
     title: String!
     url: String!
     description: String
@@ -133,6 +134,7 @@ export const schema: GraphQLSchema = buildSchema(`
     priorityLabel: String!
     state: WorkflowState!
     assignee: User
+    delegate: User
     project: Project
     team: Team!
   }

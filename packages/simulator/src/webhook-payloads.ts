@@ -86,7 +86,7 @@ export function delegatedIssuePayload(issue: Issue, delegate: User, now: number)
     delegate: userChild(delegate),
     labelIds: [],
     labels: [],
-    previousIdentifiers: [],
+    previousIdentifiers: [...issue.previousIdentifiers],
     subscriberIds: [],
     reactionData: [],
     sortOrder: 0,

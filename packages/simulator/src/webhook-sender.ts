@@ -23,7 +23,7 @@ export interface WebhookSender {
   /** The comment was created. */
   comment(comment: Comment): Delivery;
   reaction(options: { comment: Comment; emoji?: string } & Pick<EventOptions, "actor">): Delivery;
-  /** The issue was delegated to `to`. */
+  /** Makes `to` the delegate of the issue, and tells of that. */
   delegation(options?: Pick<EventOptions, "issue" | "actor" | "to">): Delivery;
   /** Signs any body as it is, such as a changed copy of another delivery's. */
   sign(body: string | object): Delivery;
@@ -69,7 +69,8 @@ export function createWebhookSender(workspace: Workspace, activity: Activity, se
       return envelope("Reaction", by, reactionPayload(newId(), comment, emoji, by, now()));
     },
     delegation({ issue, actor, to = viewer } = {}) {
-      const data = delegatedIssuePayload(subjects.ofIssue(issue).issue, to, now());
+      const delegated = Object.assign(subjects.ofIssue(issue).issue, { delegate: to });
+      const data = delegatedIssuePayload(delegated, to, now());
       return envelope("Issue", resolveActor(actor), data, { delegateId: null });
     },
     sign,

@@ -18,7 +18,7 @@ const PRIORITY_LABELS = ["No priority", "Urgent", "High", "Medium", "Low"];
 
 type UserOptions = Partial<Omit<User, "id">>;
 type IssueOptions = Partial<
-  Pick<Issue, "title" | "description" | "team" | "project" | "state" | "priority" | "assignee">
+  Pick<Issue, "title" | "description" | "team" | "project" | "state" | "priority" | "assignee" | "delegate">
 >;
 
 /** Fills the workspace. Nothing here notifies anyone. */
@@ -29,6 +29,8 @@ export interface Directory {
   addProject(options: { name: string; description?: string }): Project;
   /** Adds an issue, by default to the team `ENG`. */
   addIssue(options?: IssueOptions): Issue;
+  /** Moves an issue to another team. It keeps its id, and gets that team's next identifier. */
+  moveIssue(issue: Issue, team: Team): void;
   /** Returns a new personal key for `user`, by default a new user. */
   addKey(user?: User): string;
   revokeKey(key: string): void;
@@ -61,6 +63,13 @@ export function createWorkspace(now: () => number, random: Random): Workspace {
   const issues = new Map<string, Issue>();
   let userCount = 0;
 
+  function nextPlaceIn(team: Team): Pick<Issue, "team" | "identifier" | "url"> {
+    const number = (issueCounts.get(team.id) ?? 0) + 1;
+    issueCounts.set(team.id, number);
+    const identifier = `${team.key}-${number}`;
+    return { team, identifier, url: `${WORKSPACE_URL}/issue/${identifier}` };
+  }
+
   const directory: Directory = {
     addUser({ name = `User ${++userCount}`, displayName, email, app = false } = {}) {
       const handle = displayName ?? name.toLowerCase().replaceAll(/\s+/g, ".");
@@ -81,14 +90,11 @@ export function createWorkspace(now: () => number, random: Random): Workspace {
     },
     addIssue(options = {}) {
       const team = options.team ?? teams.get("ENG") ?? directory.addTeam({ key: "ENG", name: "Engineering" });
-      const number = (issueCounts.get(team.id) ?? 0) + 1;
-      issueCounts.set(team.id, number);
-      const identifier = `${team.key}-${number}`;
       const issue: Issue = {
         id: random.uuid(),
-        identifier,
-        url: `${WORKSPACE_URL}/issue/${identifier}`,
-        title: options.title ?? `Issue ${number}`,
+        ...nextPlaceIn(team),
+        previousIdentifiers: [],
+        title: options.title ?? `Issue ${issueCounts.get(team.id)}`,
         description: options.description ?? null,
         priority: options.priority ?? 0,
         get priorityLabel() {
@@ -96,11 +102,16 @@ export function createWorkspace(now: () => number, random: Random): Workspace {
         },
         state: options.state ?? { name: "Todo", type: "unstarted" },
         assignee: options.assignee ?? null,
+        delegate: options.delegate ?? null,
         project: options.project ?? null,
-        team,
       };
       issues.set(issue.id, issue);
       return issue;
+    },
+    moveIssue(issue, team) {
+      if (issue.team.id === team.id) return;
+      issue.previousIdentifiers.push(issue.identifier);
+      Object.assign(issue, nextPlaceIn(team));
     },
     addKey(user = directory.addUser()) {
       const key = PERSONAL_KEY_PREFIX + random.hex(40);

@@ -10,19 +10,17 @@ import {
 } from "@linear-inbox/core";
 import type * as z from "zod";
 import type { ApiKey, ClientSettings, Credential } from "./client/index.js";
-import { type LinearData, resolveTypes } from "./mapping/index.js";
+import { type LinearData, resolveTypes, type Selection } from "./mapping/index.js";
 import { type LinearOptions, linearSchema, type webhookSchema } from "./options-schema.js";
 
 export type WebhookSettings = z.infer<typeof webhookSchema>;
 
 /** The options, checked and with their defaults. */
-export interface Settings extends ClientSettings {
+export interface Settings extends ClientSettings, Selection {
   name: string;
   schedule: string;
   /** As the user wrote them. */
   typeNames: readonly string[];
-  /** Linear's notification types. */
-  types: readonly string[];
   rules: FilterRules;
   overlapMs: number;
   maxGapMs: number;
@@ -68,7 +66,7 @@ export function readOptions(options: LinearOptions): Settings {
     apiUrl: urlOf(data.apiUrl),
     schedule: data.schedule,
     typeNames: data.types,
-    types: resolveTypes(data.types),
+    ...resolveTypes(data.types),
     rules: { includeBots, allowActors, denyActors, allowTeams, denyTeams },
     overlapMs: data.overlap,
     maxGapMs: data.maxGap === "unlimited" ? Infinity : data.maxGap,

@@ -2,6 +2,7 @@ import type { InboxRecord, RunResult, WakeEntry } from "@linear-inbox/core";
 import type { InboxOptions } from "@linear-inbox/host";
 import { recordLines, runLines, wakeLine } from "../format.js";
 import type { Output } from "../output.js";
+import { showLanes } from "./lanes.js";
 import { onStage } from "./stage.js";
 
 const NEXT_STEPS = `
@@ -76,6 +77,8 @@ export function runDemo(output: Output): Promise<void> {
       scene("Linear is back, and nothing was lost");
       simulator.recover();
       await sync();
+
+      wakes.push(...(await showLanes({ scene, say, logger: { ...output.logger, info() {} } })));
 
       await output.result({ runs, records, wakes }, () => [NEXT_STEPS]);
     },

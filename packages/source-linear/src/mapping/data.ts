@@ -22,6 +22,8 @@ export interface LinearIssue {
   /** `type` is Linear's word, such as `started`. New ones can appear. */
   state?: { name: string; type: string };
   assignee?: { id: string; name: string };
+  /** The app that works on it for the assignee. */
+  delegate?: { id: string };
 }
 
 /** A status update on a project or an initiative. */

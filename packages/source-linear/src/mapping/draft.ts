@@ -1,25 +1,39 @@
-import type { Actor, EventDraft, Scope } from "@linear-inbox/core";
+import type { Actor, EventDraft, Scope, Stop } from "@linear-inbox/core";
 import { contentOf } from "./content.js";
 import type { LinearData } from "./data.js";
 import type { Lookups } from "./look-up.js";
 import type { Row } from "./row.js";
 import { actorOf, dataOf } from "./row-data.js";
+import { saysStop } from "./says-stop.js";
+import { isClosed } from "./stops.js";
 import { type Subject, subjectOf } from "./subject.js";
 import { oneLine } from "./text.js";
-import { eventOfType } from "./types.js";
+import { eventOfType, stopKindOfType } from "./types.js";
 
 type Event = EventDraft["event"];
 
-function eventOf(data: LinearData): Event {
+const COMMENT_EVENTS: readonly Event[] = ["commented", "replied", "mentioned"];
+/** From urgent to low. Linear's 0 is no priority. */
+const PRIORITIES = [1, 2, 3, 4];
+
+interface DraftOptions {
+  /** The row was fetched without its long texts. */
+  textsOmitted?: boolean;
+  stopEvents?: readonly Stop["kind"][];
+}
+
+function eventOf(data: LinearData, stopEvents: readonly Stop["kind"][]): Event {
+  const kind = stopKindOfType(data.type);
+  if (kind && stopEvents.includes(kind) && (kind !== "closed" || isClosed(data.issue))) return kind;
   const event = eventOfType(data.type);
   return event === "commented" && data.parentComment ? "replied" : event;
 }
 
 /** The key that other notifications of the same event have too, if there can be any. */
 function sharedKey(event: Event, { comment, emoji }: LinearData, actor: Actor): string | undefined {
-  if (!comment || event === "assigned" || event === "other") return undefined;
-  if (event !== "reacted") return `comment:${comment.id}`;
-  return emoji ? `reaction:${comment.id}:${actor.id}:${oneLine(emoji)}` : undefined;
+  if (!comment) return undefined;
+  if (COMMENT_EVENTS.includes(event)) return `comment:${comment.id}`;
+  return event === "reacted" && emoji ? `reaction:${comment.id}:${actor.id}:${oneLine(emoji)}` : undefined;
 }
 
 function summaryOf(event: Event, data: LinearData, actor: Actor, subject: Subject): string {
@@ -38,23 +52,25 @@ function summaryOf(event: Event, data: LinearData, actor: Actor, subject: Subjec
   return `[${oneLine(subject.tag)}] ${action}${title && `: ${title}`}`;
 }
 
-function scopeOf({ team, project, issue }: LinearData): Scope {
+function scopeOf({ team, project, issue, document, initiative }: LinearData): Scope {
   return {
     team,
     project: project && { id: project.id, name: project.name },
     issue: issue && { id: issue.id, identifier: issue.identifier },
+    document: document && { id: document.id },
+    initiative: initiative && { id: initiative.id },
+    priority: PRIORITIES.find((priority) => priority === issue?.priority),
   };
 }
 
-/** `textsOmitted` says that the row was fetched without its long texts. */
 export function toDraft(
   row: Row,
   lookups: Lookups,
-  { textsOmitted = false }: { textsOmitted?: boolean } = {},
+  { textsOmitted = false, stopEvents = [] }: DraftOptions = {},
 ): EventDraft<LinearData> {
   const data = dataOf(row, lookups, textsOmitted);
   const actor = actorOf(row);
-  const event = eventOf(data);
+  const event = eventOf(data, stopEvents);
   const subject = subjectOf(data);
   return {
     key: sharedKey(event, data, actor) ?? `notification:${row.id}`,
@@ -65,6 +81,7 @@ export function toDraft(
     createdAt: row.createdAt,
     actor,
     scope: scopeOf(data),
+    ...(COMMENT_EVENTS.includes(event) && saysStop(data.comment?.body ?? "") && { asksToStop: true }),
     data,
   };
 }

@@ -18,6 +18,14 @@ export {
   USER_FIELDS,
 } from "./row.js";
 export { withinSizeLimit } from "./size-limit.js";
+export { markObsolete, stopsAmong } from "./stops.js";
 export { oneLine } from "./text.js";
 export { DELEGATION_PREFIX, joinTwins } from "./twins.js";
-export { DEFAULT_TYPES, entryOfType, resolveTypes } from "./types.js";
+export {
+  DEFAULT_TYPES,
+  entryOfType,
+  resolveTypes,
+  type Selection,
+  stopKindOfType,
+  typesOfStops,
+} from "./types.js";

@@ -18,7 +18,10 @@ export function mergeRecords(stored: LinearDraft, incoming: LinearDraft): Merge<
   // If the comment was deleted between the polls, the stored record holds the only copy of its text.
   const textIsGone = incoming.data.comment?.body === undefined && stored.data.comment?.body !== undefined;
   if (!textIsGone) return { action: "replace", record: withAllIds(incoming) };
-  const { content, uncondensed, url } = stored;
+  const { content, uncondensed, url, asksToStop } = stored;
   const data = { ...stored.data, type: incoming.data.type };
-  return { action: "replace", record: withAllIds({ ...incoming, content, uncondensed, url, data }) };
+  return {
+    action: "replace",
+    record: withAllIds({ ...incoming, content, uncondensed, url, asksToStop, data }),
+  };
 }

@@ -20,6 +20,7 @@ function issueOf(issue: NonNullable<Row["issue"]>): LinearIssue {
     priorityLabel: issue.priorityLabel ?? undefined,
     state: issue.state ? { name: issue.state.name ?? "", type: issue.state.type ?? "" } : undefined,
     assignee: person(issue.assignee),
+    delegate: issue.delegate ?? undefined,
   };
 }
 

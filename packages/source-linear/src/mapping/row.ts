@@ -12,6 +12,7 @@ export const TEAM_FIELDS = "id key name";
 export const ISSUE_FIELDS = `id identifier title url priority priorityLabel description ${TEXT}
       state { name type }
       assignee { id name }
+      delegate { id }
       project { id name url }`;
 export const PROJECT_FIELDS = `id name url description ${TEXT}`;
 export const UPDATE_FIELDS = `url body ${TEXT}`;
@@ -77,6 +78,7 @@ export const rowSchema = z.object({
       description: text,
       state: z.object({ name: text, type: text }).nullish(),
       assignee: person,
+      delegate: z.object({ id }).nullish(),
       project,
     })
     .nullish(),

@@ -21,6 +21,8 @@ export function joinTwins(
     stored.event === "assigned" &&
     incoming.event === "assigned" &&
     isDelegation(stored) !== isDelegation(incoming) &&
+    // One that was void when it was stored must not swallow one that holds.
+    (!stored.obsolete || incoming.obsolete !== undefined) &&
     data.issue !== undefined &&
     data.issue.id === incoming.data.issue?.id &&
     Math.abs(Date.parse(stored.createdAt) - Date.parse(incoming.createdAt)) <= overlapMs;

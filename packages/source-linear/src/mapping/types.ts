@@ -1,4 +1,4 @@
-import { type EventDraft, nearMiss, OptionError } from "@linear-inbox/core";
+import { type EventDraft, nearMiss, OptionError, type Stop } from "@linear-inbox/core";
 
 type Event = EventDraft["event"];
 
@@ -22,7 +22,10 @@ const GROUPS = new Map<string, Record<string, Event>>([
   ["initiatives", discussionsOn("initiative", "initiativeUpdate")],
   ["documents", discussionsOn("document")],
 ]);
-const NAMES = [...GROUPS.keys()];
+/** Two more names. Named by itself, such a type gives the event `other`. */
+const STOP_TYPES = { unassigned: "issueUnassignedFromYou", closed: "issueStatusChanged" };
+const STOP_KINDS: readonly Stop["kind"][] = ["unassigned", "closed"];
+const NAMES = [...GROUPS.keys(), ...STOP_KINDS];
 const EVENT_OF_TYPE = new Map([...GROUPS.values()].flatMap((group) => Object.entries(group)));
 
 // Linear matches a type exactly, so one in the wrong case would silently find nothing.
@@ -30,6 +33,7 @@ const SPELLINGS = new Map(
   [
     ...EVENT_OF_TYPE.keys(),
     ...Object.keys(discussionsOn("teamUpdate")),
+    ...Object.values(STOP_TYPES),
     "issueAddedToTriage",
     "issueBlocking",
     "issueCreated",
@@ -37,10 +41,8 @@ const SPELLINGS = new Map(
     "issueEmojiReaction",
     "issuePriorityUrgent",
     "issueReminder",
-    "issueStatusChanged",
     "issueSubscribed",
     "issueThreadResolved",
-    "issueUnassignedFromYou",
     "issueUnblocked",
     "system",
   ].map((type) => [type.toLowerCase(), type]),
@@ -65,6 +67,8 @@ function resolveEntry(entry: string): string[] {
   const lower = text.toLowerCase();
   const group = GROUPS.get(lower);
   if (group) return Object.keys(group);
+  const kind = STOP_KINDS.find((name) => name === lower);
+  if (kind) return [STOP_TYPES[kind]];
   const known = SPELLINGS.get(lower);
   if (known) return [known];
   const meant =
@@ -74,12 +78,35 @@ function resolveEntry(entry: string): string[] {
   throw new OptionError(["types"], `${JSON.stringify(text.slice(0, 100))} is not a known type`, fix);
 }
 
-/** The Linear notification types that the entries of `types` stand for, each once. */
-export function resolveTypes(entries: readonly string[]): string[] {
+/** What the entries of `types` ask for. */
+export interface Selection {
+  /** Linear's notification types, each once. */
+  types: readonly string[];
+  /** The kinds of stop that are events of their own. */
+  stopEvents: readonly Stop["kind"][];
+  /** Whether a status change that leaves its issue open is a record. */
+  everyStatusChange: boolean;
+}
+
+export function resolveTypes(entries: readonly string[]): Selection {
   if (entries.length === 0) {
     throw new OptionError(["types"], "the list is empty, so nothing would arrive", CHOICES);
   }
-  return [...new Set(entries.flatMap(resolveEntry))];
+  const names = entries.map((entry) => entry.trim().toLowerCase());
+  return {
+    types: [...new Set(entries.flatMap(resolveEntry))],
+    stopEvents: STOP_KINDS.filter((kind) => names.includes(kind)),
+    everyStatusChange: names.includes(STOP_TYPES.closed.toLowerCase()),
+  };
+}
+
+export function typesOfStops(kinds: readonly Stop["kind"][]): string[] {
+  return kinds.map((kind) => STOP_TYPES[kind]);
+}
+
+/** The kind of stop that a notification of this type may be. */
+export function stopKindOfType(type: string): Stop["kind"] | undefined {
+  return STOP_KINDS.find((kind) => STOP_TYPES[kind] === type);
 }
 
 export function eventOfType(type: string): Event {

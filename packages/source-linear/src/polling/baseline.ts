@@ -1,6 +1,5 @@
 import { SECOND } from "@linear-inbox/core";
 import type { Client } from "../client/index.js";
-import type { Settings } from "../options.js";
 import { advance, type Cursor, type Entry } from "./cursor.js";
 import { listPages } from "./listing.js";
 import { endlessListing, linearTime } from "./queries.js";
@@ -10,7 +9,11 @@ const MAX_REQUESTS = 3;
 const MARGIN_MS = 5 * SECOND;
 
 /** A cursor for which everything that Linear shows now is already handled. */
-export async function takeBaseline(client: Client, { types, overlapMs }: Settings): Promise<Cursor> {
+export async function takeBaseline(
+  client: Client,
+  types: readonly string[],
+  overlapMs: number,
+): Promise<Cursor> {
   const from = `-PT${Math.ceil((overlapMs + MARGIN_MS) / SECOND)}S`;
   const entries: Entry[] = [];
   let start: Cursor | undefined;

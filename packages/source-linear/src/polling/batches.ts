@@ -5,6 +5,7 @@ import { advance, type Cursor, writeCursor } from "./cursor.js";
 import type { Outcome } from "./details.js";
 import { filterDrafts } from "./filter-drafts.js";
 import { unreadableNotice } from "./notices.js";
+import type { StopFinder } from "./stop-finder.js";
 import { countStrikes, type Failed, holdFailures, MAX_STRIKES } from "./stuck.js";
 
 export interface Fetched {
@@ -36,7 +37,11 @@ async function* inBatches(groups: AsyncIterable<Outcome[]>, size: number): Async
 }
 
 /** Turns outcomes into batches, each with the cursor that is true once it is stored. */
-export async function* toBatches(settings: Settings, fetched: Fetched): AsyncGenerator<Batch<LinearData>> {
+export async function* toBatches(
+  settings: Settings,
+  finder: StopFinder,
+  fetched: Fetched,
+): AsyncGenerator<Batch<LinearData>> {
   const { now, total } = fetched;
   const { overlapMs, batchSize } = settings;
   const failed: Failed[] = [];
@@ -53,8 +58,10 @@ export async function* toBatches(settings: Settings, fetched: Fetched): AsyncGen
     const reached = handled === total ? now : Math.min(now, entries.at(-1)?.createdAt ?? 0);
     cursor = advance({ ...cursor, stuck }, reached - overlapMs, entries);
     const drafts = outcomes.flatMap(({ draft }) => draft ?? []);
+    const stops = finder.among(outcomes, cursor.viewer);
     yield {
-      ...filterDrafts(drafts, settings.rules, cursor.viewer),
+      ...filterDrafts(drafts, settings, cursor.viewer),
+      ...(stops.length > 0 && { stops }),
       cursor: writeCursor(cursor),
       ...(total > batchSize && { total }),
     };
@@ -69,7 +76,9 @@ export async function* toBatches(settings: Settings, fetched: Fetched): AsyncGen
   for (const row of failed) {
     if (!cursor.stuck.some(({ id, strikes }) => id === row.id && strikes >= MAX_STRIKES)) continue;
     cursor = { ...cursor, stuck: cursor.stuck.filter(({ id }) => id !== row.id) };
-    const records = [unreadableNotice({ source: settings.name, now }, row, row.why)];
+    const records = (await finder.giveUpIfExtra(row))
+      ? []
+      : [unreadableNotice({ source: settings.name, now }, row, row.why)];
     yield { records, cursor: writeCursor(cursor) };
   }
 

@@ -1,4 +1,4 @@
-import type { EventDraft } from "@linear-inbox/core";
+import type { EventDraft, Stop } from "@linear-inbox/core";
 import { type Client, failedFor, type RequestError } from "../client/index.js";
 import { type LinearData, lookUp, rowSchema, toDraft, withinSizeLimit } from "../mapping/index.js";
 import type { Entry } from "./cursor.js";
@@ -26,10 +26,12 @@ function mayBeOneRow(error: unknown): error is RequestError {
 /** Fetches listed rows in full, and finds out which of them Linear cannot serve. */
 export class Details {
   readonly #client: Client;
+  readonly #stopEvents: readonly Stop["kind"][];
   #pageSize = FULL_PAGE;
 
-  constructor(client: Client) {
+  constructor(client: Client, stopEvents: readonly Stop["kind"][] = []) {
     this.#client = client;
+    this.#stopEvents = stopEvents;
   }
 
   /** An outcome for each entry, in their order, a request's worth at a time. `nodes` spares the request. */
@@ -110,7 +112,7 @@ export class Details {
 
   async #read(group: readonly Entry[], nodes: readonly unknown[], texts: boolean): Promise<Outcome[]> {
     const parsed = new Map(nodes.map((node) => [idOf(node), rowSchema.safeParse(node).data]));
-    const options = { textsOmitted: !texts };
+    const options = { textsOmitted: !texts, stopEvents: this.#stopEvents };
     const lookups = await lookUp(
       group.flatMap(({ id }) => parsed.get(id) ?? []),
       async (query, variables) => (await this.#client.request(query, variables)).data,

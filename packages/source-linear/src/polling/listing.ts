@@ -13,7 +13,7 @@ import {
   readAnswer,
 } from "./queries.js";
 
-interface Window {
+export interface Window {
   types: readonly string[];
   /** An ISO time, or a duration from Linear's now. */
   from: string;

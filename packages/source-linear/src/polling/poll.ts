@@ -11,8 +11,17 @@ import { hasAny, listAll, oldestFirst } from "./listing.js";
 import { baselineNotice, clockNotice, gapNotice, MAX_IMPORT_DAYS } from "./notices.js";
 import { readAhead } from "./read-ahead.js";
 import { clockFellBehind, reportFrom } from "./report-start.js";
+import { createStopFinder, type StopFinder } from "./stop-finder.js";
 
 type Batches = AsyncGenerator<Batch<LinearData>>;
+
+interface Run {
+  client: Client;
+  settings: Settings;
+  finder: StopFinder;
+  /** The notification types to fetch, as records or as possible stops. */
+  types: readonly string[];
+}
 
 /** One run: a baseline if there is no usable cursor, otherwise whatever is new. */
 export async function* poll(settings: Settings, context: PollContext): Batches {
@@ -24,29 +33,30 @@ export async function* poll(settings: Settings, context: PollContext): Batches {
     });
   }
   const client = createClient(settings, context);
+  const finder = createStopFinder(client, settings, context);
+  const types = [...settings.types, ...finder.extraTypes];
+  const run = { client, settings, finder, types };
   const stored = context.cursor === undefined ? undefined : readCursor(context.cursor);
   if (stored) {
-    const look = await (isImport ? askWhoAndWhen(client) : firstLook(client, settings.types, stored));
-    if (look.viewer === stored.viewer) return yield* catchUp(client, settings, stored, look, sinceMs);
+    const look = await (isImport ? askWhoAndWhen(client) : firstLook(client, types, stored));
+    if (look.viewer === stored.viewer) return yield* catchUp(run, stored, look, sinceMs);
   }
 
-  const cursor = await takeBaseline(client, settings);
+  const cursor = await takeBaseline(client, types, settings.overlapMs);
   const { viewer, listedAt: now } = cursor;
   const cause = stored ? "another-viewer" : "unreadable-cursor";
   const records =
     context.cursor === undefined ? [] : [baselineNotice({ source: settings.name, now }, cause, viewer)];
   yield { records, cursor: writeCursor(cursor), ...(!isImport && { baseline: true }) };
-  if (isImport) yield* catchUp(client, settings, cursor, { viewer, now }, sinceMs);
+  if (isImport) yield* catchUp(run, cursor, { viewer, now }, sinceMs);
 }
 
 async function* catchUp(
-  client: Client,
-  settings: Settings,
+  { client, settings, finder, types }: Run,
   stored: Cursor,
   { now, all }: FirstLook,
   sinceMs: number | undefined,
 ): Batches {
-  const { types } = settings;
   const occasion = { source: settings.name, now };
   const importFrom = sinceMs === undefined ? Infinity : Math.floor(now - sinceMs);
   const from = Math.min(reportFrom(stored, now, settings.maxGapMs), importFrom);
@@ -57,17 +67,22 @@ async function* catchUp(
   const fresh = listed.filter(({ createdAt }) => createdAt >= from);
 
   // A notice is stored with the cursor that makes it true, so a crash can neither lose nor repeat it.
-  if (from > stored.since) {
-    const skipped = all
-      ? fresh.length < listed.length
-      : await hasAny(client, { types, from: isoTime(stored.since), before: from, known });
-    if (skipped) yield { records: [gapNotice(occasion, stored.since, from)], cursor: writeCursor(cursor) };
+  if (from > stored.since && (!all || fresh.length < listed.length)) {
+    const gap = { from: isoTime(stored.since), before: from, known };
+    const listedOnlyRecords = all !== undefined && finder.extraTypes.length === 0;
+    const skipped = listedOnlyRecords || (await hasAny(client, { ...gap, types: settings.types }));
+    const records = skipped ? [gapNotice(occasion, stored.since, from)] : [];
+    const stops = await finder.inGap(gap, stored.viewer);
+    if (skipped || stops.length > 0) yield { records, stops, cursor: writeCursor(cursor) };
   }
   if (clockFellBehind(stored, now)) {
     yield { records: [clockNotice(occasion, stored.since)], cursor: writeCursor(cursor) };
   }
 
   const entries = oldestFirst([...fresh, ...stored.stuck.toReversed()]);
-  const outcomes = new Details(client).of(entries, stored.stuck.length === 0 ? all?.nodes : undefined);
-  yield* toBatches(settings, { cursor, now, total: entries.length, outcomes: readAhead(outcomes) });
+  const outcomes = new Details(client, settings.stopEvents).of(
+    entries,
+    stored.stuck.length === 0 ? all?.nodes : undefined,
+  );
+  yield* toBatches(settings, finder, { cursor, now, total: entries.length, outcomes: readAhead(outcomes) });
 }

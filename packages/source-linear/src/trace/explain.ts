@@ -1,6 +1,6 @@
 import { type Explanation, isoTime, type PollContext, type TraceTarget } from "@linear-inbox/core";
 import { createClient } from "../client/index.js";
-import { entryOfType, oneLine } from "../mapping/index.js";
+import { entryOfType, oneLine, typesOfStops } from "../mapping/index.js";
 import type { Settings } from "../options.js";
 import { type Cursor, readCursor } from "../polling/cursor.js";
 import { howToImport } from "../polling/notices.js";
@@ -95,14 +95,22 @@ export async function explain(
   const all = await search(client, { issueId, keyPrefix: target.keyPrefix });
   const after = target.after === undefined ? undefined : Date.parse(target.after);
   const result = { ...all, found: all.found.filter(({ createdAt }) => createdAt > (after ?? -1)) };
-  const { reason, message, fix } = findCause(settings, target, result, stored);
+  const extraTypes = typesOfStops(context.stops ?? []).filter((type) => !settings.types.includes(type));
+  // What is fetched only as a possible stop is no missing record, so it is the cause only if there is nothing else.
+  const others = result.found.filter(({ type }) => !extraTypes.includes(type));
+  const found = others.length > 0 || after !== undefined ? others : result.found;
+  const { reason, message, fix } = findCause(settings, target, { ...result, found }, stored);
+  const remarkOn = (type: string): string => {
+    if (extraTypes.includes(type)) return ", which is fetched only as a possible stop";
+    return settings.types.includes(type) ? "" : ", a type that is not selected";
+  };
   const bound =
     result.cutShortAt === undefined
       ? ""
       : ` Only the newest ${result.cutShortAt} notifications were searched.`;
   const steps = result.found.slice(-MAX_STEPS).map(({ createdAt, type }) => ({
     at: isoTime(createdAt),
-    text: `Linear created the notification ${oneLine(type)}${settings.types.includes(type) ? "" : ", a type that is not selected"}`,
+    text: `Linear created the notification ${oneLine(type)}${remarkOn(type)}`,
   }));
   return { reason, message: message + bound, fix, steps };
 }

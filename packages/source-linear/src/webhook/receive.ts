@@ -59,7 +59,7 @@ async function resolveClaim(
   const draft = await draftOf(claim, new Entities(client), viewer);
   return "passive" in draft
     ? draft
-    : { ...filterDrafts([draft], settings.rules, viewer), issue: draft.scope?.issue };
+    : { ...filterDrafts([draft], settings, viewer), issue: draft.scope?.issue };
 }
 
 export function createWebhook(

@@ -1,0 +1,64 @@
+import { EventEmitter, once } from "node:events";
+import { type Logger, SECOND, type WakeEntry, type WakeHandler } from "@linear-inbox/core";
+import { onStage } from "./stage.js";
+
+const PATIENCE_MS = 30 * SECOND;
+
+interface Narrator {
+  scene(title: string): void;
+  say(lines: string[]): void;
+  logger: Logger;
+}
+
+/** A consumer with `per: issue`, whose agent works until the story tells it to finish, or it is stopped. */
+export async function showLanes({ scene, say, logger }: Narrator): Promise<WakeEntry[]> {
+  const agent = new EventEmitter();
+  const happens = (event: string) => once(agent, event, { signal: AbortSignal.timeout(PATIENCE_MS) });
+  const handler: WakeHandler = async ({ lane: { issue, turn }, records }, { signal }) => {
+    say([`${issue}, turn ${turn}: starts on ${records.map(({ summary }) => summary).join("; ")}`]);
+    const finishing = once(agent, `finish ${issue}`, { signal });
+    agent.emit(`started ${issue}`);
+    await finishing.catch(() => {});
+    say([`${issue}, turn ${turn}: ${signal.aborted ? "is stopped" : "is done"}`]);
+    agent.emit(`ended ${issue}`);
+  };
+
+  const wakes: WakeEntry[] = [];
+  const consumers = { coder: { wake: { handler, per: "issue", coalesce: 0 } } } as const;
+  await onStage({ consumers, logger, shutdownGrace: 0 }, async ({ simulator, inbox }) => {
+    const poll = () => inbox.sync({ force: true, wake: false });
+    const actor = simulator.addUser({ name: "Demo Teammate" });
+    const search = simulator.addIssue({ title: "Speed up the search" });
+    const billing = simulator.addIssue({ title: "Rewrite the billing page" });
+    await poll();
+
+    scene("With `per: issue`, two issues are worked on at once");
+    simulator.assign({ issue: search, actor });
+    simulator.assign({ issue: billing, actor });
+    const bothStarted = Promise.all(
+      [search, billing].map(({ identifier }) => happens(`started ${identifier}`)),
+    );
+
+    async function story(): Promise<void> {
+      await bothStarted;
+
+      scene("A follow-up waits for its issue's turn");
+      simulator.comment({ issue: search, actor, body: "Please add an index too." });
+      await poll();
+      say([`A comment on ${search.identifier} is stored while turn 1 is still at work.`]);
+      const resumed = happens(`started ${search.identifier}`);
+      agent.emit(`finish ${search.identifier}`);
+      await resumed;
+      const done = happens(`ended ${search.identifier}`);
+      agent.emit(`finish ${search.identifier}`);
+      await done;
+
+      scene(`"@agent stop" on ${billing.identifier} ends the work on it`);
+      simulator.mention({ issue: billing, actor, body: "@agent stop" });
+      await Promise.all([happens(`ended ${billing.identifier}`), poll()]);
+    }
+    const [worked] = await Promise.all([inbox.sync({ force: true }), story()]);
+    wakes.push(...worked.wakes);
+  });
+  return wakes;
+}

@@ -1,0 +1,37 @@
+import type { EventDraft, Stop } from "@linear-inbox/core";
+import type { LinearData, LinearIssue } from "./data.js";
+import { stopKindOfType } from "./types.js";
+
+type LinearDraft = EventDraft<LinearData>;
+
+const CLOSED_STATES = ["completed", "canceled", "duplicate"];
+
+export function isClosed(issue: LinearIssue | undefined): boolean {
+  return CLOSED_STATES.includes(issue?.state?.type ?? "");
+}
+
+function belongsTo(viewer: string, { assignee, delegate }: LinearIssue): boolean {
+  return assignee?.id === viewer || delegate?.id === viewer;
+}
+
+/** Marks an assignment that no longer holds. */
+export function markObsolete(draft: LinearDraft, viewer: string): LinearDraft {
+  const { issue } = draft.data;
+  if (draft.event !== "assigned" || !issue) return draft;
+  if (isClosed(issue)) return { ...draft, obsolete: "closed" };
+  return belongsTo(viewer, issue) ? draft : { ...draft, obsolete: "unassigned" };
+}
+
+/** The stops of these kinds that still hold. The viewer's own actions are none. */
+export function stopsAmong(
+  drafts: readonly LinearDraft[],
+  kinds: readonly Stop["kind"][],
+  viewer: string,
+): Stop[] {
+  return drafts.flatMap(({ key, createdAt, actor, data: { type, issue } }) => {
+    const kind = stopKindOfType(type);
+    if (!kind || !kinds.includes(kind) || !issue || actor.id === viewer) return [];
+    const holds = kind === "closed" ? isClosed(issue) : !belongsTo(viewer, issue);
+    return holds ? { key, kind, issue: { id: issue.id, identifier: issue.identifier }, createdAt } : [];
+  });
+}
