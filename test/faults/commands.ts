@@ -4,7 +4,7 @@ import { createInterface } from "node:readline";
 
 // A grandchild that ignores SIGTERM does the waiting. All three hold the socket, so it closes only when all are gone.
 const SCRIPT = `exec 3<>/dev/tcp/127.0.0.1/$0
-{ echo "$LINEAR_INBOX_CONSUMER"; cat; } >&3
+{ echo "$LINEAR_INBOX_CONSUMER $LINEAR_INBOX_SESSION"; cat; } >&3
 ( trap '' TERM HUP INT; (read -r code <&3 && exit "$code") & wait $! ) & wait $!`;
 
 /**
@@ -12,16 +12,18 @@ const SCRIPT = `exec 3<>/dev/tcp/127.0.0.1/$0
  * input to `work`, and exits with the code that this gives.
  */
 export async function startCommands(work: (input: string) => Promise<number>) {
-  const consumers = new Map<Socket, string | undefined>();
+  const lanes = new Map<Socket, string | undefined>();
   const overlaps: string[] = [];
+  let most = 0;
   const server = createServer((socket) => {
-    consumers.set(socket, undefined);
+    lanes.set(socket, undefined);
     const lines = createInterface(socket);
-    const ended = (): void => void consumers.delete(socket);
+    const ended = (): void => void lanes.delete(socket);
     lines.on("close", ended).on("error", ended);
-    lines.once("line", (consumer) => {
-      if ([...consumers.values()].includes(consumer)) overlaps.push(consumer);
-      consumers.set(socket, consumer);
+    lines.once("line", (lane) => {
+      if ([...lanes.values()].includes(lane)) overlaps.push(lane);
+      lanes.set(socket, lane);
+      most = Math.max(most, lanes.size);
       lines.once("line", async (input) => socket.write(`${await work(input)}\n`));
     });
   });
@@ -30,12 +32,13 @@ export async function startCommands(work: (input: string) => Promise<number>) {
   return {
     exec: ["bash", "--norc", "-c", SCRIPT, String((server.address() as AddressInfo).port)],
     /** One entry for each command of which some process is alive. */
-    live: (): object[] => [...consumers.keys()],
-    /** The consumer of each command that started beside another of its own. */
+    live: (): object[] => [...lanes.keys()],
+    mostAtOnce: (): number => most,
+    /** The consumer and session of each command that started beside another of its lane. */
     overlaps,
     close(): void {
       server.close();
-      for (const socket of consumers.keys()) socket.destroy();
+      for (const socket of lanes.keys()) socket.destroy();
     },
   };
 }

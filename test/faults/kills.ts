@@ -1,18 +1,20 @@
+import { ok } from "node:assert";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createRandom, type Random } from "../../packages/simulator/src/random.js";
 import { audit } from "./audit.js";
 import { type Process, type Site, until, withSite } from "./site.js";
 
 const ORPHAN_MS = 5000;
+const CONCURRENCY = 3;
 
 /** Starts a process on a backlog, and freezes it a moment after a request or a wake. Undefined if it finished first. */
 async function freezeAtWork(site: Site, random: Random): Promise<Process | undefined> {
   const daemon = random.below(2) === 0;
   site.receiver.atWork = undefined;
-  // `run` would wait out the lease of a poller that was killed.
-  if (daemon) await site.succeed("sync --force");
+  // `run` would wait out the lease of a poller that was killed. A forced poll passes it, and wakes no one.
+  if (daemon) await site.poll({}, { force: true });
   site.simulator.advance(30_000);
-  site.arrive(12 + random.below(20));
+  site.arrive(6 + random.below(10));
   const afterWake = random.below(3) === 0;
   let countdown = 1 + random.below(afterWake ? 2 : 3);
   const delayMs = random.below(afterWake ? 15 : 40);
@@ -53,13 +55,14 @@ function watchIds({ probe }: Site, query: string): () => Promise<boolean> {
 }
 
 /**
- * SIGKILLs `run` and `sync` while they work, alone or with their process group. Each is stopped first, only so
+ * SIGKILLs `run` and `sync` while they work on several issues, alone or with their process group. Each is stopped first, only so
  * that it can be seen whether it dies inside a transaction. Its command is never told to finish, and the next
  * process starts at once, so a command that outlived it would be found at work beside another.
  */
 export function killAtRandom({ kills, seed, server, onKill }: KillOptions) {
   const random = createRandom(seed, "kills");
-  return withSite({ server, seed, command: true }, async (site) => {
+  const wake = { per: "issue", concurrency: CONCURRENCY };
+  return withSite({ server, seed, command: true, wake, issues: CONCURRENCY + 1 }, async (site) => {
     const { probe, receiver } = site;
     const hit = { run: 0, transaction: 0, wake: 0, command: 0, nothing: 0 };
     const diedInRun = watchIds(site, "select lease_run as id from sources where lease_until > 0");
@@ -91,7 +94,10 @@ export function killAtRandom({ kills, seed, server, onKill }: KillOptions) {
     }
     await until("no command is left", () => receiver.commands.live().length === 0, ORPHAN_MS);
     receiver.atWork = undefined;
-    return { kills, hit, ...(await audit(site)) };
+    const counts = await audit(site);
+    const mostAtOnce = receiver.commands.mostAtOnce();
+    ok(mostAtOnce <= CONCURRENCY, `${mostAtOnce} commands were alive at once`);
+    return { kills, hit, mostAtOnce, ...counts };
   });
 }
 

@@ -32,6 +32,8 @@ export interface SiteOptions {
   wake?: object;
   /** Whether the receiver is a command. If not, it is called over HTTP. */
   command?: boolean;
+  /** How many issues `arrive` spreads its events over. Default 1. */
+  issues?: number;
 }
 
 export interface StartOptions {
@@ -48,7 +50,7 @@ export interface StartOptions {
 export type Site = Awaited<ReturnType<typeof newSite>>;
 export type Process = ReturnType<Site["start"]>;
 
-async function newSite({ server, seed = 1, linear, wake, command }: SiteOptions) {
+async function newSite({ server, seed = 1, linear, wake, command, issues = 1 }: SiteOptions) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "linear-inbox-faults-")));
   const name = `faults_${randomBytes(6).toString("hex")}`;
   const url = server ? new URL(server) : undefined;
@@ -57,6 +59,7 @@ async function newSite({ server, seed = 1, linear, wake, command }: SiteOptions)
   const database = url?.href ?? join(folder, "inbox.db");
   const probe = server ? postgresProbe(server, name) : sqliteProbe(database);
   const simulator = await startSimulator({ seed, quota: false });
+  const places = issues === 1 ? [undefined] : Array.from({ length: issues }, () => simulator.addIssue());
   const receiver = await startReceiver();
   const processes = new Set<{ stop(signal: NodeJS.Signals): Promise<unknown> }>();
 
@@ -128,18 +131,19 @@ async function newSite({ server, seed = 1, linear, wake, command }: SiteOptions)
       return work(inbox).finally(() => inbox.close());
     },
     /** One poll by the library, which wakes no one. It costs less than a process. */
-    async poll(options?: InboxOptions): Promise<void> {
+    async poll(options?: InboxOptions, { force = false } = {}): Promise<void> {
       const sources = [linearSource({ apiKey: simulator.apiKey, apiUrl: simulator.url })];
       const inbox = await openInbox({ database, sources, ...options });
-      await inbox.sync({ wake: false }).finally(() => inbox.close());
+      await inbox.sync({ wake: false, force }).finally(() => inbox.close());
     },
     /** Comments, with now and then an assignment or a mention, three to a millisecond. */
     arrive(count: number, body = "Please have a look."): void {
       for (let at = 0; at < count; at++) {
         if (at % 3 === 0) simulator.advance(1);
-        if (at % 7 === 3) simulator.assign();
-        else if (at % 7 === 5) simulator.mention({ body });
-        else simulator.comment({ body });
+        const issue = places[at % issues];
+        if (at % 7 === 3) simulator.assign({ issue });
+        else if (at % 7 === 5) simulator.mention({ issue, body });
+        else simulator.comment({ issue, body });
       }
     },
     /** A comment that is later than the one before. */
