@@ -79,11 +79,12 @@ export function progressLine({ source, fetched, stored, total }: RunProgress): s
   return `${source}: ${fetched}${total === undefined ? "" : ` of ${total}`} fetched, ${stored} stored`;
 }
 
-export function wakeLine({ id, consumer, state, seqs, retrying, error }: WakeEntry): string {
+export function wakeLine({ id, consumer, lane, issue, state, seqs, retrying, error }: WakeEntry): string {
+  const on = issue && lane !== "consumer" ? ` on ${issue}` : "";
   const again = retrying ? "; it will be offered again" : "";
-  return `${consumer}: ${id} with ${count(seqs.length, "record")} is ${state}${error ? ` (${oneLine(error)})` : ""}${again}`;
+  return `${consumer}: ${id} with ${count(seqs.length, "record")}${on} is ${state}${error ? ` (${oneLine(error)})` : ""}${again}`;
 }
 
-export function isTaken({ state }: WakeEntry): boolean {
-  return state === "consumed" || state === "delivered";
+export function hasFailed({ state }: WakeEntry): boolean {
+  return state === "uncertain" || state === "unavailable";
 }

@@ -26,9 +26,14 @@ export function stopSignal(...others: NodeJS.Signals[]): AbortSignal {
 /** Once `signal` aborts, says which receivers the stop is waiting for. */
 export function explainWait({ inbox, output }: Session, signal: AbortSignal): void {
   async function explain(): Promise<void> {
-    for (const { name, receiver, openWake } of await inbox.consumers()) {
-      if (openWake && (receiver === "command" || receiver === "http"))
-        output.log(`Waiting for the receiver of ${name} to finish ${openWake}. A second Ctrl-C ends it now.`);
+    for (const { name, receiver, running } of await inbox.consumers()) {
+      const wakes = running.flatMap(({ id, issue, awaits }) =>
+        awaits === "end" ? `${id}${issue ? ` (${issue})` : ""}` : [],
+      );
+      if (wakes.length > 0 && (receiver === "command" || receiver === "http"))
+        output.log(
+          `Waiting for the receiver of ${name} to finish ${wakes.join(", ")}. A second Ctrl-C ends it now.`,
+        );
     }
   }
   // The inbox may have closed meanwhile, and then nothing is waited for.

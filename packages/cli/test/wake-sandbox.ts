@@ -78,3 +78,19 @@ export async function wakeSandbox(consumers: object, linear: object = {}) {
       (await sandbox.run(`wakes --json --consumer ${consumer}`)).json.wakes.map(({ state }: Json) => state),
   };
 }
+
+/** The same with a lane for each issue. */
+export async function laneSandbox(wake: object) {
+  const sandbox = await wakeSandbox({ coder: { wake: { per: "issue", coalesce: "0s", ...wake } } });
+  const { simulator } = sandbox;
+  const issues = new Map<string, ReturnType<typeof simulator.addIssue>>();
+  /** Comments on the issue with this title, and gives its identifier. */
+  function sayOn(title: string, body = "Hello"): string {
+    const issue = issues.get(title) ?? simulator.addIssue({ title });
+    issues.set(title, issue);
+    simulator.advance(10);
+    simulator.comment({ issue, body });
+    return issue.identifier;
+  }
+  return { ...sandbox, sayOn };
+}

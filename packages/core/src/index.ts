@@ -69,13 +69,19 @@ export type {
   ConsumerStatus,
   DecisionEntry,
   Health,
+  QueuedLane,
+  QueueReason,
+  QueueStatus,
   ReadResult,
   RunEntry,
+  RunningWake,
   RunProgress,
   RunResult,
   SourceHealth,
+  WakeAttempt,
+  WakeDetails,
 } from "./reports.js";
-export { type ReceiverKind, WAKE_STATES, type WakeEntry, type WakeState } from "./reports.js";
+export { QUEUE_REASONS, type ReceiverKind, WAKE_STATES, type WakeEntry, type WakeState } from "./reports.js";
 export { applyRules, type Drop, dropOf, provenNames, teamNames } from "./rules.js";
 export { type Logger, type Runtime, withDefaults } from "./runtime.js";
 export { parseSchedule, type Schedule } from "./schedule.js";

@@ -64,6 +64,52 @@ export interface SourceHealth {
   live?: LiveState & { at: string };
 }
 
+/** A wake that holds its lane. One that is stopped or settled does so until its receiver has ended. */
+export interface RunningWake {
+  id: string;
+  lane: string;
+  issue?: string;
+  turn: number;
+  state: WakeState;
+  /** When its latest attempt was offered. */
+  since: string;
+  /** What frees the lane: the receiver's end, an acknowledgement, or word of the stop reaching whoever has it. */
+  awaits: "end" | "ack" | "stop-message";
+}
+
+/** Why a lane with work has no wake for it yet. `ready` is for no reason: it goes next. */
+export const QUEUE_REASONS = [
+  "following-off",
+  "open-wake",
+  "stopping",
+  "paused",
+  "backoff",
+  "concurrency",
+  "no-receiver",
+  "retry",
+  "coalescing",
+  "ready",
+] as const;
+export type QueueReason = (typeof QUEUE_REASONS)[number];
+
+export interface QueuedLane {
+  lane: string;
+  issue?: string;
+  reason: QueueReason;
+  /** The lane's own wake that it waits for. */
+  behind?: string;
+}
+
+export interface QueueStatus {
+  /** Lanes with a record or a retry that waits. */
+  lanes: number;
+  /** There are more than `lanes`, which stops at about 1,000. */
+  capped: boolean;
+  reasons: Partial<Record<QueueReason, number>>;
+  /** Those behind a wake of their own, and then the first ten of the rest, in the order that they go. */
+  first: QueuedLane[];
+}
+
 export interface ConsumerStatus {
   name: string;
   /** Named in the config. Such a consumer always holds records back from retention. */
@@ -85,8 +131,15 @@ export interface ConsumerStatus {
   held: number;
   /** Wakes that may or may not have been dealt with. */
   uncertain: number;
-  /** The wake that holds back the next. */
+  /** The oldest wake that has no final receipt. */
   openWake?: string;
+  /** The most wakes that it has at once. */
+  concurrency: number;
+  /** Oldest first. */
+  running: RunningWake[];
+  queued: QueueStatus;
+  /** Set while its command keeps failing at once. `cause` is the last failure. */
+  pause?: { since: string; cause: string; nextTryAt: string };
   /** Set while its receiver does not take wakes. */
   unavailable?: { since: string; error?: string };
   /** Consumed records that are still to be marked read. */
@@ -144,6 +197,24 @@ export interface WakeEntry {
   retrying: boolean;
   /** Why it failed, or was stopped. */
   error?: string;
+}
+
+export interface WakeAttempt {
+  attempt: number;
+  state: WakeState;
+  offeredAt: string;
+  endedAt?: string;
+  error?: string;
+  /** The end of what a command printed, without secrets or terminal codes. */
+  output?: { stdout: string; stderr: string };
+}
+
+export interface WakeDetails<Data = unknown> {
+  wake: WakeEntry;
+  /** Those that are still stored, oldest first. */
+  records: InboxRecord<Data>[];
+  /** Oldest first. */
+  attempts: WakeAttempt[];
 }
 
 /** What became of an event that made no new record, or of a webhook request. It holds none of the event's text. */

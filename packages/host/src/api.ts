@@ -15,6 +15,7 @@ import type {
   RunResult,
   SentReply,
   StopHandler,
+  WakeDetails,
   WakeEntry,
   WakeLane,
   WakePayload,
@@ -211,6 +212,11 @@ export interface Inbox<Data = unknown> {
   stop(): Promise<void>;
   /** Reads the config file again, all or nothing: on a throw the old config is still in force. */
   reload(): Promise<void>;
+  /**
+   * Calls `listener` when any process has changed records, wakes or consumers, and after a reload. It makes no
+   * query while nothing happens, and a call can be lost. Returns a function that unsubscribes.
+   */
+  onChange(listener: () => void): () => void;
   /** Made if missing. The default is `inbox`, which always exists. */
   consumer(name?: string, options?: ConsumerOptions): Promise<Consumer<Data>>;
   consumers(): Promise<ConsumerStatus[]>;
@@ -238,6 +244,8 @@ export interface Inbox<Data = unknown> {
   trace(target: string, options?: { signal?: AbortSignal | undefined }): Promise<Trace>;
   /** The receipts, newest first. */
   wakes(options?: WakesOptions): Promise<WakeEntry[]>;
+  /** A wake with its records, its attempts and the end of what a command printed in each. */
+  describeWake(id: string): Promise<WakeDetails<Data>>;
   /** How many receipts each consumer has in each state, as stored. */
   wakeCounts(): Promise<{ consumer: string; state: WakeState; count: number }[]>;
   /** Settles a wake as consumed, however late. With `consumer`, only if the wake is that consumer's. */

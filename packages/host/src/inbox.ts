@@ -12,6 +12,7 @@ import {
 import {
   checkStore,
   describeConsumers,
+  describeWake,
   listWakes,
   status,
   teamKeys,
@@ -38,7 +39,7 @@ import { browseLog, hourlyRuns } from "./browse.js";
 import { cardOf } from "./card.js";
 import { consumerOf } from "./consumer.js";
 import { type Daemon, startDaemon } from "./daemon.js";
-import { applySettings, type Host } from "./host.js";
+import { applySettings, type Host, logFailure } from "./host.js";
 import { checkConfig, inspected } from "./inspected.js";
 import { loadSettings } from "./load-settings.js";
 import { reply } from "./reply.js";
@@ -87,9 +88,12 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
   let reloading: Promise<unknown> = Promise.resolve();
   let closing: Promise<void> | undefined;
 
+  const reloadListeners = new Set<() => void>();
+
   function reload(): Promise<void> {
     const done = reloading.then(async () => {
       await loadAgain(host, options);
+      for (const notify of reloadListeners) notify();
       await Promise.all([daemon?.reconcile(), onDemand.stopRemoved()]);
       runtime.logger.info(`reloaded the config; sources: ${host.settings.sources.map(({ name }) => name)}`);
     });
@@ -116,6 +120,16 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
     },
     stop,
     reload,
+    onChange(listener) {
+      // A throw must not fail the write that told of the change.
+      const notify = (): void => void Promise.resolve().then(listener).catch(logFailure(host, "onChange"));
+      const unwatch = store.watch(notify);
+      reloadListeners.add(notify);
+      return () => {
+        reloadListeners.delete(notify);
+        unwatch();
+      };
+    },
     async consumer(given = DEFAULT_CONSUMER, { from = "latest", create = true } = {}) {
       const name = parseName(given, "consumer");
       const start = oneOf(from, ["earliest", "latest"], "a place to start");
@@ -166,6 +180,7 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
           limit: limitOf(limit),
         }),
       ),
+    describeWake: (id) => store.read((tx) => describeWake(tx, id)),
     ackWake: async (id, { consumer } = {}) => ackWake(store, id, consumerNameOf(consumer)),
     retryWake: (id) => retryWake(store, id),
     retryAllWakes: async ({ consumer } = {}) => retryAllWakes(store, consumerNameOf(consumer)),

@@ -3,6 +3,7 @@ export { checkWebAccess, hostnameOf, isLoopback } from "@linear-inbox/config";
 export type { WakePayload } from "@linear-inbox/core";
 export { fence, recordBlock, repeatWarning, underWarning } from "@linear-inbox/delivery";
 export {
+  laneLines,
   type SourceStatus,
   type Status,
   type Trace,

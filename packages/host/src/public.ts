@@ -10,6 +10,7 @@ export type {
   Merge,
   SourceContext,
   Stop,
+  WakeDetails,
   WakeEntry,
   WakeLane,
   WakePayload,

@@ -8,6 +8,6 @@ export async function unsettledWakes(
   seq: number,
 ): Promise<WakeEntry[]> {
   const states = ["uncertain", "delivered", "offered"] as const;
-  const wakes = await Promise.all(states.map((state) => inbox.wakes({ consumer, state })));
+  const wakes = await Promise.all(states.map((state) => inbox.wakes({ consumer, state, limit: 1000 })));
   return wakes.flat().filter(({ seqs }) => seqs.some((held) => held <= seq));
 }

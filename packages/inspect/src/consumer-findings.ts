@@ -1,6 +1,10 @@
-import type { ConsumerStatus, Finding } from "@linear-inbox/core";
+import type { ConsumerStatus, Finding, RunningWake } from "@linear-inbox/core";
 
 type Facts = Omit<ConsumerStatus, "findings">;
+
+type Problem = [problem: string, fix: string];
+
+const MAX_NAMED = 5;
 
 const ATTACH_FIX = {
   function: "Call inbox.start() or inbox.sync() in the program that has the function.",
@@ -9,26 +13,63 @@ const ATTACH_FIX = {
   mcp: "Start the agent's session with the server that `linear-inbox mcp-config` prints.",
 };
 
-function whyWaiting(facts: Facts, othersRead: boolean): [problem: string, fix: string] | undefined {
-  const { name, unread, unreadCapped, held, receiver, attached, following, unavailable, openWake } = facts;
+/** Wakes that nobody has acknowledged, with no process attached that would go on once they are. */
+function unacknowledged({ queued, running, concurrency }: Facts, waiting: string): Problem[] {
+  const own = queued.first.filter(({ reason }) => reason === "open-wake").slice(0, MAX_NAMED);
+  const problems = own.map(({ lane, issue, behind }): Problem => {
+    const what = lane === "consumer" ? waiting : `${issue ?? lane} has work`;
+    return [`${what}, behind ${behind}, which is not acknowledged`, `linear-inbox wakes ack ${behind}`];
+  });
+  const lanes = queued.reasons.concurrency;
+  if (!lanes) return problems;
+  const full = `${lanes} queued for a free place, with ${running.length} of ${concurrency} wakes open`;
+  return [...problems, [full, "Once an open wake's work is done: `linear-inbox wakes ack ID`."]];
+}
+
+function whyWaiting(facts: Facts, othersRead: boolean): Problem[] {
+  const { name, unread, unreadCapped, held, attached, following, unavailable, pause, running, queued } =
+    facts;
   const waiting = `${unread - held}${unreadCapped ? "+" : ""} unread`;
-  if (unread <= held) return undefined;
+  if (unread <= held) return [];
   if (!following)
-    return [`${waiting}, and following is off`, `Set consumers.${name}.wake.following to true.`];
+    return [[`${waiting}, and following is off`, `Set consumers.${name}.wake.following to true.`]];
   if (unavailable) {
     const why = unavailable.error ? ` (${unavailable.error})` : "";
     return [
-      `${waiting}; its receiver has been unavailable since ${unavailable.since}${why}`,
-      "Start or mend the receiver. The records are offered again by themselves.",
+      [
+        `${waiting}; its receiver has been unavailable since ${unavailable.since}${why}`,
+        "Start or mend the receiver. The records are offered again by themselves.",
+      ],
     ];
   }
-  if (attached) return undefined;
-  if (openWake) {
+  if (attached || pause) return [];
+  const lacksReceiver = running.length === 0 || queued.reasons["no-receiver"];
+  const unattended = lacksReceiver && noReceiver(facts, waiting, othersRead);
+  return [...unacknowledged(facts, waiting), ...(unattended ? [unattended] : [])];
+}
+
+function paused(name: string, { since, cause, nextTryAt }: NonNullable<Facts["pause"]>): Problem {
+  return [
+    `paused since ${since}, as its command keeps failing at once (${cause.replace(/\s+/g, " ")}); the next try is from ${nextTryAt}`,
+    `Mend the command, then run \`linear-inbox wakes retry --all --consumer ${name}\`.`,
+  ];
+}
+
+function stillStopping({ id, awaits }: RunningWake): Problem {
+  if (awaits === "end") {
     return [
-      `${waiting}, behind ${openWake}, which is not acknowledged`,
-      `linear-inbox wakes ack ${openWake}`,
+      `${id} is stopped, but its receiver has not ended, so its lane waits`,
+      "A command is killed within seconds. A function must heed its signal.",
     ];
   }
+  return [
+    `${id} is stopped, but whoever has it has not been told, so its lane waits`,
+    `If that work has ended: \`linear-inbox wakes ack ${id}\`.`,
+  ];
+}
+
+function noReceiver(facts: Facts, waiting: string, othersRead: boolean): Problem | undefined {
+  const { name, receiver } = facts;
   if (receiver) return [`${waiting}, and no receiver attached`, ATTACH_FIX[receiver]];
   // `inbox` exists whether or not anyone wants it.
   if (name === "inbox" && othersRead && !facts.lastConsumedAt && !facts.configured) return undefined;
@@ -46,7 +87,7 @@ interface Silent {
   until: string;
 }
 
-function silentHolder({ id, process, isAlive, until }: Silent): [problem: string, fix: string] {
+function silentHolder({ id, process, isAlive, until }: Silent): Problem {
   const problem = `${id} is held by process ${process}, which is ${isAlive ? "frozen" : "silent"}; what follows it waits, at most until ${until}`;
   if (isAlive) return [problem, "Resume that process, or end it."];
   return [
@@ -60,10 +101,15 @@ export function findingsOf(
   facts: Facts,
   { othersRead, silent }: { othersRead: boolean; silent: readonly Silent[] },
 ): Finding[] {
-  const { name, uncertain, held, missed, marksDue } = facts;
+  const { name, uncertain, held, missed, marksDue, pause, running } = facts;
   const problems = [
     ...silent.map(silentHolder),
-    silent.length === 0 && whyWaiting(facts, othersRead),
+    pause && paused(name, pause),
+    ...running
+      .filter(({ state }) => state === "stopped")
+      .slice(0, MAX_NAMED)
+      .map(stillStopping),
+    ...(silent.length === 0 ? whyWaiting(facts, othersRead) : []),
     uncertain > 0 && [
       `${uncertain} uncertain wake${uncertain === 1 ? "" : "s"}`,
       "See `linear-inbox wakes --state uncertain`, then `wakes ack ID` if the work was done, or `wakes retry ID`.",

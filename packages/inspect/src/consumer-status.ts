@@ -1,18 +1,22 @@
-import { type ConsumerStatus, isoTime } from "@linear-inbox/core";
+import { type ConsumerStatus, isoTime, type RunningWake } from "@linear-inbox/core";
 import {
   asOf,
   countUnread,
   type Holders,
+  holdsLane,
   loadHolders,
   openWakes,
+  type Pause,
+  perOf,
   positionOf,
   readUnread,
   subscriptionsOf,
   type Wake,
 } from "@linear-inbox/delivery";
-import { fromTime, isLive, type Tx } from "@linear-inbox/store";
+import { fromJson, fromTime, isLive, type Tx } from "@linear-inbox/store";
 import { findingsOf } from "./consumer-findings.js";
 import type { Setup } from "./inspected.js";
+import { describeQueue, EMPTY_QUEUE, type Queue } from "./queue-status.js";
 import { listWakes } from "./wake-log.js";
 
 async function storedAt(tx: Tx, seq: number): Promise<string | undefined> {
@@ -39,47 +43,85 @@ function silentOf(open: readonly Wake[], holders: Holders) {
   });
 }
 
+function runningOf({ id, lane, issue, turn, state, offeredAt, tellAt }: Wake): RunningWake {
+  const awaits = state === "delivered" ? "ack" : tellAt === null ? "end" : "stop-message";
+  return { id, lane, issue: issue ?? undefined, turn: turn ?? 1, state, since: isoTime(offeredAt), awaits };
+}
+
+function pauseOf(stored: string | null): ConsumerStatus["pause"] {
+  const pause: Pause | undefined = fromJson(stored);
+  return (
+    pause && { since: isoTime(pause.since), cause: pause.cause, nextTryAt: isoTime(pause.at + pause.waitMs) }
+  );
+}
+
+export interface ConsumerState {
+  status: ConsumerStatus;
+  queue: Queue;
+}
+
 export async function describeConsumers(tx: Tx, setup: Pick<Setup, "consumers">): Promise<ConsumerStatus[]> {
+  return (await consumerStates(tx, setup)).map(({ status }) => status);
+}
+
+export async function consumerStates(tx: Tx, setup: Pick<Setup, "consumers">): Promise<ConsumerState[]> {
   const rows = await tx.db.selectFrom("consumers").selectAll().orderBy("name").execute();
-  const { byConsumer } = await subscriptionsOf(tx);
+  const subscriptions = await subscriptionsOf(tx);
   const allOpen = await openWakes(tx);
   const holders = await loadHolders(tx);
-  const statuses: ConsumerStatus[] = [];
+  const states: ConsumerState[] = [];
   for (const row of rows) {
     const { name } = row;
     const reader = { consumer: name };
     const position = await positionOf(tx, reader);
     const [oldest] = await readUnread(tx, reader, position, 1);
-    const shared = byConsumer.get(name)?.wake;
+    const shared = subscriptions.byConsumer.get(name)?.wake;
     const stored = allOpen.filter(({ consumer }) => consumer === name);
     const current = stored.map((wake) => asOf(wake, holders, tx.now));
     const open = current.filter(({ state }) => state === "offered" || state === "delivered");
     const cutOff = current.filter(({ state }, at) => state === "uncertain" && stored[at]?.state !== state);
     const since = fromTime(row.unavailable_since);
     const [refused] = since ? await listWakes(tx, { consumer: name, state: "unavailable", limit: 1 }) : [];
-    const facts = {
+    const { per, concurrency } = subscriptions.lanesOf(name);
+    const rules = setup.consumers.get(name)?.wake?.rules;
+    const running = current.filter(holdsLane).map(runningOf);
+    const waits = {
       name,
+      following: shared?.following ?? true,
+      attached: isLive(row.lease_until, tx.now) || holders.isAttached(name),
+      running,
+      pause: rules?.pauseAfter === 0 ? undefined : pauseOf(row.pause),
+    };
+    const queue = {
+      ...waits,
+      rules,
+      isAway: since !== undefined && (per === "consumer" || row.refusals > concurrency),
+      // A lane made under another `per` runs alone.
+      isFull: running.length >= concurrency || running.some(({ lane }) => perOf(lane) !== per),
+    };
+    const facts = {
+      ...waits,
       configured: setup.consumers.has(name),
       receiver:
         setup.consumers.get(name)?.receiver ??
         (shared?.receiver === "attached" ? undefined : shared?.receiver),
-      following: shared?.following ?? true,
       ...countUnread(position),
       oldestUnreadAt: oldest && (await storedAt(tx, oldest.seq)),
       missed: row.missed,
       waiting: await count(tx, "deliveries", { ...reader, state: "pending" }),
       held: await count(tx, "deliveries", { ...reader, state: "held" }),
       marksDue: await count(tx, "outbox", { ...reader, state: "due", kind: "read" }),
-      attached: isLive(row.lease_until, tx.now) || holders.isAttached(name),
       lastSeenAt: isoTime(Math.max(row.seen_at, holders.lastBeat(name))),
       lastConsumedAt: fromTime(row.consumed_at),
       cursors: Object.fromEntries(position.cursors.map(({ source, seq }) => [source, seq])),
       uncertain: (await count(tx, "wakes", { ...reader, state: "uncertain" })) + cutOff.length,
       openWake: open[0]?.id,
+      concurrency,
+      queued: shared ? await describeQueue(tx, queue) : EMPTY_QUEUE,
       unavailable: since ? { since, error: refused?.error } : undefined,
     };
     const context = { othersRead: rows.length > 1, silent: silentOf(current, holders) };
-    statuses.push({ ...facts, findings: findingsOf(facts, context) });
+    states.push({ status: { ...facts, findings: findingsOf(facts, context) }, queue });
   }
-  return statuses;
+  return states;
 }

@@ -10,6 +10,7 @@ import {
   withDeadline,
 } from "@linear-inbox/core";
 import type { Inspected, Setup } from "./inspected.js";
+import { laneLines } from "./lane-lines.js";
 import { type SourceStatus, status } from "./status.js";
 
 const CHECK_MS = 45 * SECOND;
@@ -91,7 +92,11 @@ function checkConsumer(consumer: ConsumerStatus): Finding[] {
     `${unread} waiting`,
     `${uncertain} uncertain`,
   ];
-  return [{ level: "ok", message: `Consumer ${name}: ${facts.join("; ")}` }, ...findings];
+  const lines = [facts.join("; "), ...laneLines(consumer)];
+  return [
+    ...lines.map((line): Finding => ({ level: "ok", message: `Consumer ${name}: ${line}` })),
+    ...findings,
+  ];
 }
 
 export async function checkStore(inbox: Inspected): Promise<Finding[]> {

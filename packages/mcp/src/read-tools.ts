@@ -1,8 +1,8 @@
 import { EVENTS } from "@linear-inbox/core";
 import { unsettledWakes } from "@linear-inbox/host";
-import type { CallToolResult, McpServer } from "@modelcontextprotocol/server";
+import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { fitting, guarded, outline, result } from "./results.js";
+import { type Answer, fitting, guarded, outline, result } from "./results.js";
 import type { Session } from "./session.js";
 
 export const consumer = z
@@ -16,7 +16,7 @@ export const LOOKS_ONLY = { readOnlyHint: true, openWorldHint: false };
 async function poll(
   session: Session,
   query: { consumer?: string | undefined; source?: string | undefined; limit: number },
-): Promise<CallToolResult> {
+): Promise<Answer> {
   const reader = await session.reader(query.consumer);
   const { records, unread, unreadCapped, missed } = await reader.read({
     source: query.source,
@@ -50,7 +50,7 @@ export function addReadTools(server: McpServer, session: Session): void {
       inputSchema: z.object({ source, consumer, limit }),
       annotations: LOOKS_ONLY,
     },
-    guarded((query) => poll(session, query)),
+    guarded(session, (query) => poll(session, query)),
   );
 
   server.registerTool(
@@ -61,7 +61,7 @@ export function addReadTools(server: McpServer, session: Session): void {
       inputSchema: z.object({ consumer, limit }),
       annotations: LOOKS_ONLY,
     },
-    guarded((query) => poll(session, query)),
+    guarded(session, (query) => poll(session, query)),
   );
 
   server.registerTool(
@@ -77,7 +77,7 @@ export function addReadTools(server: McpServer, session: Session): void {
       }),
       annotations: LOOKS_ONLY,
     },
-    guarded(async ({ consumer: name, ...query }) => {
+    guarded(session, async ({ consumer: name, ...query }) => {
       await session.reader(name);
       const { shown, text } = fitting(await session.inbox.history(query));
       const oldest = shown.at(-1)?.seq;
@@ -104,7 +104,7 @@ export function addReadTools(server: McpServer, session: Session): void {
       inputSchema: z.object({ seq: z.int().min(0), source: source.optional(), consumer }),
       annotations: { destructiveHint: false, idempotentHint: true, openWorldHint: false },
     },
-    guarded(async ({ seq, source, consumer: name }) => {
+    guarded(session, async ({ seq, source, consumer: name }) => {
       const reader = await session.reader(name);
       const left = await reader.ack(seq, { source });
       const wakes = await unsettledWakes(session.inbox, reader.name, seq);

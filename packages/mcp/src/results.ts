@@ -1,29 +1,44 @@
 import { type InboxRecord, toFault } from "@linear-inbox/core";
-import { recordBlock, repeatWarning, underWarning, type WakePayload } from "@linear-inbox/host";
-import type { CallToolResult } from "@modelcontextprotocol/server";
+import { fence, recordBlock, repeatWarning, underWarning, type WakePayload } from "@linear-inbox/host";
+import type { CallToolResult, ServerContext } from "@modelcontextprotocol/server";
+import { type StopNotices, stopText } from "./stop-notices.js";
 
 /** About 10,000 tokens, well below what hosts accept from a tool. */
 export const MAX_RESULT_LENGTH = 40_000;
 const MAX_CONTENT_LENGTH = 12_000;
 const MAX_LINE_LENGTH = 1000;
 
-/** Some hosts show the model only the structured form, so that holds the text too. */
-export function result(text: string, facts: Record<string, unknown>): CallToolResult {
-  return { content: [{ type: "text", text }], structuredContent: { ...facts, text } };
+export interface Answer {
+  text: string;
+  facts: Record<string, unknown>;
+  isError?: true;
+}
+
+export function result(text: string, facts: Answer["facts"]): Answer {
+  return { text, facts };
 }
 
 /** A failure is an answer that the model can act on, and never the end of the server. */
-export function guarded<Args extends unknown[]>(
-  tool: (...args: Args) => Promise<CallToolResult>,
-): (...args: Args) => Promise<CallToolResult> {
-  return (...args) =>
-    tool(...args).catch((error: unknown) => {
-      const fault = toFault(error, "storage");
-      return {
-        ...result(`Failed (${fault.code}): ${fault.message}. ${fault.fix ?? ""}`, { error: fault }),
-        isError: true,
-      };
-    });
+function failure(error: unknown): Answer {
+  const fault = toFault(error, "storage");
+  const text = `Failed (${fault.code}): ${fault.message}. ${fault.fix ?? ""}`;
+  return { text, facts: { error: fault }, isError: true };
+}
+
+/** Every tool's result opens with the stops that the session has not been told of. */
+export function guarded<Input>(
+  { stops }: { stops: StopNotices },
+  tool: (input: Input, context: ServerContext) => Promise<Answer>,
+): (input: Input, context: ServerContext) => Promise<CallToolResult> {
+  return async (input, context) => {
+    const { facts, isError, ...answer } = await tool(input, context).catch(failure);
+    // Nobody reads the result of a cancelled call.
+    const told = context.mcpReq.signal.aborted ? [] : stops.take();
+    const text = [...told.map(stopText), answer.text].join("\n\n");
+    const stopped = told.length > 0 ? told.map(({ id, reason }) => ({ id, reason })) : undefined;
+    // Some hosts show the model only the structured form, so that holds the text too.
+    return { content: [{ type: "text", text }], structuredContent: { ...facts, stopped, text }, isError };
+  };
 }
 
 function cut(text: string, length: number): string {
@@ -60,12 +75,21 @@ export function fitting(records: readonly InboxRecord[]): { shown: InboxRecord[]
   return { shown: records.slice(0, blocks.length), text: blocks.length > 0 ? underWarning(...blocks) : "" };
 }
 
+/** The key, the identifier and the folder's name come from Linear. */
+function laneBlock({ key, turn, issue, dir, previous }: WakePayload["lane"]): string {
+  const names = [`Key: ${key}`, issue && `Issue: ${issue}`, dir && `Folder: ${dir}`].filter(Boolean);
+  const last = previous ? `; its last wake was ${previous}` : "";
+  return `Lane (turn ${turn}${last}):\n${fence(cut(names.join("\n"), MAX_LINE_LENGTH))}`;
+}
+
 /** A wake is bounded when it is offered, since all of it must be shown. */
-export function wakeText({ id, consumer, attempt, records }: WakePayload): string {
+export function wakeText({ id, consumer, attempt, lane, records }: WakePayload): string {
+  const isOnlyLane = lane.key === "consumer";
+  const until = isOnlyLane ? "No further wake comes until then." : "Until then, only other lanes get wakes.";
   return [
     `Wake ${id} for ${consumer}, with ${records.length} record(s).${repeatWarning(attempt)}`,
-    underWarning(...records.map(blockOf)),
-    `When the work is done, call ack_wake with {"id": "${id}"}. No further wake comes until then.`,
+    underWarning(...(isOnlyLane ? [] : [laneBlock(lane)]), ...records.map(blockOf)),
+    `When the work is done, call ack_wake with {"id": "${id}"}. ${until}`,
   ].join("\n\n");
 }
 

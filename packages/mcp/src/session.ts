@@ -1,7 +1,17 @@
 import { setMaxListeners } from "node:events";
-import { type Logger, linkAbort, messageOf, SECOND, sleep, type WakeEntry } from "@linear-inbox/core";
+import {
+  type Logger,
+  linkAbort,
+  messageOf,
+  Notifier,
+  SECOND,
+  sleep,
+  type WakeEntry,
+  type WakeStop,
+} from "@linear-inbox/core";
 import type { Consumer, Inbox, WakePayload } from "@linear-inbox/host";
-import { type Channel, takeWake } from "./channels/channel.js";
+import { type Channel, type Send, takeWake } from "./channels/channel.js";
+import { StopNotices, stopText } from "./stop-notices.js";
 
 export interface SessionOptions {
   /** The default for every tool, and the only consumer that anything is pushed for. */
@@ -16,6 +26,7 @@ const MAX_REMEMBERED_WAKES = 1000;
 /** One client's attachment to the inbox. When it ends, the wakes that it has not acknowledged are uncertain. */
 export class Session {
   readonly inbox: Inbox;
+  readonly stops = new StopNotices();
   readonly #options: SessionOptions;
   readonly #ending = new AbortController();
   /** By consumer. */
@@ -23,12 +34,21 @@ export class Session {
   /** By wake: the attempt that a call returned. A later attempt may have gone to another session. */
   readonly #given = new Map<string, number>();
   #openChannel: ((consumer: Consumer) => Channel) | undefined;
+  #send: Send | undefined;
 
   constructor(inbox: Inbox, options: SessionOptions) {
     this.inbox = inbox;
     this.#options = options;
     setMaxListeners(0, this.#ending.signal);
   }
+
+  readonly onStop = (stop: WakeStop): Promise<void> => {
+    const content = `${stopText(stop)} Then call ack_wake with {"id": "${stop.id}"}.`;
+    this.#send?.({ content, meta: { stopped_wake_id: stop.id, consumer: stop.consumer } }).catch((error) =>
+      this.#options.logger.warn(`pushing the stop of ${stop.id} failed: ${messageOf(error)}`),
+    );
+    return this.stops.add(stop);
+  };
 
   reader(name: string | undefined): Promise<Consumer> {
     return this.inbox.consumer(name ?? this.#options.consumer, { create: false });
@@ -41,21 +61,30 @@ export class Session {
   }
 
   /** Keeps a channel for each consumer with `mcp: true`, following reloads, until the session ends. */
-  async push(openChannel: (consumer: Consumer) => Channel): Promise<void> {
+  async push(send: Send, openChannel: (consumer: Consumer) => Channel): Promise<void> {
     const { signal } = this.#ending;
     this.#openChannel = openChannel;
+    this.#send = send;
+    const changes = new Notifier();
+    const unwatch = this.inbox.onChange(changes.notify);
     while (!signal.aborted) {
-      await this.#followConfig();
+      const isCurrent = await this.#followConfig();
       await sleep(this.inbox.clock, LOOK_AGAIN_MS, signal);
+      if (isCurrent) await changes.wait(this.inbox.clock, Number.POSITIVE_INFINITY, signal);
     }
+    unwatch();
   }
 
-  /** The next wake that this session has not yet been given as a result, or undefined after `ms`. */
+  /** The next wake that this session has not yet been given as a result, or undefined after `ms` or at a stop. */
   async wait(consumer: Consumer, ms: number, cancelled: AbortSignal): Promise<WakePayload | undefined> {
     // A channel that opened after this call could take the wake from under it.
     await this.#followConfig();
     const channel = this.#channels.get(consumer.name)?.channel;
-    const wake = await (channel ? channel.wait(ms, cancelled) : takeWake(consumer, cancelled, ms));
+    if (!this.stops.isEmpty) return undefined;
+    // A wake that is taken lives on this signal, so a stop aborts it only during the wait.
+    const { signal, abort } = linkAbort(cancelled);
+    const waiting = channel ? channel.wait(ms, signal) : takeWake(consumer, this.onStop, signal, ms);
+    const wake = await waiting.finally(this.stops.onAdd(abort));
     if (wake && !cancelled.aborted) this.#given.set(wake.id, wake.attempt);
     for (const old of [...this.#given.keys()].slice(0, -MAX_REMEMBERED_WAKES)) this.#given.delete(old);
     return wake;
@@ -73,9 +102,10 @@ export class Session {
     this.#ending.abort();
   }
 
-  async #followConfig(): Promise<void> {
+  /** False if it must be tried again. */
+  async #followConfig(): Promise<boolean> {
     const openChannel = this.#openChannel;
-    if (!openChannel) return;
+    if (!openChannel) return true;
     try {
       const wanted = await this.#mcpConsumers();
       for (const [name, { stop }] of this.#channels) if (!wanted.includes(name)) stop();
@@ -84,8 +114,10 @@ export class Session {
         // Another call may have opened it meanwhile.
         if (!this.#channels.has(name)) void this.#runChannel(name, openChannel(consumer));
       }
+      return true;
     } catch (error) {
       this.#options.logger.debug(`the consumers could not be read: ${messageOf(error)}`);
+      return false;
     }
   }
 
@@ -99,6 +131,7 @@ export class Session {
 
   async #runChannel(name: string, channel: Channel): Promise<void> {
     const link = linkAbort(this.#ending.signal);
+    setMaxListeners(0, link.signal);
     this.#channels.set(name, { channel, stop: link.abort });
     while (!link.signal.aborted) {
       try {

@@ -5,9 +5,11 @@ import { consumer, LOOKS_ONLY } from "./read-tools.js";
 import { fittingLines, guarded, result } from "./results.js";
 import type { Session } from "./session.js";
 
+const MAX_LISTED = 20;
+
 /** Settling a wake by hand is advice for the operator. An agent would follow it, whoever was given the wake. */
 function fixForAgent(fix: string | undefined): string | undefined {
-  return fix?.includes("wakes ack") ? undefined : fix;
+  return /wakes (ack|retry)/.test(fix ?? "") ? undefined : fix;
 }
 
 export function addStatusTools(server: McpServer, session: Session): void {
@@ -18,7 +20,7 @@ export function addStatusTools(server: McpServer, session: Session): void {
       inputSchema: z.object({ consumer }),
       annotations: LOOKS_ONLY,
     },
-    guarded(async ({ consumer: name }) => {
+    guarded(session, async ({ consumer: name }) => {
       const reader = await session.reader(name);
       const sources = [];
       for (const { name, enabled, health } of (await session.inbox.status()).sources) {
@@ -40,9 +42,14 @@ export function addStatusTools(server: McpServer, session: Session): void {
       inputSchema: z.object({}),
       annotations: LOOKS_ONLY,
     },
-    guarded(async () => {
+    guarded(session, async () => {
       const { sources, consumers } = await session.inbox.status();
-      const lines = [...sources, ...consumers.map(({ cursors: _, ...rest }) => rest)].map((item) =>
+      const brief = consumers.map(({ cursors: _, running, queued, ...rest }) => ({
+        ...rest,
+        running: running.slice(0, MAX_LISTED),
+        queued: { ...queued, first: queued.first.slice(0, MAX_LISTED) },
+      }));
+      const lines = [...sources, ...brief].map((item) =>
         JSON.stringify(item, (key, value) => (key === "fix" ? fixForAgent(value) : value)),
       );
       // An error's message can quote Linear, or a receiver.
@@ -74,7 +81,7 @@ export function addStatusTools(server: McpServer, session: Session): void {
       }),
       annotations: { readOnlyHint: true, openWorldHint: true },
     },
-    guarded(async ({ target }, context) => {
+    guarded(session, async ({ target }, context) => {
       const trace = await session.inbox.trace(target, { signal: context.mcpReq.signal });
       // The outcome is at the end, so it is the oldest steps that give way.
       const text = fittingLines(traceLines({ ...trace, fix: fixForAgent(trace.fix) }).reverse())

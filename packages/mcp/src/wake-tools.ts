@@ -2,8 +2,22 @@ import { SECOND } from "@linear-inbox/core";
 import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { consumer } from "./read-tools.js";
-import { guarded, outline, result, wakeText } from "./results.js";
+import { type Answer, guarded, outline, result, wakeText } from "./results.js";
 import type { Session } from "./session.js";
+
+const MAX_NAMED = 20;
+
+async function noWake(session: Session, name: string): Promise<Answer> {
+  const open = await session.inbox.wakes({ consumer: name, state: "delivered", limit: MAX_NAMED });
+  const lines = open.map((wake) =>
+    wake.lane === "consumer"
+      ? `No new wake: ${wake.id} holds back the next. ${session.adviceOn(wake)}`
+      : `${wake.id} is open: it holds back its own lane, and counts towards the consumer's concurrency. ${session.adviceOn(wake)}`,
+  );
+  if (!open.some(({ lane }) => lane === "consumer"))
+    lines.unshift(`No wake for ${name} yet. Call again to go on waiting.`);
+  return result(lines.join("\n"), { wake: null, open: open[0]?.id });
+}
 
 export function addWakeTools(server: McpServer, session: Session): void {
   const { inbox } = session;
@@ -12,7 +26,7 @@ export function addWakeTools(server: McpServer, session: Session): void {
     "wait_for_wake",
     {
       description:
-        "Wait for new work, and take it. Call ack_wake when it is done; no further wake comes until then.",
+        "Wait for new work, and take it. Call ack_wake when it is done. An open wake holds back the next of its lane; other lanes, such as other issues, may still give wakes.",
       inputSchema: z.object({
         consumer,
         // Hosts commonly give up on a tool after 60 seconds.
@@ -20,18 +34,18 @@ export function addWakeTools(server: McpServer, session: Session): void {
       }),
       annotations: { destructiveHint: false, openWorldHint: false },
     },
-    guarded(async ({ consumer: name, timeout_seconds }, context) => {
+    guarded(session, async ({ consumer: name, timeout_seconds }, context) => {
       const reader = await session.wakeReader(name);
       const wake = await session.wait(reader, timeout_seconds * SECOND, context.mcpReq.signal);
       if (wake) {
         const { id, consumer, attempt, records } = wake;
-        return result(wakeText(wake), { wake: { id, consumer, attempt, records: records.map(outline) } });
+        // The rest of the lane comes from Linear, and is in the text's fence.
+        const lane = { turn: wake.lane.turn, session: wake.lane.session, previous: wake.lane.previous };
+        return result(wakeText(wake), {
+          wake: { id, consumer, attempt, lane, records: records.map(outline) },
+        });
       }
-      const [open] = await inbox.wakes({ consumer: reader.name, state: "delivered" });
-      const text = open
-        ? `No new wake: ${open.id} holds back the next. ${session.adviceOn(open)}`
-        : `No wake for ${reader.name} yet. Call again to go on waiting.`;
-      return result(text, { wake: null, open: open?.id });
+      return noWake(session, reader.name);
     }),
   );
 
@@ -46,9 +60,11 @@ export function addWakeTools(server: McpServer, session: Session): void {
       }),
       annotations: { destructiveHint: false, idempotentHint: true, openWorldHint: false },
     },
-    guarded(async ({ id, consumer }) => {
-      const wake = await inbox.ackWake(id, { consumer });
-      return result(`Wake ${wake.id} of ${wake.consumer} is ${wake.state}.`, { wake });
+    guarded(session, async ({ id, consumer }) => {
+      // Those two hold text from Linear.
+      const { lane: _lane, issue: _issue, ...wake } = await inbox.ackWake(id, { consumer });
+      const why = wake.state === "stopped" ? `, because ${wake.error}. Do no more of its work` : "";
+      return result(`Wake ${wake.id} of ${wake.consumer} is ${wake.state}${why}.`, { wake });
     }),
   );
 
@@ -59,7 +75,7 @@ export function addWakeTools(server: McpServer, session: Session): void {
       inputSchema: z.object({ seq: z.int().min(0), text: z.string().describe("Markdown.") }),
       annotations: { destructiveHint: false, idempotentHint: true, openWorldHint: true },
     },
-    guarded(async ({ seq, text }, context) => {
+    guarded(session, async ({ seq, text }, context) => {
       const sent = await inbox.reply(seq, text, { signal: context.mcpReq.signal });
       const said = sent.created ? "Commented" : "That comment was there already";
       return result(`${said}: ${sent.id}. A reply acknowledges nothing.`, { ...sent });

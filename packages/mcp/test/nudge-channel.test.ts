@@ -12,9 +12,14 @@ async function nudged() {
   const inbox = await newInbox(database, { sources: [source], consumers });
   const times: number[] = [];
   const start = database.clock.now();
-  const channel = nudgeChannel(inbox, await inbox.consumer("coder"), async () => {
-    times.push(database.clock.now() - start);
-  });
+  const channel = nudgeChannel(
+    inbox,
+    await inbox.consumer("coder"),
+    async () => {
+      times.push(database.clock.now() - start);
+    },
+    () => {},
+  );
   const ending = new AbortController();
   const running = channel.run(ending.signal);
   onTestFinished(() => {

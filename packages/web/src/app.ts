@@ -3,7 +3,7 @@ import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { ASSETS } from "./assets/index.js";
 import { knownHostsOnly, ownActionsOnly, strictHeaders } from "./guards.js";
-import { settleWake, syncNow } from "./routes/actions.js";
+import { settleWake, stopWake, syncNow } from "./routes/actions.js";
 import { health } from "./routes/health.js";
 import { showInbox } from "./routes/inbox.js";
 import { showConsumers, showSources, showTrace } from "./routes/pages.js";
@@ -49,5 +49,6 @@ export function createApp(site: Site, allowedHosts: readonly string[]): Pick<Hon
   app.post("/sync", (c) => syncNow(c, site));
   app.post("/wakes/ack", (c) => settleWake(c, site, "ack"));
   app.post("/wakes/retry", (c) => settleWake(c, site, "retry"));
+  app.post("/wakes/stop", (c) => stopWake(c, site));
   return root;
 }

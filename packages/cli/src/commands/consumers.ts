@@ -1,4 +1,5 @@
 import type { ConsumerStatus } from "@linear-inbox/core";
+import { laneLines } from "@linear-inbox/host";
 import type { Command } from "commander";
 import { wholeNumber } from "../arguments.js";
 import { count, relative, unreadOf } from "../format.js";
@@ -13,13 +14,13 @@ export function consumerLines(consumers: ConsumerStatus[]): string[] {
       configured && `configured${receiver ? ` with ${receiver} receiver` : ""}`,
       attached ? "receiver attached" : receiver && "no receiver attached",
       `last consumed ${relative(lastConsumedAt)}`,
-      consumer.openWake && `at work on ${consumer.openWake}`,
       uncertain > 0 && count(uncertain, "uncertain wake"),
     ];
+    const lanes = laneLines(consumer, relative).map((line) => `  ${line}`);
     const fixes = consumer.findings.map(
       ({ message, fix }) => `  ${message.replace(/^.*?: /, "")}. Fix: ${fix}`,
     );
-    return [`Consumer ${name}: ${facts.filter(Boolean).join("; ")}`, ...fixes];
+    return [`Consumer ${name}: ${facts.filter(Boolean).join("; ")}`, ...lanes, ...fixes];
   });
 }
 

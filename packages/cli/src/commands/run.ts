@@ -1,6 +1,6 @@
 import { InboxError, type RunResult, toFault, type WakeEntry } from "@linear-inbox/core";
 import type { Command } from "commander";
-import { faultLines, isTaken, progressLine, runLines, wakeLine } from "../format.js";
+import { faultLines, hasFailed, progressLine, runLines, wakeLine } from "../format.js";
 import { examples } from "../help.js";
 import { servePage } from "../serve-page.js";
 import { type Session, withInbox } from "../session.js";
@@ -41,8 +41,8 @@ async function serve(session: Session, signal: AbortSignal): Promise<void> {
 
   function onWake(wake: WakeEntry): void {
     const text = `${new Date().toISOString()} ${wakeLine(wake)}`;
-    if (isTaken(wake)) output.say(text);
-    else output.log(text);
+    if (hasFailed(wake)) output.log(text);
+    else output.say(text);
   }
 
   process.on("SIGHUP", () => {

@@ -28,7 +28,7 @@ function sourceLines(source: SourceStatus): string[] {
 export function addStatus(program: Command): void {
   program
     .command("status")
-    .description("show each source's health and quota, and each consumer's lag")
+    .description("show each source's health and quota, and each consumer's lag, running wakes and queue")
     .addHelpText("after", examples("status", "status --json"))
     .action((_flags: object, command: Command) =>
       withInbox(command, async ({ inbox, output }) => {

@@ -1,6 +1,6 @@
 import type { RunResult } from "@linear-inbox/core";
 import type { Command } from "commander";
-import { isTaken, progressLine, runLines, wakeLine } from "../format.js";
+import { hasFailed, progressLine, runLines, wakeLine } from "../format.js";
 import { examples } from "../help.js";
 import { withInbox } from "../session.js";
 import { explainWait, stopSignal } from "../signals.js";
@@ -40,11 +40,11 @@ export function addSync(program: Command): void {
             ? []
             : [
                 ...runs.filter((run) => !isFault(run)).flatMap(runLines),
-                ...wakes.filter(isTaken).map(wakeLine),
+                ...wakes.filter((wake) => !hasFailed(wake)).map(wakeLine),
               ],
         );
         for (const line of runs.filter(isFault).flatMap(runLines)) output.log(line);
-        for (const wake of wakes) if (!isTaken(wake)) output.logger.warn(wakeLine(wake));
+        for (const wake of wakes) if (hasFailed(wake)) output.logger.warn(wakeLine(wake));
       }),
     );
 }

@@ -1,13 +1,15 @@
-import type { WakeEntry, WakeState } from "@linear-inbox/core";
+import { InboxError, type WakeEntry, type WakeState } from "@linear-inbox/core";
 import type { Command } from "commander";
 import { wholeNumber } from "../arguments.js";
 import { count, relative, table, wakeLine } from "../format.js";
 import { examples } from "../help.js";
 import { withInbox } from "../session.js";
+import { detailLines } from "../wake-details.js";
 
 function row({
   id,
   consumer,
+  issue,
   state,
   retrying,
   attempt,
@@ -19,6 +21,7 @@ function row({
   return [
     id,
     consumer,
+    issue ?? "",
     retrying ? `${state}, retrying` : state,
     attempt,
     records,
@@ -27,47 +30,104 @@ function row({
   ];
 }
 
+function addShow(wakes: Command): void {
+  wakes
+    .command("show")
+    .description("show a wake's records, its attempts and the end of what its command printed")
+    .argument("<id>")
+    .action((id: string, _flags: object, command: Command) =>
+      withInbox(command, async ({ inbox, output }) => {
+        const details = await inbox.describeWake(id);
+        await output.result(details, () => detailLines(details));
+      }),
+    );
+}
+
+function addAck(wakes: Command): void {
+  wakes
+    .command("ack")
+    .description("settle a wake as consumed, however late")
+    .argument("<id>")
+    .action((id: string, _flags: object, command: Command) =>
+      withInbox(command, async ({ inbox, output }) => {
+        const wake = await inbox.ackWake(id);
+        await output.result({ wakes: [wake] }, () => [wakeLine(wake)]);
+      }),
+    );
+}
+
+function addRetry(wakes: Command): void {
+  wakes
+    .command("retry")
+    .description("have an uncertain wake offered once more, by `run` or the next `sync`")
+    .argument("[id]")
+    .option("--all", "every uncertain wake; this also ends a pause")
+    .option("--consumer <name>", "with --all, only this consumer's")
+    .action(
+      (id: string | undefined, { all, consumer }: { all?: true; consumer?: string }, command: Command) =>
+        withInbox(command, async ({ inbox, output }) => {
+          if (id === undefined ? !all : all || consumer !== undefined) {
+            throw new InboxError("usage", "wakes retry takes either a wake's id or --all", {
+              fix: "Use `wakes retry ID`, or `wakes retry --all [--consumer NAME]`.",
+            });
+          }
+          const retried =
+            id === undefined ? await inbox.retryAllWakes({ consumer }) : [await inbox.retryWake(id)];
+          await output.result({ wakes: retried }, () =>
+            retried.length > 0 ? retried.map(wakeLine) : ["No wake is uncertain. Any pause has ended."],
+          );
+        }),
+    );
+}
+
+function addStop(wakes: Command): void {
+  wakes
+    .command("stop")
+    .description("end the work on a wake or an issue, in any process, and withdraw what waits for that issue")
+    .argument("<target>", "a wake's id, or an issue such as ENG-123")
+    .option("--consumer <name>", "only for this consumer")
+    .action((target: string, flags: { consumer?: string }, command: Command) =>
+      withInbox(command, async ({ inbox, output }) => {
+        const result = await inbox.stopWake(target, flags);
+        await output.result(result, () => [
+          ...result.wakes.map(wakeLine),
+          `Stopped ${count(result.wakes.length, "wake")}, and withdrew ${count(result.withdrawn, "waiting record")}.`,
+        ]);
+      }),
+    );
+}
+
 export function addWakes(program: Command): void {
   const wakes = program
     .command("wakes")
-    .description("list the receipts, and settle uncertain wakes")
+    .description("list, show, stop and settle wakes")
     .addHelpText(
       "after",
-      examples("wakes --state uncertain", "wakes ack wake_1a2b3c4d5e6f7a8b", "wakes release ENG-123"),
+      examples(
+        "wakes --state uncertain",
+        "wakes show wake_1a2b3c4d5e6f7a8b",
+        "wakes stop ENG-123",
+        "wakes retry --all",
+      ),
     );
 
   wakes
     .command("list", { isDefault: true })
     .description("list the receipts, newest first")
     .option("--consumer <name>", "only this consumer's")
-    .option("--state <state>", "offered, delivered, consumed, unavailable or uncertain")
+    .option("--state <state>", "offered, delivered, consumed, unavailable, uncertain or stopped")
     .option("--limit <n>", "how many (default: 50, at most 1000)", wholeNumber)
     .action((flags: { consumer?: string; state?: WakeState; limit?: number }, command: Command) =>
       withInbox(command, async ({ inbox, output }) => {
         const all = await inbox.wakes(flags);
-        const header = ["WAKE", "CONSUMER", "STATE", "ATTEMPT", "RECORDS", "OFFERED", "ERROR"];
+        const header = ["WAKE", "CONSUMER", "ISSUE", "STATE", "ATTEMPT", "RECORDS", "OFFERED", "ERROR"];
         await output.result({ wakes: all }, () =>
           all.length > 0 ? table(header, all.map(row)) : ["No wakes."],
         );
       }),
     );
 
-  const actions = [
-    ["ack", "ackWake", "settle a wake as consumed, however late"],
-    ["retry", "retryWake", "have an uncertain wake offered once more, by `run` or the next `sync`"],
-  ] as const;
-  for (const [name, method, description] of actions) {
-    wakes
-      .command(name)
-      .description(description)
-      .argument("<id>")
-      .action((id: string, _flags: object, command: Command) =>
-        withInbox(command, async ({ inbox, output }) => {
-          const wake = await inbox[method](id);
-          await output.result({ wakes: [wake] }, () => [wakeLine(wake)]);
-        }),
-      );
-  }
+  for (const add of [addShow, addAck, addRetry, addStop]) add(wakes);
 
   wakes
     .command("release")

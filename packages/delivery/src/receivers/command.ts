@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import type { Logger, WakePayload } from "@linear-inbox/core";
 import type { Receiver } from "./receiver.js";
 import { describeExit, NotStarted, runCommand } from "./run-command.js";
@@ -29,6 +30,11 @@ function variablesOf({ id, consumer, attempt, lane, records }: WakePayload): Nod
   };
 }
 
+/** A colour code within a secret would hide it from redaction. */
+function plain(text: string): string {
+  return stripVTControlCharacters(text).replace(/(?![\n\t])\p{Cc}/gu, "");
+}
+
 function endOf(text: string): string {
   return text.length > KEPT_LENGTH ? `…${text.slice(-KEPT_LENGTH).toWellFormed()}` : text;
 }
@@ -54,7 +60,7 @@ export function commandReceiver({
         signal,
       });
       // Before they are cut, as the end of a secret would not be known for one.
-      const [stdout, stderr] = [redact(exit.stdout), redact(exit.stderr)];
+      const [stdout, stderr] = [redact(plain(exit.stdout)), redact(plain(exit.stderr))];
       for (const said of [stdout, stderr]) if (said) log(`${payload.consumer} said: ${said.trimEnd()}`);
       const output = stdout || stderr ? { stdout: endOf(stdout), stderr: endOf(stderr) } : undefined;
       if (exit.code === 0) return { state: "consumed", output };

@@ -3,6 +3,7 @@ import { hasConsumer, type Store, type Tx, unknownConsumer } from "@linear-inbox
 import { requireWake } from "../wakes/by-hand.js";
 import { entryOf } from "../wakes/receipt.js";
 import { requireIssue } from "../wakes/release-issue.js";
+import { openWakes } from "../wakes/wake.js";
 import { endWork, type Unfinished } from "./end-work.js";
 import { STOP_REASONS } from "./withdrawal.js";
 
@@ -35,8 +36,11 @@ async function placesOfWake(tx: Tx, id: string, only: string | undefined): Promi
     .where("wake", "=", wake.id)
     .execute();
   if (own.length === 0) throw refuse("left with no record, since they were purged");
+  // The lane may have moved on since the caller looked, and its next wake was not meant.
+  const others = (await openWakes(tx)).flatMap((open) => (open.id === wake.id ? [] : open.id));
   const covers = (row: Unfinished): boolean =>
     row.lane === lane &&
+    !others.includes(row.wake ?? "") &&
     own.some(({ source, issue_id }) => source === row.source && issue_id === row.issue_id);
   return [{ consumer, lane, covers }];
 }

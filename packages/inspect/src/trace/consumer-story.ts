@@ -1,6 +1,13 @@
-import { type ConsumerStatus, type InboxRecord, isoTime, type WakeEntry } from "@linear-inbox/core";
+import {
+  type ConsumerStatus,
+  type InboxRecord,
+  isoTime,
+  type QueuedLane,
+  type WakeEntry,
+} from "@linear-inbox/core";
 import type { RecordEvidence } from "../evidence.js";
 import type { TraceStep, Verdict } from "./report.js";
+import { whyWaiting } from "./why-waiting.js";
 
 /** What is known of one record and one consumer. */
 interface Meeting {
@@ -13,6 +20,7 @@ interface Meeting {
   delivery: RecordEvidence["deliveries"][number] | undefined;
   /** The wake that holds the record, or the last that was refused with it. */
   wake: WakeEntry | undefined;
+  lane: QueuedLane;
 }
 
 export interface Story {
@@ -22,34 +30,6 @@ export interface Story {
 
 const timeOf = (epochMs: number | null | undefined): string | undefined =>
   epochMs ? isoTime(epochMs) : undefined;
-
-function whyWaiting({ consumer }: Meeting): Verdict {
-  const { name, following, unavailable, openWake, attached, receiver } = consumer;
-  const waiting = (why: string, fix?: string): Verdict => ({
-    outcome: "waiting",
-    reason: `waiting: ${why}`,
-    fix,
-  });
-  if (!following)
-    return waiting(`following is off for ${name}`, `Set consumers.${name}.wake.following to true.`);
-  if (unavailable) {
-    const why = `the receiver of ${name} is unavailable${unavailable.error ? ` (${unavailable.error})` : ""}`;
-    return waiting(why, "Start or mend the receiver. The record is offered again by itself.");
-  }
-  if (openWake) {
-    return waiting(
-      `${name} has not finished ${openWake}`,
-      `If that work is done: linear-inbox wakes ack ${openWake}`,
-    );
-  }
-  if (attached) return waiting(`${name} is attached and gets it next`);
-  const fix = {
-    mcp: "Start the agent's session with the server that `linear-inbox mcp-config` prints.",
-    other: "Keep `linear-inbox run` going, or call `linear-inbox sync` from cron.",
-    none: `Read it with \`linear-inbox read --consumer ${name}\`, or give the consumer a wake in the config.`,
-  }[receiver === "mcp" ? "mcp" : receiver ? "other" : "none"];
-  return waiting(`no receiver attached to ${name}`, fix);
-}
 
 function wakeVerdict({ id, consumer, state, error, retrying }: WakeEntry): Verdict {
   if (state === "uncertain") {
@@ -69,12 +49,18 @@ function verdictOf(meeting: Meeting): Verdict {
   const { record, consumer, isSubscribed, passedOver: why, delivery, wake } = meeting;
   const { name } = consumer;
   if (delivery?.state === "done") return { outcome: "consumed", reason: `consumed by ${name}` };
+  if (delivery?.state === "withdrawn") {
+    const fix = "It is not offered again. A new comment on the issue wakes the agent as usual.";
+    return delivery.wake
+      ? { outcome: "stopped", reason: `stopped for ${name} in ${delivery.wake}: ${delivery.reason}`, fix }
+      : { outcome: "withdrawn", reason: `withdrawn from ${name}: ${delivery.reason}`, fix };
+  }
   if (delivery?.state === "in-wake" && wake) return wakeVerdict(wake);
   if (delivery?.state === "held") {
     const fix = `Wait for the hour's count, or: linear-inbox wakes release ${record.scope?.issue?.identifier}`;
     return { outcome: "held", reason: `held by the loop guard of ${name}`, fix };
   }
-  if (delivery) return whyWaiting(meeting);
+  if (delivery) return whyWaiting(consumer, meeting.lane);
 
   const again = `linear-inbox consumers seek ${name} ${record.seq - 1}`;
   if (why) {
@@ -86,7 +72,7 @@ function verdictOf(meeting: Meeting): Verdict {
       fix: key ? `To have such records, change ${key}.` : undefined,
     };
   }
-  if (record.seq > (consumer.cursors[record.source] ?? 0)) return whyWaiting(meeting);
+  if (record.seq > (consumer.cursors[record.source] ?? 0)) return whyWaiting(consumer, meeting.lane);
   if (!isSubscribed && consumer.lastConsumedAt)
     return { outcome: "consumed", reason: `acknowledged by ${name}` };
   const reason = `passed over for ${name}: it was added or moved after this record, or its rules have changed`;
@@ -106,7 +92,8 @@ export function consumerStory(meeting: Meeting): Story {
       text: `offered to ${consumer.name} in ${wake.id}${attempt}`,
     });
     const text = `receipt from ${consumer.name}: ${wake.state}${wake.error ? ` (${wake.error})` : ""}`;
-    if (wake.state !== "offered") steps.push({ at: wake.settledAt, kind: "receipt", text });
+    if (wake.state !== "offered" && wake.state !== "stopped")
+      steps.push({ at: wake.settledAt, kind: "receipt", text });
   }
   if (verdict.outcome === "consumed") {
     steps.push({
@@ -118,7 +105,9 @@ export function consumerStory(meeting: Meeting): Story {
     if (mark?.state === "sent")
       steps.push({ at: timeOf(mark.done_at), kind: "marked-read", text: "marked read" });
     if (mark?.state === "due") steps.push({ kind: "waiting", text: "still to be marked read" });
-  } else if (verdict.outcome === "passed-over") steps.push({ kind: "passed-over", text: verdict.reason });
+  } else if (verdict.outcome === "stopped" || verdict.outcome === "withdrawn")
+    steps.push({ at: timeOf(delivery?.done_at), kind: verdict.outcome, text: verdict.reason });
+  else if (verdict.outcome === "passed-over") steps.push({ kind: "passed-over", text: verdict.reason });
   else if (verdict.outcome === "waiting" || verdict.outcome === "held")
     steps.push({ kind: "waiting", text: verdict.reason });
   return { verdict, steps: steps.map((step) => ({ ...step, consumer: consumer.name })) };

@@ -14,6 +14,8 @@ export interface TraceStep {
     | "waiting"
     | "offered"
     | "receipt"
+    | "stopped"
+    | "withdrawn"
     | "acknowledged"
     | "marked-read"
     | "removed";
@@ -33,6 +35,8 @@ export interface Verdict {
     | "held"
     | "in-progress"
     | "uncertain"
+    | "stopped"
+    | "withdrawn"
     | "consumed"
     | "removed"
     | "unknown"

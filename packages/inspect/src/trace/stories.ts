@@ -1,7 +1,9 @@
-import { type ConsumerStatus, type DecisionEntry, isoTime } from "@linear-inbox/core";
+import { type DecisionEntry, isoTime } from "@linear-inbox/core";
 import { subscriptionsOf } from "@linear-inbox/delivery";
 import type { Tx } from "@linear-inbox/store";
+import type { ConsumerState } from "../consumer-status.js";
 import type { Evidence, RecordEvidence } from "../evidence.js";
+import { describeLane } from "../queue-status.js";
 import { entriesOf, listWakes } from "../wake-log.js";
 import { consumerStory, type Story } from "./consumer-story.js";
 import type { TraceStep, Verdict } from "./report.js";
@@ -20,6 +22,8 @@ const URGENCY: Verdict["outcome"][] = [
   "held",
   "waiting",
   "in-progress",
+  "stopped",
+  "withdrawn",
   "consumed",
   "passed-over",
 ];
@@ -42,8 +46,7 @@ function created(at: string, source: string, what: string): TraceStep {
 
 export async function recordStory(
   tx: Tx,
-
-  consumers: readonly ConsumerStatus[],
+  consumers: readonly ConsumerState[],
   { record, deliveries, writes, earlier, ...arrival }: RecordEvidence,
 ): Promise<EventStory> {
   const { seq, key, route, routedFrom } = record;
@@ -66,7 +69,7 @@ export async function recordStory(
   const stories: (Story & { rank: number; owns: boolean })[] = [];
   const subscriptions = await subscriptionsOf(tx);
   const owner = subscriptions.router?.ownerOf(record);
-  for (const consumer of consumers) {
+  for (const { status: consumer, queue } of consumers) {
     const delivery = deliveries.find((row) => row.consumer === consumer.name);
     const { name } = consumer;
     const refused = await listWakes(tx, { consumer: name, state: "unavailable", limit: 1 });
@@ -80,6 +83,7 @@ export async function recordStory(
       isSubscribed,
       delivery,
       wake,
+      lane: await describeLane(tx, queue, delivery?.lane ?? "consumer"),
       passedOver: subscriptions.passOver(name, record),
       writes: writes.filter((write) => write.consumer === name),
     });

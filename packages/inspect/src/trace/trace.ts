@@ -1,6 +1,6 @@
 import { InboxError, type TraceTarget } from "@linear-inbox/core";
 import { findRecord, type Tx } from "@linear-inbox/store";
-import { describeConsumers } from "../consumer-status.js";
+import { consumerStates } from "../consumer-status.js";
 import { evidenceOn, type Subject } from "../evidence.js";
 import type { Inspected } from "../inspected.js";
 import { askForNews, askSources } from "./ask.js";
@@ -9,7 +9,14 @@ import { decisionStory, type EventStory, recordStory, retiredStory } from "./sto
 
 const MAX_TARGET_LENGTH = 2000;
 /** With one of these, the user may well be asking after something that the inbox has yet to see. */
-const SETTLED: Verdict["outcome"][] = ["consumed", "passed-over", "dropped", "removed"];
+const SETTLED: Verdict["outcome"][] = [
+  "consumed",
+  "stopped",
+  "withdrawn",
+  "passed-over",
+  "dropped",
+  "removed",
+];
 
 function refuse(text: string, problem: string): InboxError {
   return new InboxError("usage", `${JSON.stringify(text.slice(0, 100))} ${problem}`, {
@@ -59,7 +66,7 @@ export async function trace(inbox: Inspected, given: string, signal: AbortSignal
   const { subject, ask, stories, cut } = await inbox.store.read(async (tx) => {
     const target = await readTarget(tx, inbox, given.trim());
     const { records, decisions, retired, cut } = await evidenceOn(tx, target.subject);
-    const consumers = await describeConsumers(tx, inbox);
+    const consumers = await consumerStates(tx, inbox);
     const stories = retired.reverse().map(retiredStory);
     for (const decision of decisions.reverse()) {
       const isStored = records.some(

@@ -1,3 +1,4 @@
+import type { StopHandler } from "@linear-inbox/core";
 import type { Consumer, WakePayload } from "@linear-inbox/host";
 import { MAX_RESULT_LENGTH } from "../results.js";
 
@@ -17,8 +18,9 @@ export interface Channel {
 /** The inbox ends the wake's session itself when it closes. */
 export function takeWake(
   consumer: Consumer,
+  onStop: StopHandler,
   signal: AbortSignal,
   timeout?: number,
 ): Promise<WakePayload | undefined> {
-  return consumer.waitForWake({ signal, timeout, maxLength: MAX_RESULT_LENGTH });
+  return consumer.waitForWake({ signal, timeout, onStop, maxLength: MAX_RESULT_LENGTH });
 }

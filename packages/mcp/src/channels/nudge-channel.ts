@@ -1,4 +1,4 @@
-import { linkAbort, MINUTE, SECOND, sleep } from "@linear-inbox/core";
+import { linkAbort, MINUTE, SECOND, type StopHandler, sleep } from "@linear-inbox/core";
 import type { Consumer, Inbox } from "@linear-inbox/host";
 import { type Channel, type Send, takeWake } from "./channel.js";
 
@@ -7,7 +7,7 @@ const REPEAT_MS = 3 * MINUTE;
 const MIN_GAP_MS = 2 * SECOND;
 
 /** Pushes only that work is waiting, and takes nothing, so a session that never answers loses nothing. */
-export function nudgeChannel({ clock }: Inbox, consumer: Consumer, send: Send): Channel {
+export function nudgeChannel({ clock }: Inbox, consumer: Consumer, send: Send, onStop: StopHandler): Channel {
   const { name } = consumer;
   const content = `Work is waiting for ${name}. Call wait_for_wake with {"consumer": "${name}"} to take it.`;
   let openCalls = 0;
@@ -34,7 +34,7 @@ export function nudgeChannel({ clock }: Inbox, consumer: Consumer, send: Send): 
     async wait(ms, cancelled) {
       openCalls++;
       try {
-        return await takeWake(consumer, cancelled, ms);
+        return await takeWake(consumer, onStop, cancelled, ms);
       } finally {
         openCalls--;
         onCallEnd();

@@ -1,42 +1,56 @@
-import { linkAbort, sleep } from "@linear-inbox/core";
+import { linkAbort, type StopHandler, sleep } from "@linear-inbox/core";
 import type { Consumer, Inbox, WakePayload } from "@linear-inbox/host";
 import { wakeText } from "../results.js";
 import { type Channel, type Send, takeWake } from "./channel.js";
 
 /** Takes each wake and pushes it whole. A push can be dropped in silence, so `wait` gives it too, once. */
-export function wakeChannel(inbox: Inbox, consumer: Consumer, send: Send): Channel {
+export function wakeChannel(inbox: Inbox, consumer: Consumer, send: Send, onStop: StopHandler): Channel {
   const waiters = new Set<() => void>();
-  let pushed: WakePayload | undefined;
+  /** By id, oldest first. Each lane may have one. */
+  const pushed = new Map<string, WakePayload>();
 
-  async function takePushed(): Promise<WakePayload | undefined> {
-    const wake = pushed;
-    pushed = undefined;
-    const open = wake ? await inbox.wakes({ consumer: consumer.name, state: "delivered" }) : [];
-    return open.some(({ id }) => id === wake?.id) ? wake : undefined;
+  async function forgetSettled(): Promise<void> {
+    // One that is pushed during the read may not be in its answer.
+    const known = [...pushed.values()];
+    if (known.length === 0) return;
+    const open = await inbox.wakes({ consumer: consumer.name, state: "delivered", limit: 1000 });
+    for (const wake of known) {
+      const isOpen = open.some(({ id, attempt }) => id === wake.id && attempt === wake.attempt);
+      if (!isOpen && pushed.get(wake.id) === wake) pushed.delete(wake.id);
+    }
+  }
+
+  async function takePushed(cancelled: AbortSignal): Promise<WakePayload | undefined> {
+    await forgetSettled();
+    const [wake] = cancelled.aborted ? [] : pushed.values();
+    if (wake) pushed.delete(wake.id);
+    return wake;
   }
 
   return {
     async run(signal) {
-      for (let wake = await takeWake(consumer, signal); wake; wake = await takeWake(consumer, signal)) {
-        pushed = wake;
+      const take = () => takeWake(consumer, onStop, signal);
+      for (let wake = await take(); wake; wake = await take()) {
+        pushed.set(wake.id, wake);
         for (const notify of waiters) notify();
         await send({
           // The host wraps the content in a <channel> tag, which is a fence too.
           content: wakeText(wake).replace(/<(?=\s*\/?\s*channel)/gi, "&lt;"),
           meta: { wake_id: wake.id, consumer: wake.consumer, attempt: String(wake.attempt) },
         });
+        await forgetSettled();
       }
     },
     async wait(ms, cancelled) {
-      const ready = await takePushed();
-      if (ready) return ready;
+      const ready = await takePushed(cancelled);
+      if (ready || cancelled.aborted) return ready;
       const link = linkAbort(cancelled);
       waiters.add(link.abort);
-      if (!pushed) await sleep(inbox.clock, ms, link.signal);
+      if (pushed.size === 0) await sleep(inbox.clock, ms, link.signal);
       waiters.delete(link.abort);
       link.release();
-      return cancelled.aborted ? undefined : takePushed();
+      return takePushed(cancelled);
     },
-    pushed: (id) => pushed?.id === id,
+    pushed: (id) => pushed.has(id),
   };
 }

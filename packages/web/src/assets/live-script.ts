@@ -47,7 +47,8 @@ function show(page) {
   const marks = scrollY > 0 ? inSight().map((item) => [item, item.getBoundingClientRect().top]) : [];
   for (const region of document.querySelectorAll("[data-live]")) {
     const fresh = page.getElementById(region.id);
-    const inUse = region.matches("select:focus");
+    // When a wake ends, the next one's Stop must not slide under the pointer.
+    const inUse = region.matches("select:focus") || region.querySelector("#open .actions:hover");
     if (!fresh || inUse) continue;
     const { value } = region;
     patch(region, fresh);

@@ -1,4 +1,4 @@
-import { SECOND, WAKE_STATES } from "@linear-inbox/core";
+import { QUEUE_REASONS, SECOND, WAKE_STATES } from "@linear-inbox/core";
 import type { Context } from "hono";
 import { Gauge, Registry } from "prom-client";
 import type { Site } from "../site.js";
@@ -75,14 +75,50 @@ export async function metrics(c: Context, { inbox }: Site): Promise<Response> {
     byConsumer(({ attached }) => Number(attached)),
   );
   gauge(
+    "consumer_concurrency",
+    "The most wakes that it has at once.",
+    byConsumer(({ concurrency }) => concurrency),
+  );
+  gauge(
+    "consumer_running_wakes",
+    "Wakes that hold a lane.",
+    byConsumer(({ running }) => running.length),
+  );
+  gauge(
+    "consumer_longest_running_seconds",
+    "The age of its oldest running wake; 0 if there is none.",
+    byConsumer(
+      ({ running }) =>
+        Math.max(0, ...running.map(({ since }) => inbox.clock.now() - Date.parse(since))) / SECOND,
+    ),
+  );
+  gauge(
+    "consumer_queued_lanes",
+    "Lanes with work that waits, by reason, counted up to about 1,000.",
+    consumers.flatMap(({ name, queued }) =>
+      QUEUE_REASONS.map((reason): Sample => [{ consumer: name, reason }, queued.reasons[reason] ?? 0]),
+    ),
+  );
+  gauge(
+    "consumer_paused",
+    "1 while it is paused, as its command keeps failing at once.",
+    byConsumer(({ pause }) => Number(pause !== undefined)),
+  );
+  gauge(
+    "consumer_next_try_timestamp_seconds",
+    "When a paused consumer may next try a wake; 0 if it is not paused.",
+    byConsumer(({ pause }) => (pause ? Date.parse(pause.nextTryAt) / SECOND : 0)),
+  );
+  gauge(
     "wakes",
     "Wakes in the log, by state.",
-    consumers.flatMap(({ name, uncertain, openWake }) =>
+    consumers.flatMap(({ name, uncertain, running }) =>
       WAKE_STATES.map((state): Sample => {
         const stored = wakes.find((row) => row.consumer === name && row.state === state)?.count ?? 0;
         // An open wake whose caller has gone is uncertain, though nobody has written that yet.
-        const abandoned = !openWake && (state === "offered" || state === "delivered");
-        return [{ consumer: name, state }, state === "uncertain" ? uncertain : abandoned ? 0 : stored];
+        if (state === "offered" || state === "delivered")
+          return [{ consumer: name, state }, running.filter((wake) => wake.state === state).length];
+        return [{ consumer: name, state }, state === "uncertain" ? uncertain : stored];
       }),
     ),
   );

@@ -1,4 +1,4 @@
-import { InboxError } from "@linear-inbox/core";
+import { InboxError, type WakeEntry } from "@linear-inbox/core";
 import type { Context } from "hono";
 import { isOwnRequest } from "../guards.js";
 import type { Site } from "../site.js";
@@ -33,15 +33,27 @@ export async function showSources(c: Context, site: Site): Promise<Response> {
 }
 
 export async function showConsumers(c: Context, site: Site): Promise<Response> {
-  const [frame, uncertain, recent] = await Promise.all([
+  const [frame, uncertain, offered, delivered, recent] = await Promise.all([
     frameOf(c, site),
     // Asked for apart, because one may be far older than the recent ones.
     site.inbox.wakes({ state: "uncertain", limit: 100 }),
+    site.inbox.wakes({ state: "offered", limit: 100 }),
+    site.inbox.wakes({ state: "delivered", limit: 100 }),
     site.inbox.wakes({ limit: LISTED }),
   ]);
-  const others = recent.filter(({ id }) => !uncertain.some((wake) => wake.id === id));
+  // One may have moved on between the reads, and is listed once.
+  const seen = new Set<string>();
+  const once = (wakes: WakeEntry[]): WakeEntry[] => wakes.filter(({ id }) => !seen.has(id) && seen.add(id));
   // Oldest first, so that a new one does not slide its buttons under the pointer.
-  return c.html(consumersPage(frame, uncertain.toReversed(), others));
+  return c.html(
+    consumersPage(frame, {
+      uncertain: once(uncertain).reverse(),
+      open: once([...offered, ...delivered])
+        .reverse()
+        .sort((a, b) => a.offeredAt.localeCompare(b.offeredAt)),
+      recent: once(recent),
+    }),
+  );
 }
 
 export async function showTrace(c: Context, site: Site): Promise<Response> {

@@ -7,7 +7,13 @@ import type { Frame } from "./layout.js";
 import { isWebLink, markdown, plainText } from "./markdown.js";
 import { badge, capitalised, cut, type Html, relativeTime } from "./parts.js";
 
-const TONES: Partial<Record<RecordEvent, Tone>> = { assigned: "good", mentioned: "info", notice: "warn" };
+const TONES: Partial<Record<RecordEvent, Tone>> = {
+  assigned: "good",
+  mentioned: "info",
+  unassigned: "bad",
+  closed: "bad",
+  notice: "warn",
+};
 const MAX_BADGES = 10;
 const AVATAR_HUES = 6;
 

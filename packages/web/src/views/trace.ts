@@ -16,11 +16,18 @@ interface TraceView {
   refused?: boolean;
 }
 
-const OUTCOME_TONES: Partial<Record<Trace["outcome"], Tone>> = { consumed: "good", "in-progress": "info" };
+const OUTCOME_TONES: Partial<Record<Trace["outcome"], Tone>> = {
+  consumed: "good",
+  "in-progress": "info",
+  stopped: "plain",
+  withdrawn: "plain",
+};
 const STEPS: Partial<Record<TraceStep["kind"], Tone>> = {
   stored: "info",
   dropped: "bad",
   waiting: "warn",
+  stopped: "bad",
+  withdrawn: "bad",
   acknowledged: "good",
   "marked-read": "good",
 };

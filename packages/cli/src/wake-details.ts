@@ -1,0 +1,34 @@
+import type { WakeAttempt, WakeDetails } from "@linear-inbox/core";
+import { oneLine, recordLines, wakeLine } from "./format.js";
+
+/** Indented, so that no line of it can pass for one of ours. */
+function streamLines(name: string, text = ""): string[] {
+  if (text.trim() === "") return [];
+  return [
+    `  ${name}:`,
+    ...text
+      .trimEnd()
+      .split("\n")
+      .map((line) => `    ${line}`),
+  ];
+}
+
+function attemptLines({ attempt, state, offeredAt, endedAt, error, output }: WakeAttempt): string[] {
+  return [
+    `Attempt ${attempt}: ${state}${error ? ` (${oneLine(error)})` : ""}`,
+    `  from ${offeredAt}${endedAt ? ` to ${endedAt}` : ""}`,
+    ...streamLines("Standard output", output?.stdout),
+    ...streamLines("Standard error", output?.stderr),
+  ];
+}
+
+export function detailLines({ wake, records, attempts }: WakeDetails): string[] {
+  const missing = wake.seqs.length - records.length;
+  return [
+    wakeLine(wake),
+    "",
+    ...records.flatMap(recordLines),
+    ...(missing > 0 ? [`Not shown: ${missing} of its records, removed since or too large.`, ""] : []),
+    ...attempts.flatMap(attemptLines),
+  ];
+}

@@ -1,0 +1,79 @@
+import type { QueuedLane, QueueStatus, WakeRules } from "@linear-inbox/core";
+import { IN_QUEUE } from "@linear-inbox/delivery";
+import { selectEach, type Tx } from "@linear-inbox/store";
+import { type OwnWait, queueReason, type SharedWaits } from "./queue-reason.js";
+
+export interface Queue extends SharedWaits {
+  name: string;
+  /** Unknown if this process's config does not have the consumer's wake. */
+  rules: WakeRules | undefined;
+}
+
+interface LaneRow {
+  lane: string;
+  issue: string | null;
+  own: OwnWait;
+}
+
+const MAX_COUNTED = 1000;
+const MAX_LISTED = 10;
+
+export const EMPTY_QUEUE: QueueStatus = { lanes: 0, capped: false, reasons: {}, first: [] };
+
+const OF_LANE = "consumer = lanes.consumer and lane = lanes.key";
+const PENDING = `select 1 from deliveries where ${OF_LANE} and state = 'pending'`;
+// A lane's times may stay set after its work has gone.
+const HAS_WORK = `((${PENDING} limit 1) is not null
+  or (select 1 from wakes where ${OF_LANE} and state = 'uncertain' and attempt < max_attempts limit 1) is not null)`;
+const OWN = `case when refusals > 0 then 'backoff' when retry_at is not null then 'retry'
+  when waiting_since > @window_start and (${PENDING} limit 1 offset @max_records - 1) is null then 'coalescing'
+  else 'ready' end as own`;
+const LANES = `select key as lane, issue, ${OWN} from lanes where consumer = @consumer`;
+const QUEUED = `${LANES} and ${IN_QUEUE} and ${HAS_WORK} order by rank, queue_seq, queue_wake`;
+
+const FIELDS = { consumer: "text", window_start: "int", max_records: "int" } as const;
+const selectOpen = selectEach<LaneRow>()(FIELDS, `${LANES} and open_wake is not null and ${HAS_WORK}`);
+const selectFirst = selectEach<LaneRow>()(FIELDS, `${QUEUED} limit ${MAX_LISTED}`);
+const selectCounts = selectEach<{ own: OwnWait; count: number }>()(
+  FIELDS,
+  `select own, count(*) as count from (${QUEUED} limit ${MAX_COUNTED}) as queued group by own`,
+);
+const selectOne = selectEach<LaneRow>()({ ...FIELDS, lane: "text" }, `${LANES} and key = @lane`);
+
+function fieldsOf({ now }: Tx, { name, rules }: Queue) {
+  return {
+    consumer: name,
+    window_start: now - (rules?.coalesceMs ?? 0),
+    max_records: rules?.maxRecords ?? 1,
+  };
+}
+
+function entryOf(queue: Queue, { lane, issue, own }: LaneRow): QueuedLane {
+  const behind = queue.running.find((wake) => wake.lane === lane)?.id;
+  return { lane, issue: issue ?? undefined, reason: queueReason(queue, own, lane), behind };
+}
+
+/** It reads only lanes that are open or queued, so those that are done cost nothing. */
+export async function describeQueue(tx: Tx, queue: Queue): Promise<QueueStatus> {
+  const fields = [fieldsOf(tx, queue)];
+  const open = (await selectOpen(tx, fields)).map((row) => entryOf(queue, row));
+  const first = await selectFirst(tx, fields);
+  const counts = first.length > 0 ? await selectCounts(tx, fields) : [];
+  const reasons: QueueStatus["reasons"] = {};
+  let lanes = 0;
+  for (const { reason, count } of [
+    ...open.map(({ reason }) => ({ reason, count: 1 })),
+    ...counts.map(({ own, count }) => ({ reason: queueReason(queue, own), count })),
+  ]) {
+    reasons[reason] = (reasons[reason] ?? 0) + count;
+    lanes += count;
+  }
+  const capped = lanes - open.length === MAX_COUNTED;
+  return { lanes, capped, reasons, first: [...open, ...first.map((row) => entryOf(queue, row))] };
+}
+
+/** Why a record in this lane waits. */
+export async function describeLane(tx: Tx, queue: Queue, lane: string): Promise<QueuedLane> {
+  const [row] = await selectOne(tx, [{ ...fieldsOf(tx, queue), lane }]);
+  return entryOf(queue, row ?? { lane, issue: null, own: "ready" });
+}
