@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf, systemClock } from "@linear-inbox/core";
-import { openStore } from "@linear-inbox/store";
 import { arrive } from "./arrivals.js";
+import { openNewDatabase } from "./database.js";
 import { createDice } from "./dice.js";
 import { watchReadMarks } from "./invariants.js";
 import { type Breach, Journal } from "./journal.js";
@@ -45,7 +45,7 @@ async function createWorld(
   const plan = drawPlan(dice);
   const trueTime = (): number => START + scheduler.elapsed;
   const clock = { offsetMs: 0, now: (): number => trueTime() + clock.offsetMs };
-  const store = await openStore(path, { ...systemClock, now: clock.now });
+  const store = await openNewDatabase(path, { ...systemClock, now: clock.now });
   const world: World = {
     ...{ dice, scheduler, journal, plan, clock, store, processes: [], slow: false, calm: true },
     settings: new SettingsInForce(plan),

@@ -54,7 +54,8 @@ export class Ledger {
   readonly #held: Sqlite.Statement<[], HeldRow>;
   readonly #beats: Sqlite.Statement<[number], string>;
   readonly #state: Sqlite.Statement<[string], string>;
-  readonly #subscriptionsId: Sqlite.Statement<[], string>;
+  readonly #meta: Sqlite.Statement<[], { subscriptionsId: string; recordWrites: number }>;
+  #seenWrites: number | undefined = 0;
   #appliedId: string | undefined = "";
   readonly #since = new Map<string, number>();
   #live = new Map<number, RecordRow>();
@@ -76,7 +77,9 @@ export class Ledger {
     const column = <P extends unknown[]>(sql: string) => this.#sqlite.prepare<P, string>(sql).pluck();
     this.#beats = column("select id from holders where beat_at = ? and misses = 0");
     this.#state = column("select state from wakes where id = ?");
-    this.#subscriptionsId = column("select subscriptions_id from meta");
+    this.#meta = this.#sqlite.prepare(
+      "select subscriptions_id as subscriptionsId, n as recordWrites from meta, record_writes",
+    );
   }
 
   hasCursor(source: string): boolean {
@@ -89,7 +92,7 @@ export class Ledger {
 
   observe(by: Process): void {
     const { journal, settings, lanes, clock } = this.#world();
-    const subscriptionsId = this.#subscriptionsId.get();
+    const { subscriptionsId, recordWrites } = this.#meta.get() ?? {};
     if (subscriptionsId !== this.#appliedId) {
       settings.apply(by.plan);
       journal.say(`${by.name} applies its settings`);
@@ -100,6 +103,24 @@ export class Ledger {
     for (const { id, attempt, holder, state } of this.#held.all())
       lanes.noteClaim(attempt, { id, holder, by, isSession: state === "delivered" });
 
+    if (recordWrites !== this.#seenWrites) this.#observeRecords(by);
+    this.#seenWrites = recordWrites;
+
+    for (const { name, cursor } of this.#cursors.all()) {
+      const { since } = JSON.parse(JSON.parse(cursor));
+      const back = (this.#since.get(name) ?? since) - since;
+      journal.check(back <= 0, "cursor never moves back", `${by.name} moved ${name} back by ${back}ms`);
+      this.#since.set(name, since);
+    }
+    const miscounted = this.#miscounted.get();
+    journal.check(!miscounted, "unread counts are true", `after ${by.name}: ${JSON.stringify(miscounted)}`);
+  }
+
+  close(): void {
+    this.#sqlite.close();
+  }
+
+  #observeRecords(by: Process): void {
     const before = this.#live;
     this.#live = new Map(this.#records.all().map((row) => [row.seq, row]));
     for (const row of this.#live.values()) {
@@ -114,19 +135,6 @@ export class Ledger {
       const entry = this.bySeq.get(seq);
       if (entry?.record.seq === seq && !this.#live.has(seq)) this.#removed(entry, by);
     }
-
-    for (const { name, cursor } of this.#cursors.all()) {
-      const { since } = JSON.parse(JSON.parse(cursor));
-      const back = (this.#since.get(name) ?? since) - since;
-      journal.check(back <= 0, "cursor never moves back", `${by.name} moved ${name} back by ${back}ms`);
-      this.#since.set(name, since);
-    }
-    const miscounted = this.#miscounted.get();
-    journal.check(!miscounted, "unread counts are true", `after ${by.name}: ${JSON.stringify(miscounted)}`);
-  }
-
-  close(): void {
-    this.#sqlite.close();
   }
 
   #added(record: Stored, supersedes: number | null, by: Process): void {
