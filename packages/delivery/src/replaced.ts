@@ -51,7 +51,8 @@ export async function followReplaced(
     await cancelMarks(tx, [row]);
     if (row.wake === null && !subscription.wake && subscriptions.passOver(consumer, record) === undefined) {
       await removeDeliveries(tx, [row]);
-      await addDeliveries(tx, subscriptions, [{ consumer, record, since: tx.now }]);
+      // As if shown, so that it does not fall back to a consumer who would answer the same comment.
+      await addDeliveries(tx, subscriptions, [{ consumer, record, since: tx.now, shown: 1 }]);
     } else if (subscription.markRead) await queueReadMarks(tx, [row]);
   }
 }
