@@ -34,8 +34,7 @@ interface Beat {
 const MISS_MS = 4.5 * SECOND;
 const SILENT_MS = 15 * SECOND;
 
-/** Every wake of a consumer is in one lane. */
-const laneOf = ({ consumer }: WakePayload): string => `${consumer} consumer`;
+const laneOf = ({ consumer, lane }: WakePayload): string => `${consumer} ${lane.key}`;
 
 /** Who is at work in each lane, by the receivers' own word, and the only reasons for which two may be. */
 export class Lanes {
