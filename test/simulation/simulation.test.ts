@@ -33,12 +33,12 @@ test("a seed replays exactly, in another process and after other histories", asy
   expect(new Set(digests(outcomes)).size).toBe(HISTORIES);
 });
 
-/** Runs seed 1 with a statement put at the start of each claim. */
+/** Runs seed 1 with a statement put at the start of each write. */
 function simulateWith(statement: string, logs: string): Promise<Outcome[]> {
-  const from = "const { lanes, waitMs, unknown } = await readyLanes(tx, claimants);";
+  const from = "const result = await work(this.#own(tx));";
   const patch = {
     name: statement,
-    file: "packages/delivery/src/wakes/claim.ts",
+    file: "test/simulation/process.ts",
     from,
     to: `${statement}; ${from}`,
   };

@@ -49,6 +49,22 @@ describe.each(engines)("on %s", (engine) => {
     expect(await unreadKeys(inbox, "lead")).toEqual([]);
   });
 
+  test("a mention stays with the reading lead that acknowledged its comment", async () => {
+    const { openLinear, jump } = await newStage(engine);
+    const { inbox, simulator } = await openLinear({
+      consumers: { main: {}, lead: {} },
+      routes: { default: "main", projects: { "billing*": "lead" } },
+    });
+    const issue = simulator.addIssue({ project: simulator.addProject({ name: "Billing" }) });
+    simulator.mention({ issue, mentionVisibleAfterMs: 5000 });
+    await inbox.sync();
+    const lead = await inbox.consumer("lead");
+    expect((await lead.read({ ack: true })).records).toMatchObject([{ event: "commented" }]);
+    for (const ms of [MINUTE, 10 * MINUTE]) await jump(ms).then(() => inbox.sync());
+    expect(await unreadKeys(inbox, "main")).toEqual([]);
+    expect((await lead.read()).records).toMatchObject([{ event: "mentioned" }]);
+  });
+
   test("a loop notice stays with the lead that it is about", async () => {
     const lead = recorder(({ records }) => (records[0]?.event === "notice" ? away() : undefined));
     const { inbox, main, source, syncAfter } = await routed({
