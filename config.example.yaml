@@ -21,7 +21,7 @@ sync:
     deny_teams: []
     overlap: 2m # how late a notification may appear and still be found
     max_gap: 25h # how far back to report after more than a day without a poll
-    batch_size: 50
+    batch_size: 250
     timeout: 30s
     condense: false # or { exec: [program, argument] }
     mcp: true # offer Linear's own MCP server for writes

@@ -35,9 +35,6 @@ importers:
       graphql:
         specifier: ^16.15.0
         version: 16.15.0
-      graphql-request:
-        specifier: ^7.4.0
-        version: 7.4.0(graphql@16.15.0)
       graphql-ws:
         specifier: ^6.4.3
         version: 6.4.3(graphql@16.15.0)(ws@8.23.4)
@@ -1010,11 +1007,6 @@ packages:
     resolution: {integrity: sha512-5vX/nDit7vXDw6JauGE7CpE4uYWu8XLTDkcL3msqwVRwrtxBqawL1C55INfXGtoyV1DIkWvvPdeKtXuLRGYyLg==}
     engines: {node: '>=14.0.0', yarn: ^1.22.22}
     hasBin: true
-
-  graphql-request@7.4.0:
-    resolution: {integrity: sha512-xfr+zFb/QYbs4l4ty0dltqiXIp07U6sl+tOKAb0t50/EnQek6CVVBLjETXi+FghElytvgaAWtIOt3EV7zLzIAQ==}
-    peerDependencies:
-      graphql: 14 - 16
 
   graphql-ws@6.4.3:
     resolution: {integrity: sha512-wdnv6+iQF0U3rPeaoCALqyFHLE7zansTAqBnsrbwyzgj/Iu0kaglAsA8k3nGDHu9AmeGOQI3uH6C+ojz3DO9AA==}
@@ -2366,11 +2358,6 @@ snapshots:
       - pg-native
       - supports-color
       - typescript
-
-  graphql-request@7.4.0(graphql@16.15.0):
-    dependencies:
-      '@graphql-typed-document-node/core': 3.2.0(graphql@16.15.0)
-      graphql: 16.15.0
 
   graphql-ws@6.4.3(graphql@16.15.0)(ws@8.23.4):
     dependencies:

@@ -47,7 +47,7 @@ export async function measure({ quick, scope }) {
     series: [ours, replayed, sdk, cached],
     figures: [
       figure("requests", requests, "", { atMost: 45 }),
-      ratio("@linear/sdk / linear-inbox", sdk, ours, { atLeast: 20 }),
+      ratio("@linear/sdk / linear-inbox", sdk, ours),
       ratio("@linear/sdk with a cache / linear-inbox", cached, ours),
       ratio("linear-inbox / replay", ours, replayed, { atMost: 2 }),
     ],

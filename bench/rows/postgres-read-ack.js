@@ -42,6 +42,7 @@ async function bossRate(scope, { server, postgres }, records, batchSize) {
 export async function measure({ quick, scope, postgres }) {
   const server = await openServer(scope, postgres);
   const many = makeRecords(quick ? 1000 : 5000);
+  const some = many.slice(0, many.length / 5);
   const few = many.slice(0, many.length / 10);
   const ours = (records, read) => () =>
     scoped((trial) => {
@@ -55,21 +56,26 @@ export async function measure({ quick, scope, postgres }) {
     {
       batches: ours(many, inBatchesOf50),
       bossBatches: theirs(many, BATCH),
+      someBatches: ours(some, inBatchesOf50),
+      bossSomeBatches: theirs(some, BATCH),
       single: ours(few, oneAtATime),
       bossSingle: theirs(few, 1),
     },
   );
   const batches = series("read() then ack(), 50 at a time", "/s", rates.batches);
   const bossBatches = series("pg-boss fetch() then complete(), 50 at a time", "/s", rates.bossBatches);
+  const someBatches = series(`the same with ${number(some.length)} records`, "/s", rates.someBatches);
+  const bossSomeBatches = series(`pg-boss with ${number(some.length)} records`, "/s", rates.bossSomeBatches);
   const single = series("records(), one at a time", "/s", rates.single);
   const bossSingle = series("pg-boss, one at a time", "/s", rates.bossSingle);
   return {
     method: `${number(many.length)} stored records of ${number(RECORD_BYTES)} bytes in batches, and
       ${number(few.length)} one at a time, in a new, analyzed schema each round on one Postgres ${server.version} with fsync
       and synchronous_commit on. pg-boss slows as its backlog grows, so the ratio depends on that size.`,
-    series: [batches, bossBatches, single, bossSingle],
+    series: [batches, bossBatches, someBatches, bossSomeBatches, single, bossSingle],
     figures: [
       ratio("batches of 50 / pg-boss", batches, bossBatches, { atLeast: 3 }),
+      ratio(`the same with ${number(some.length)} records`, someBatches, bossSomeBatches, { atLeast: 3 }),
       ratio("one at a time / pg-boss", single, bossSingle),
     ],
   };

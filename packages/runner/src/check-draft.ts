@@ -1,4 +1,12 @@
-import { ACTOR_KINDS, type Draft, EVENTS, InboxError, notice, type Stop } from "@linear-inbox/core";
+import {
+  ACTOR_KINDS,
+  type Draft,
+  EVENTS,
+  InboxError,
+  jsonBytesOver,
+  notice,
+  type Stop,
+} from "@linear-inbox/core";
 import * as z from "zod";
 
 const MAX_RECORD_BYTES = 10_000_000;
@@ -66,8 +74,8 @@ export function checkDraft(source: string, draft: Draft): Draft {
 
 /** A record past the limit gives way to a notice, so that it cannot block those behind it. */
 export function withinLimit(draft: Draft): Draft {
-  const bytes = Buffer.byteLength(JSON.stringify(draft));
-  if (bytes <= MAX_RECORD_BYTES) return draft;
+  const bytes = jsonBytesOver(draft, MAX_RECORD_BYTES);
+  if (bytes === undefined) return draft;
   const summary = `Skipped ${draft.key}: it has ${bytes} bytes, and a record may have ${MAX_RECORD_BYTES}`;
   return notice({
     key: `oversized:${draft.key}`,

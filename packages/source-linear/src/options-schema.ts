@@ -83,8 +83,8 @@ export const linearSchema = section("account", {
   overlap: duration({ least: SECOND }).prefault("2m"),
   /** How far back to report after more than a day without a poll, or `unlimited`. Default 25h. */
   maxGap: gap.prefault("25h"),
-  /** The most records in one transaction. Default 50. */
-  batchSize: number(1, 100_000).default(50),
+  /** The most records in one transaction. Default 250. */
+  batchSize: number(1, 100_000).default(250),
   /** Shortens long content before it is stored. */
   condense: condenser.optional(),
   /** For each request. Default 30s. */

@@ -121,7 +121,7 @@ const UNKNOWNS: SimulatorOptions[] = [
 
 describe.each(UNKNOWNS)("when Linear behaves as %j", (behaviour) => {
   test("a burst of 1,200 arrives whole and in order, in batches", async () => {
-    const inbox = await started({}, behaviour);
+    const inbox = await started({ batchSize: 50 }, behaviour);
     const rows = burst(inbox.sim, 1200, 500);
     const run = await inbox.poll();
     expect(inbox.ids).toEqual(idsOf(rows));

@@ -23,6 +23,8 @@ export interface Engine {
   readonly label: string;
   /** Column types for migrations: a 64-bit integer, and a primary key that counts up and is never reused. */
   readonly types: { int: string; serial: string };
+  /** For migrations: statements that keep a table's rows of a few kilobytes as they are, which is faster to read. */
+  keepRowsPlain(table: string): string[];
   batchRunner(db: Db): RunBatch;
   /** The start of the path of each holder's lock file. */
   lockPrefix(): string;

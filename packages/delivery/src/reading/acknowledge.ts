@@ -33,13 +33,11 @@ const moveOn = prepared<Reader & { seq: number }>()((db, param) => {
     .where("seq", "<", seq);
 });
 
-/** Moves cursors forward to `seq`, and leaves those that are past it. Tells whether any moved. */
-async function advance(tx: Tx, reader: Reader, seq: number): Promise<boolean> {
-  return Boolean((await moveOn(tx, { ...reader, seq })).numAffectedRows);
-}
-
-const noteConsumed = prepared<{ consumer: string; now: number; moved: boolean }>()((db, param) => {
-  const consumedAt = sql<number>`coalesce(${param(({ now, moved }) => (moved ? now : null))}, consumed_at)`;
+/** It counts as consuming if a cursor is behind `seq`, so it must come before they move. */
+const noteConsumed = prepared<Reader & { now: number; seq: number }>()((db, param) => {
+  const isBehind = sql`exists (select 1 from cursors where consumer = consumers.name
+    and ${isWanted("source", param)} and seq < ${param(({ seq }) => seq)})`;
+  const consumedAt = sql<number>`case when ${isBehind} then ${param(({ now }) => now)} else consumed_at end`;
   const waits = sql<number>`(select count(*) from (select 1 from deliveries
     where consumer = consumers.name and state in ('pending', 'held') limit 1) as one)`;
   return db
@@ -53,14 +51,19 @@ const noteConsumed = prepared<{ consumer: string; now: number; moved: boolean }>
     .returning(waits.as("waits"));
 });
 
-/** Acknowledges up to `seq`. Records in a wake are left to that wake's receipt. */
-export async function acknowledgeIn(tx: Tx, reader: Reader, seq: number): Promise<void> {
-  const { consumer, source } = reader;
-  refuseFuture(tx, seq);
-  const moved = await advance(tx, reader, seq);
-  const [noted] = (await noteConsumed(tx, { consumer, now: tx.now, moved })).rows;
-  if (!noted) throw unknownConsumer(consumer);
-  if (noted.waits === 0) return;
+/** Tells whether the consumer has waiting deliveries too. The statements go out together. */
+async function moveCursors(tx: Tx, reader: Reader, seq: number): Promise<boolean> {
+  const args = { ...reader, seq, now: tx.now };
+  const [
+    {
+      rows: [noted],
+    },
+  ] = await Promise.all([noteConsumed(tx, args), moveOn(tx, args)]);
+  if (!noted) throw unknownConsumer(reader.consumer);
+  return noted.waits > 0;
+}
+
+async function finishWaiting(tx: Tx, { consumer, source }: Reader, seq: number): Promise<void> {
   const finished = await tx.db
     .updateTable("deliveries")
     .set({ state: "done", done_at: tx.now })
@@ -70,7 +73,7 @@ export async function acknowledgeIn(tx: Tx, reader: Reader, seq: number): Promis
     .returning(["consumer", "source", "seq"])
     .execute();
   if (finished.length === 0) return;
-  if (!moved) await noteConsumed(tx, { consumer, now: tx.now, moved: true });
+  await tx.db.updateTable("consumers").set({ consumed_at: tx.now }).where("name", "=", consumer).execute();
   if ((await subscriptionsOf(tx)).byConsumer.get(consumer)?.markRead)
     await queueReadMarks(
       tx,
@@ -78,10 +81,20 @@ export async function acknowledgeIn(tx: Tx, reader: Reader, seq: number): Promis
     );
 }
 
+/** Acknowledges up to `seq`. Records in a wake are left to that wake's receipt. */
+export async function acknowledgeIn(tx: Tx, reader: Reader, seq: number): Promise<void> {
+  refuseFuture(tx, seq);
+  if (await moveCursors(tx, reader, seq)) await finishWaiting(tx, reader, seq);
+}
+
 /** The same as a transaction of its own. Returns what is left. */
 export function acknowledge(store: Store, reader: Reader, seq: number): Promise<UnreadCount> {
   return store.write(async (tx) => {
-    await acknowledgeIn(tx, reader, seq);
+    refuseFuture(tx, seq);
+    // For a plain reader that is all, in one round trip.
+    const [waits, position] = await Promise.all([moveCursors(tx, reader, seq), positionOf(tx, reader)]);
+    if (!waits) return countUnread(position);
+    await finishWaiting(tx, reader, seq);
     return countUnread(await positionOf(tx, reader));
   });
 }

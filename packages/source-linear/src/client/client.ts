@@ -2,6 +2,7 @@ import { formatDuration, type SourceContext, sleep, withDeadline } from "@linear
 import { classify } from "./classify.js";
 import { estimateCost } from "./cost.js";
 import { type Credential, readAuthorization } from "./credential.js";
+import { exchange } from "./exchange.js";
 import { dateOf, quotaOf } from "./headers.js";
 import { failedFor, RequestError } from "./request-error.js";
 
@@ -41,8 +42,6 @@ export function createClient(settings: ClientSettings, context: SourceContext): 
   }
 
   async function send(query: string, variables: Record<string, unknown>): Promise<Answer> {
-    // Loaded here, so that commands that never reach Linear do not load GraphQL.
-    const { exchange } = await import("./exchange.js");
     key ??= inTime("The source of the API key", () => readAuthorization(settings.credential));
     const authorization = await key;
     signal.throwIfAborted();

@@ -1,5 +1,5 @@
 import { messageOf } from "@linear-inbox/core";
-import { ClientError, GraphQLClient } from "graphql-request";
+
 import { readBody } from "./body.js";
 import type { Reply } from "./classify.js";
 import { redact } from "./credential.js";
@@ -28,31 +28,23 @@ function unreachable(error: unknown, { url, authorization }: Exchange): RequestE
 
 /** One POST. Rejects only if no response came. */
 export async function exchange(request: Exchange): Promise<Reply> {
-  const { url, authorization, query, variables, fetch, signal } = request;
-  let head: Reply | undefined;
-  let text = "";
-
-  const client = new GraphQLClient(url, {
-    headers: { authorization, accept: "application/json" },
+  const { url, authorization, query, variables, signal } = request;
+  // A user's `fetch` may throw before it gives a promise.
+  const send: typeof fetch = async (input, init) => request.fetch(input, init);
+  const response = await send(url, {
+    method: "POST",
+    headers: { authorization, accept: "application/json", "content-type": "application/json" },
+    body: JSON.stringify({ query, variables, operationName: /^\w+ (\w+)/.exec(query)?.[1] }),
     redirect: "manual",
-    async fetch(input, init) {
-      const response = await fetch(input, init);
-      request.onHeaders(response.headers);
-      const body = await readBody(response);
-      head = { status: response.status, headers: response.headers, damage: body.damage };
-      text = body.text;
-      // The library would read without a limit, and parse only what is labelled as JSON.
-      return new Response(text, { headers: { "content-type": "application/json" } });
-    },
-  });
-
+    signal,
+  }).catch((error: unknown) => Promise.reject(unreachable(error, request)));
+  const { status, headers } = response;
+  request.onHeaders(headers);
+  const { text, damage } = await readBody(response);
   try {
-    const { data } = await client.rawRequest({ query, variables, signal });
-    return { status: 200, headers: new Headers(), ...head, data };
-  } catch (error) {
-    if (!head) throw unreachable(error, request);
-    if (error instanceof ClientError) return { ...head, errors: error.response.errors };
-    const isCutOff = error instanceof SyntaxError && /^\s*(\{|$)/.test(text);
-    return { ...head, damage: head.damage ?? (isCutOff ? "cut-off" : undefined) };
+    const { data, errors } = JSON.parse(text) ?? {};
+    return { status, headers, data, errors };
+  } catch {
+    return { status, headers, damage: damage ?? (/^\s*(\{|$)/.test(text) ? "cut-off" : undefined) };
   }
 }

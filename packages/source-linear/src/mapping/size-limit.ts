@@ -1,11 +1,11 @@
-import type { EventDraft } from "@linear-inbox/core";
+import { type EventDraft, jsonBytesOver } from "@linear-inbox/core";
 import { contentOf } from "./content.js";
 import type { LinearData } from "./data.js";
 
 const MAX_RECORD_BYTES = 8 * 1024 * 1024;
 
 function fits(draft: EventDraft<LinearData>): boolean {
-  return Buffer.byteLength(JSON.stringify(draft)) <= MAX_RECORD_BYTES;
+  return jsonBytesOver(draft, MAX_RECORD_BYTES) === undefined;
 }
 
 function withoutTexts(data: LinearData): LinearData {

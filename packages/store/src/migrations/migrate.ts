@@ -4,7 +4,7 @@ import type { Db, Engine } from "../engine.js";
 import { schema1 } from "./schema-1.js";
 import { schema2 } from "./schema-2.js";
 
-type Migration = (types: Engine["types"]) => string;
+type Migration = (types: Engine["types"], engine: Engine) => string;
 
 /** Forward only. A released migration never changes: add the next one. */
 const MIGRATIONS: readonly Migration[] = [schema1, schema2];
@@ -41,7 +41,8 @@ export async function migrate(engine: Engine): Promise<void> {
     const version = await versionOf(engine, db);
     if (version === 0) await engine.claim(db);
     for (const migration of MIGRATIONS.slice(version)) {
-      for (const statement of migration(engine.types).split(";")) await sql.raw(statement).execute(db);
+      for (const statement of migration(engine.types, engine).split(";"))
+        await sql.raw(statement).execute(db);
     }
     await db.updateTable("meta").set({ version: SCHEMA_VERSION }).execute();
   });

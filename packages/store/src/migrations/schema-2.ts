@@ -107,7 +107,7 @@ const lanes = `
     update wakes set holder = 'schema-1', deadline = lease_until - 5000
       where lease_until is not null and id in (select open_wake from lanes);
     insert into holders (id, process, consumers, beat_at, misses)
-      select distinct holder, 'an earlier version', '[]', 0, 3 from wakes where holder is not null`;
+      select distinct holder, '(of an earlier version)', '[]', 0, 3 from wakes where holder is not null`;
 
 const leftovers = `
     drop index deliveries_by_issue;
@@ -120,5 +120,5 @@ const leftovers = `
     alter table wakes drop column lease_until;
     alter table consumers drop column attached_until`;
 
-export const schema2 = (types: Engine["types"]): string =>
-  [tables(types), loopGuard, readMarks, lanes, leftovers].join(";");
+export const schema2 = (types: Engine["types"], engine: Engine): string =>
+  [tables(types), loopGuard, readMarks, lanes, leftovers, ...engine.keepRowsPlain("records")].join(";");

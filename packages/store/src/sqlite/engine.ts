@@ -86,6 +86,7 @@ export function openSqlite(path: string, clock: Clock): Engine {
   return {
     label: path,
     types: { int: "integer", serial: "integer primary key autoincrement" },
+    keepRowsPlain: () => [],
     batchRunner: () => runBatch,
     lockPrefix: () => `${realpathSync(path)}-holder-`,
     read: transaction("begin"),
