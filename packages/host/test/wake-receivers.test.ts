@@ -119,6 +119,7 @@ describe.each(engines)("on %s", (engine) => {
       id: wakes[0]?.id,
       consumer: "coder",
       attempt: 1,
+      lane: { key: "consumer", turn: 1, session: expect.any(String) },
       records: [expect.objectContaining({ seq: 1, key: "snowman ☃" })],
       prompt: expect.stringContaining("Content of snowman ☃"),
     });

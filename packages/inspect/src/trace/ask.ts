@@ -7,6 +7,7 @@ import {
   toFault,
   withDeadline,
 } from "@linear-inbox/core";
+import { stopsWanted } from "@linear-inbox/delivery";
 import { sourceCursor } from "@linear-inbox/store";
 import type { Inspected } from "../inspected.js";
 import type { TraceStep, Verdict } from "./report.js";
@@ -35,8 +36,11 @@ export async function askSources(
   let failure: unknown = sources.length === 0 ? nothingToPoll() : undefined;
   for (const source of sources) {
     try {
-      const cursor = await store.read((tx) => sourceCursor(tx, source.name));
-      const answer = await source.explain?.(target, { ...runtime, cursor, signal, onQuota() {} });
+      const place = await store.read(async (tx) => ({
+        cursor: await sourceCursor(tx, source.name),
+        stops: await stopsWanted(tx),
+      }));
+      const answer = await source.explain?.(target, { ...runtime, ...place, signal, onQuota() {} });
       if (answer) answers.push(answer);
     } catch (error) {
       failure = error;

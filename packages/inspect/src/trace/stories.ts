@@ -33,6 +33,8 @@ const DROP_FIXES: Record<string, string> = {
   own_action:
     "The key's owner did this, and one's own actions wake nobody. Give the agent a service account.",
   own_reply: "This is the inbox's own reply, which never comes back as a record.",
+  not_closed:
+    "The issue was not closed when it was polled. For every change of state, add issueStatusChanged to types.",
   include_bots: `Set include_bots to true. ${AGAIN}`,
   deny_actors: `Take that entry out of deny_actors. ${AGAIN}`,
   deny_teams: `Take that entry out of deny_teams. ${AGAIN}`,
