@@ -5,7 +5,7 @@ import { bundleCommand } from "./bundle.js";
 
 const USAGE = `Usage: npm run soak -- simulation [--histories N] [--seed S] [--jobs J]
        npm run soak -- faults [--kills N] [--seed S] [--database URL]
-       npm run soak -- teeth [--histories N]`;
+       npm run soak -- teeth [--histories N] [--only NAME]`;
 
 /** Each tells whether it passed, or throws. */
 const SOAKS = {

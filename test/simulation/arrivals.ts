@@ -3,7 +3,7 @@ import type { Notification } from "@linear-inbox/simulator";
 import type { Row } from "./workspace.js";
 import type { World } from "./world.js";
 
-function keyOf({ id, type, comment, actor, reactionEmoji }: Notification): string {
+export function keyOf({ id, type, comment, actor, reactionEmoji }: Notification): string {
   if (type === "issueCommentReaction") return `reaction:${comment?.id}:${actor?.id}:${reactionEmoji}`;
   return comment ? `comment:${comment.id}` : `notification:${id}`;
 }
@@ -62,4 +62,15 @@ export function arrive({ dice, plan, workspace }: World): void {
   kinds[
     dice.weighted({ plain: 20, ties: 6, late: 10, pair: 16, filtered: 6, poison: 3, tidied: 3, burst: 1 })
   ]();
+}
+
+/** Several comments on one issue, and then one on each of some others. */
+export function arriveInLanes({ dice, plan, workspace }: World): void {
+  const { linear, issues, users } = workspace;
+  const backlog = Array(dice.between(1, 3)).fill(dice.pick(issues));
+  for (const issue of [...backlog, ...issues.filter(() => dice.chance(0.6))]) {
+    const source = dice.pick(plan.sources);
+    const notification = linear.comment({ to: users[source], issue });
+    workspace.add({ notification, source, key: keyOf(notification), wanted: true });
+  }
 }

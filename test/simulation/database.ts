@@ -3,13 +3,14 @@ import type { Clock } from "@linear-inbox/core";
 import { openStore, type Store } from "@linear-inbox/store";
 import Sqlite from "better-sqlite3";
 
-/** So that the ledger reads the records again only after a commit that touched them. */
+/** So that the ledger reads the records and stops again only after a commit that touched them. */
 const COUNT_RECORD_WRITES = [
   "create table record_writes as select 0 as n",
   ...["insert", "update", "delete"].map(
     (write) =>
       `create trigger count_${write} after ${write} on records begin update record_writes set n = n + 1; end`,
   ),
+  "create trigger count_stop after insert on stops begin update record_writes set n = n + 1; end",
 ].join(";");
 
 let empty: Buffer | undefined;

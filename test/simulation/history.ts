@@ -17,7 +17,9 @@ import { Scheduler } from "./scheduler.js";
 import { SettingsInForce } from "./settings.js";
 import { settle } from "./settle.js";
 import { sync, takeSteps } from "./steps.js";
+import { Stops } from "./stops.js";
 import { Testimony } from "./testimony.js";
+import { Turns } from "./turns.js";
 import { Workspace } from "./workspace.js";
 import type { World } from "./world.js";
 
@@ -52,6 +54,8 @@ async function createWorld(
     machines: plan.machines.map((name) => new Machine(name, scheduler)),
     lockFiles: new Map(),
     lanes: new Lanes(() => world),
+    turns: new Turns(() => world),
+    stops: new Stops(() => world),
     receipts: new Receipts(() => world),
     workspace: new Workspace(() => world, plan, seed, trueTime),
     ledger: new Ledger(() => world, path),

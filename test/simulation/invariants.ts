@@ -29,21 +29,20 @@ export function checkStoredOrNoticed(world: World): void {
     const isExplained = row.excuse ?? records.some((record) => covers(record, row));
     world.journal.check(isExplained, "stored or noticed", `${row.notification.id} is lost`);
   }
+  // The stops of a gap are looked for all the same.
+  world.stops.checkAllStored((row) => records.some((one) => one.data.notice !== "gap" && covers(one, row)));
 }
 
 /** The stored records that are for this consumer, and that by its own word it has not consumed. */
-export function owedTo({ ledger, settings, testimony }: World, consumer: ConsumerPlan): Entry[] {
-  return [...ledger.entries.values()].filter(
-    (entry) =>
-      !entry.removed && settings.owes(consumer.name, entry) && !testimony.hasConsumed(consumer, entry),
-  );
+export function owedTo({ ledger, testimony }: World, consumer: ConsumerPlan): Entry[] {
+  return [...ledger.entries.values()].filter((entry) => !entry.removed && testimony.lacks(consumer, entry));
 }
 
 /** Needs a moment at which no other process runs. */
 export async function checkConsumedOrListed(world: World, inbox: Inbox): Promise<void> {
-  const { journal, ledger, plan, testimony } = world;
+  const { journal, ledger, plan, testimony, stops } = world;
   const wakes = await inbox.wakes({ limit: 1000 });
-  const unsettled = wakes.filter(({ state }) => state !== "consumed" && state !== "unavailable");
+  const unsettled = wakes.filter(({ state }) => !["consumed", "unavailable", "stopped"].includes(state));
   if (unsettled.some(({ state }) => state === "uncertain")) journal.count("listed uncertain");
   if ((await inbox.consumers()).some(({ held }) => held > 0)) journal.count("listed held");
 
@@ -59,7 +58,10 @@ export async function checkConsumedOrListed(world: World, inbox: Inbox): Promise
       [...records.map(({ seq }) => seq), ...inWakes].map((seq) => ledger.bySeq.get(seq)),
     );
     for (const entry of owedTo(world, consumer)) {
-      journal.check(listed.has(entry), "consumed or listed", `${name} lost ${entry.record.seq}`);
+      const rule = stops.hasStopOnIssue(name, entry.record)
+        ? "nothing newer is withdrawn"
+        : "consumed or listed";
+      journal.check(listed.has(entry), rule, `${name} lost ${entry.record.seq}`);
     }
   }
 }

@@ -1,14 +1,22 @@
 import { SECOND } from "@linear-inbox/core";
 import type { WakePayload } from "@linear-inbox/host";
-import { TIMEOUT_MS } from "./plan.js";
+import { type ConsumerPlan, laneOf, TIMEOUT_MS } from "./plan.js";
 import type { Process } from "./process.js";
 import type { World } from "./world.js";
 
 /** One attempt at a wake, from the commit that gave it to a process. */
 export interface Claim {
   id: string;
+  consumer: string;
+  seqs: number[];
+  per: ConsumerPlan["per"];
+  lane: string;
   holder: string;
   by: Process;
+  /** The number of that commit. */
+  commit: number;
+  /** When its receiver finished in good order, by the scheduler. */
+  doneAt?: number;
   /** By the clock. */
   deadline: number;
   /** The version of the settings that was in force. */
@@ -22,6 +30,9 @@ export interface Work {
   claim: Claim;
   /** By the timers of its machine. */
   startedAt: number;
+  isElsewhere: boolean;
+  /** Whether it has been told to end. */
+  isTold(): boolean;
 }
 
 interface Beat {
@@ -34,13 +45,19 @@ interface Beat {
 const MISS_MS = 4.5 * SECOND;
 const SILENT_MS = 15 * SECOND;
 
-const laneOf = ({ consumer, lane }: WakePayload): string => `${consumer} ${lane.key}`;
+/** The inbox knows of work that goes on elsewhere only if the process lived to store that. */
+function isAlive({ claim, isElsewhere }: Work): boolean {
+  return isElsewhere ? claim.by.troubledUntil < 0 : !claim.by.dead;
+}
+
+function excuseOf({ claim, startedAt }: Work): Claim["givenUp"] | "a timeout" {
+  return claim.givenUp ?? (claim.by.machine.awakeMs - startedAt >= TIMEOUT_MS ? "a timeout" : undefined);
+}
 
 /** Who is at work in each lane, by the receivers' own word, and the only reasons for which two may be. */
 export class Lanes {
   readonly #world: () => World;
-  /** By consumer and lane. */
-  readonly #atWork = new Map<string, Set<Work>>();
+  readonly #atWork = new Set<Work>();
   /** By wake id and attempt. */
   readonly #claims = new Map<string, Claim>();
   /** The last of each holder. */
@@ -57,10 +74,21 @@ export class Lanes {
     return this.#claims.get(`${id} ${attempt}`);
   }
 
-  noteClaim(attempt: number, claim: Pick<Claim, "id" | "holder" | "by" | "isSession">): void {
-    if (this.claimOf(claim.id, attempt)) return;
-    const { clock, settings } = this.#world();
-    const terms = { deadline: clock.now() + TIMEOUT_MS, version: settings.version };
+  /** Oldest first. */
+  claimsOf(consumer: string): Claim[] {
+    return [...this.#claims.values()].filter((claim) => claim.consumer === consumer);
+  }
+
+  noteClaim(
+    attempt: number,
+    claim: Pick<Claim, "id" | "consumer" | "seqs" | "holder" | "by" | "isSession">,
+  ): void {
+    const { clock, settings, ledger } = this.#world();
+    const { version } = settings;
+    const per = this.claimOf(claim.id, 1)?.per ?? settings.of(claim.consumer, version)[0]?.per ?? "consumer";
+    const record = ledger.bySeq.get(claim.seqs[0] ?? 0)?.record;
+    const lane = record ? laneOf(per, record) : "";
+    const terms = { deadline: clock.now() + TIMEOUT_MS, version, per, lane, commit: ledger.commits };
     this.#claims.set(`${claim.id} ${attempt}`, { ...claim, ...terms });
   }
 
@@ -78,14 +106,16 @@ export class Lanes {
   /** Call it with each commit, before its heartbeat is noted. */
   noteCommit(by: Process): void {
     const now = this.#world().clock.now();
+    // With no process to keep its timeout, such work goes by the clock.
+    for (const work of this.#atWork) if (work.isElsewhere && now >= work.claim.deadline) this.end(work);
     for (const claim of this.#claims.values()) {
+      if (claim.givenUp || claim.by.dead) continue;
       const beat = this.#beats.get(claim.holder);
-      if (!beat || claim.givenUp || claim.by.dead) continue;
+      if (!beat) continue;
       const missed = this.#breaks - beat.breaks + Math.floor((this.#watchedMs() - beat.watchedMs) / MISS_MS);
       if (missed >= 3 && now >= claim.deadline) claim.givenUp = "a silent holder";
-      const isInDoubt = by.machine !== claim.by.machine && Math.abs(now - beat.clock) > SILENT_MS;
       // Whoever acknowledges a session's wake speaks for the session.
-      if (this.#settling.get(by) === claim.id && (isInDoubt || claim.isSession))
+      if (this.#settling.get(by) === claim.id && (this.#isInDoubt(claim, by) || claim.isSession))
         claim.givenUp = "a wake settled by hand";
     }
   }
@@ -95,31 +125,70 @@ export class Lanes {
     await settle().finally(() => this.#settling.delete(by));
   }
 
-  /** A receiver is called. Returns what it calls when it has ended. */
-  begin(wake: WakePayload, by: Process): () => void {
+  /** Whoever stops a wake by hand also says that a holder in doubt has gone. */
+  noteStopByHand(by: Process): void {
+    const { ledger } = this.#world();
+    for (const claim of this.#claims.values())
+      if (this.#isInDoubt(claim, by) && ledger.stateOf(claim.id) === "stopped")
+        claim.givenUp ??= "a wake settled by hand";
+  }
+
+  /** A receiver is called. It is at work until `end`. */
+  begin(wake: WakePayload, by: Process, isTold: () => boolean): Work {
     const { journal } = this.#world();
     const claim = this.claimOf(wake.id, wake.attempt);
     journal.check(claim?.by === by, "one at work in a lane", `${by.name} has no claim to ${wake.id}`);
-    if (!claim) return () => {};
-    const lane = this.#atWork.get(laneOf(wake)) ?? new Set();
-    this.#atWork.set(laneOf(wake), lane);
-    for (const other of lane) {
-      const { id, by: holder, givenUp } = other.claim;
-      if (holder.dead) continue;
-      const isOverdue = holder.machine.awakeMs - other.startedAt >= TIMEOUT_MS;
+    if (!claim) throw new Error(`${wake.id} was never claimed`);
+    this.#checkRoom(claim);
+    const work = { claim, startedAt: by.machine.awakeMs, isElsewhere: false, isTold };
+    this.#atWork.add(work);
+    by.working++;
+    return work;
+  }
+
+  end(work: Work): void {
+    if (this.#atWork.delete(work) && !work.isElsewhere) work.claim.by.working--;
+  }
+
+  /** The function returns `delivered`, and the work goes on without its process. */
+  handOver(work: Work): void {
+    work.isElsewhere = true;
+    work.claim.by.working--;
+  }
+
+  endElsewhere(id: string): void {
+    for (const work of this.#atWork) if (work.isElsewhere && work.claim.id === id) this.end(work);
+  }
+
+  /** Those that the inbox must still take to be at work on this wake. */
+  workOn(id: string): Work[] {
+    return [...this.#atWork].filter((work) => work.claim.id === id && isAlive(work) && !excuseOf(work));
+  }
+
+  #checkRoom(claim: Claim): void {
+    const { journal, plan } = this.#world();
+    const { id, by, consumer, lane } = claim;
+    let count = 1;
+    for (const other of this.#atWork) {
+      if (other.claim.consumer !== consumer || !isAlive(other)) continue;
       // A process that froze between its claim and the call brings the earlier wake last.
-      const reason = givenUp ?? claim.givenUp ?? (isOverdue ? "a timeout" : undefined);
-      const overlap = `${wake.id} began in ${by.name} while ${id} was at work in ${holder.name}`;
+      const reason = excuseOf(other) ?? claim.givenUp;
+      if (!reason) count++;
+      // Lanes made under two values of `per` may hold the same issue.
+      if (other.claim.lane !== lane && other.claim.per === claim.per) continue;
+      const overlap = `${id} began in ${by.name} while ${other.claim.id} was at work in ${other.claim.by.name}`;
       journal.check(reason, "one at work in a lane", overlap);
       if (reason) journal.count(`overlap after ${reason}`, overlap);
     }
-    const work = { claim, startedAt: by.machine.awakeMs };
-    lane.add(work);
-    by.working++;
-    return () => {
-      lane.delete(work);
-      by.working--;
-    };
+    const limit = plan.consumers.find(({ name }) => name === consumer)?.concurrency ?? 1;
+    journal.check(count <= limit, "no more than concurrency", `${id} makes ${count} at work for ${consumer}`);
+    if (count > 1) journal.count(count === limit ? "lanes at their limit" : "lanes side by side");
+  }
+
+  #isInDoubt(claim: Claim, by: Process): boolean {
+    const now = this.#world().clock.now();
+    const beat = this.#beats.get(claim.holder);
+    return by.machine !== claim.by.machine && Math.abs(now - (beat?.clock ?? now)) > SILENT_MS;
   }
 
   /** It is behind during a break, in which nothing commits. */

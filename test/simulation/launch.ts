@@ -6,7 +6,7 @@ import { inboxOf } from "../../packages/host/src/inbox.js";
 import { loadSettings } from "../../packages/host/src/load-settings.js";
 import { type ConsumerPlan, LEAD, STAND_IN, TIMEOUT_MS } from "./plan.js";
 import { Process } from "./process.js";
-import { handlerOf } from "./receivers.js";
+import { handlerOf, onStopOf } from "./receivers.js";
 import type { World } from "./world.js";
 
 export interface Running {
@@ -19,7 +19,11 @@ export interface Running {
 function consumerConfig(world: World, process: Process, consumer: ConsumerPlan): ConsumerConfig {
   const { kind, events, markRead, following, attempts, maxRecords, maxPerIssue } = consumer;
   if (kind === "reader") return { match: { events }, markRead };
-  const receiver = kind === "session" ? { mcp: true } : { handler: handlerOf(world, process, consumer) };
+  const { per, concurrency, order, stopOn } = consumer;
+  const onStop = consumer.onStop ? onStopOf(world, process) : undefined;
+  const receiver =
+    kind === "session" ? { mcp: true } : { handler: handlerOf(world, process, consumer), onStop };
+  const lanes = { per, stopOn, ...(per !== "consumer" && { concurrency, order }) };
   const onUncertain = attempts > 1 ? "retry" : "hold";
   const rules = {
     following,
@@ -28,7 +32,7 @@ function consumerConfig(world: World, process: Process, consumer: ConsumerPlan):
     maxAttempts: attempts,
     timeout: `${TIMEOUT_MS / SECOND}s`,
   };
-  return { match: { events }, markRead, wake: { ...receiver, ...rules, onUncertain } };
+  return { match: { events }, markRead, wake: { ...receiver, ...rules, ...lanes, onUncertain } };
 }
 
 function optionsOf(world: World, process: Process): InboxOptions {

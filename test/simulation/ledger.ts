@@ -1,4 +1,4 @@
-import { HOUR, type InboxRecord } from "@linear-inbox/core";
+import { HOUR, type InboxRecord, type StopKind } from "@linear-inbox/core";
 import Sqlite from "better-sqlite3";
 import { LEAD, STAND_IN } from "./plan.js";
 import type { Process } from "./process.js";
@@ -9,6 +9,7 @@ export type Stored = InboxRecord<{
   notificationIds?: string[];
   notice?: "gap" | "unreadable" | "clock" | "loop";
   notificationId?: string;
+  consumer?: string;
   from?: string;
   to?: string;
 }>;
@@ -20,6 +21,8 @@ export interface Entry {
   record: Stored;
   /** The version of the settings under which `record` was stored. */
   version: number;
+  /** By the clock: when it was last stored, replaced or moved. */
+  changedAt: number;
   removed?: "by retention" | "by a purge";
 }
 
@@ -36,6 +39,15 @@ interface HeldRow {
   attempt: number;
   holder: string;
   state: string;
+  consumer: string;
+  seqs: string;
+}
+
+interface StopRow {
+  consumer: string;
+  source: string;
+  key: string;
+  kind: StopKind;
 }
 
 const MAX_GAP_MS = 25 * HOUR;
@@ -46,12 +58,16 @@ export const idOf = ({ source, key }: { source: string; key: string }): string =
 export class Ledger {
   readonly entries = new Map<string, Entry>();
   readonly bySeq = new Map<number, Entry>();
+  /** By consumer and issue: those that the loop guard has told of. */
+  readonly guarded = new Set<string>();
+  commits = 0;
   readonly #world: () => World;
   readonly #sqlite: Sqlite.Database;
   readonly #records: Sqlite.Statement<[], RecordRow>;
   readonly #cursors: Sqlite.Statement<[], { name: string; cursor: string }>;
   readonly #miscounted: Sqlite.Statement;
   readonly #held: Sqlite.Statement<[], HeldRow>;
+  readonly #stops: Sqlite.Statement<[], StopRow>;
   readonly #beats: Sqlite.Statement<[number], string>;
   readonly #state: Sqlite.Statement<[string], string>;
   readonly #meta: Sqlite.Statement<[], { subscriptionsId: string; recordWrites: number }>;
@@ -72,8 +88,9 @@ export class Ledger {
       (select count(*) from records where records.source = cursors.source and records.seq > cursors.seq
         and records.seq not in (select seq from addressed_records))`);
     this.#held = this.#sqlite.prepare(
-      "select id, attempt, holder, state from wakes where holder is not null",
+      "select id, attempt, holder, state, consumer, seqs from wakes where holder is not null",
     );
+    this.#stops = this.#sqlite.prepare("select consumer, source, key, kind from stops");
     const column = <P extends unknown[]>(sql: string) => this.#sqlite.prepare<P, string>(sql).pluck();
     this.#beats = column("select id from holders where beat_at = ? and misses = 0");
     this.#state = column("select state from wakes where id = ?");
@@ -91,7 +108,8 @@ export class Ledger {
   }
 
   observe(by: Process): void {
-    const { journal, settings, lanes, clock } = this.#world();
+    const { journal, settings, lanes, stops, clock } = this.#world();
+    this.commits++;
     const { subscriptionsId, recordWrites } = this.#meta.get() ?? {};
     if (subscriptionsId !== this.#appliedId) {
       settings.apply(by.plan);
@@ -100,11 +118,16 @@ export class Ledger {
     this.#appliedId = subscriptionsId;
     lanes.noteCommit(by);
     for (const holder of this.#beats.all(clock.now())) lanes.noteBeat(holder);
-    for (const { id, attempt, holder, state } of this.#held.all())
-      lanes.noteClaim(attempt, { id, holder, by, isSession: state === "delivered" });
 
-    if (recordWrites !== this.#seenWrites) this.#observeRecords(by);
+    stops.noteCommit(by);
+    if (recordWrites !== this.#seenWrites) {
+      for (const { consumer, ...stop } of this.#stops.all()) stops.noteStored(consumer, stop);
+      this.#observeRecords(by);
+    }
     this.#seenWrites = recordWrites;
+    for (const { attempt, state, seqs, ...wake } of this.#held.all())
+      if (!lanes.claimOf(wake.id, attempt))
+        lanes.noteClaim(attempt, { ...wake, by, seqs: JSON.parse(seqs), isSession: state === "delivered" });
 
     for (const { name, cursor } of this.#cursors.all()) {
       const { since } = JSON.parse(JSON.parse(cursor));
@@ -138,14 +161,20 @@ export class Ledger {
   }
 
   #added(record: Stored, supersedes: number | null, by: Process): void {
-    const { journal, settings } = this.#world();
+    const { journal, settings, clock } = this.#world();
     const { seq, event, data } = record;
     const what = `${seq} ${event} ${idOf(record)}`;
     journal.count("stored record", `${what} by ${by.name}`);
     journal.check(seq > this.#lastSeq, "stored once", `${what} reuses a seq`);
     this.#lastSeq = seq;
 
-    const entry = this.entries.get(idOf(record)) ?? { versions: [], record, version: settings.version };
+    const entry = this.entries.get(idOf(record)) ?? {
+      versions: [],
+      record,
+      version: settings.version,
+      changedAt: 0,
+    };
+    entry.changedAt = clock.now();
     const [old] = entry.versions.slice(-1);
     const replaces = old?.seq === supersedes && old.event !== "mentioned" && event === "mentioned";
     journal.check(!old || (replaces && !entry.removed), "stored once", `${what} was record ${old?.seq}`);
@@ -158,6 +187,7 @@ export class Ledger {
       const reported = Date.parse(record.createdAt) - Date.parse(data.to ?? "");
       journal.check(reported >= MAX_GAP_MS, "stored or noticed", `${what} skips part of the last 25 hours`);
     }
+    if (data.notice === "loop") this.guarded.add(`${data.consumer} ${record.scope?.issue?.id}`);
     if (data.notice) journal.count(`notice ${data.notice}`);
     else this.#addedEvent(record, old, by);
   }
@@ -198,6 +228,7 @@ export class Ledger {
     if (!entry) return;
     if (record.route === entry.record.route) journal.count("pair amended", `${record.seq}`);
     else if (record.data.notice !== "loop") this.#moved(entry, record);
+    entry.changedAt = this.#world().clock.now();
     entry.versions.splice(-1, 1, record);
     entry.record = record;
     this.#checkRows(record);
@@ -216,7 +247,7 @@ export class Ledger {
   }
 
   #removed(entry: Entry, by: Process): void {
-    const { journal, plan, testimony, settings } = this.#world();
+    const { journal, plan, testimony } = this.#world();
     const { record } = entry;
     entry.removed = by.job === "purge" ? "by a purge" : "by retention";
     journal.count(`removed ${entry.removed}`, `${record.seq}`);
@@ -225,9 +256,8 @@ export class Ledger {
       return;
     }
     for (const consumer of plan.consumers) {
-      const isOwed = settings.owes(consumer.name, entry) && !testimony.hasConsumed(consumer, entry);
       journal.check(
-        !isOwed,
+        !testimony.lacks(consumer, entry),
         "kept until consumed",
         `${record.seq} was removed before ${consumer.name} had it`,
       );

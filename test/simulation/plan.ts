@@ -1,4 +1,10 @@
-import { type InboxRecord, type RecordEvent, SECOND } from "@linear-inbox/core";
+import {
+  type InboxRecord,
+  type LaneRules,
+  type RecordEvent,
+  SECOND,
+  type StopKind,
+} from "@linear-inbox/core";
 import type { SimulatorOptions } from "@linear-inbox/simulator";
 import type { Dice } from "./dice.js";
 
@@ -16,6 +22,12 @@ export interface ConsumerPlan {
   attempts: number;
   maxRecords: number;
   maxPerIssue: number;
+  per: LaneRules["per"];
+  /** It applies unless `per` is `consumer`. */
+  concurrency: number;
+  order: LaneRules["order"];
+  stopOn: StopKind[];
+  onStop: boolean;
 }
 
 /** The config of a history. Reloads change it, and a process keeps the one that it last loaded. */
@@ -37,6 +49,8 @@ export function drawEvents(dice: Dice): RecordEvent[] {
 }
 
 function drawConsumer(dice: Dice, name: string, kind: ConsumerPlan["kind"]): ConsumerPlan {
+  const per = kind === "reader" ? "consumer" : dice.weighted({ consumer: 3, issue: 5, source: 1 });
+  const stops = kind !== "reader" && dice.chance(per === "issue" ? 0.9 : 0.5);
   return {
     name,
     kind,
@@ -44,8 +58,13 @@ function drawConsumer(dice: Dice, name: string, kind: ConsumerPlan["kind"]): Con
     markRead: dice.chance(0.25),
     following: true,
     attempts: dice.pick([1, 3]),
-    maxRecords: dice.pick([2, 40, 40]),
-    maxPerIssue: dice.pick([1, 1, 2, 20, 20]),
+    maxRecords: dice.pick([1, 2, 40, 40]),
+    maxPerIssue: dice.pick([1, 1, 2, 20, 20, 20]),
+    per,
+    concurrency: dice.pick([1, 2, 3]),
+    order: dice.weighted({ oldest: 3, priority: 1 }),
+    stopOn: (["unassigned", "closed", "comment"] as const).filter(() => stops && dice.chance(0.9)),
+    onStop: dice.chance(0.7),
   };
 }
 
@@ -86,4 +105,10 @@ export function isFor(
   const hasRoute = routed && (name === LEAD || name === STAND_IN);
   if (hasRoute && record.route !== name) return false;
   return record.event === "notice" || events.length === 0 || events.includes(record.event);
+}
+
+/** The same for lanes. It starts with the `per` under which it was made. */
+export function laneOf(per: ConsumerPlan["per"], { source, scope }: InboxRecord): string {
+  if (per === "consumer") return per;
+  return per === "source" ? `${per} ${source}` : `${per} ${source} ${scope?.issue?.id}`;
 }

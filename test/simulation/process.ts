@@ -10,6 +10,9 @@ import type { World } from "./world.js";
 type Mishap = "crash before" | "crash after" | "freeze" | "storage fault" | "lost answer";
 type Watcher = Parameters<Store["watch"]>[0];
 
+/** By then rivals have given up on a process that was killed, even on another machine. */
+const RECOVERY_MS = MINUTE;
+
 const CHANGES = CompiledQuery.raw("select total_changes() as changes");
 
 async function changesSoFar({ db }: Tx): Promise<number | undefined> {
@@ -39,6 +42,7 @@ export class Process implements Owner {
   readonly #watchers = new Set<Watcher>();
   readonly #riskPerCommit: number;
   #lastTurnAt = 0;
+  #failedAt = -1;
 
   constructor(
     world: World,
@@ -53,7 +57,10 @@ export class Process implements Owner {
     this.name = `${job}#${world.processes.push(this)}`;
     this.#riskPerCommit = steady ? 0 : dice.pick([0, 0, 0.1, 0.3]);
     this.clock = { now: clock.now, setTimer: (callback, ms) => scheduler.after(ms, callback, this) };
-    const log = (text: string): void => journal.say(`${this.name} logs: ${text}`);
+    const log = (text: string): void => {
+      journal.say(`${this.name} logs: ${text}`);
+      world.workspace.noteWarning(text);
+    };
     this.runtime = {
       clock: this.clock,
       random: dice.fraction,
@@ -73,12 +80,18 @@ export class Process implements Owner {
     };
   }
 
+  /** The end of its latest crash, freeze, sleep or failed transaction, or -1. */
+  get troubledUntil(): number {
+    return Math.max(this.#failedAt, this.frozenUntil || -1);
+  }
+
   get isCutOff(): boolean {
     return this.machine.cutOffUntil > this.#world.scheduler.elapsed;
   }
 
   crash(): void {
     this.dead = true;
+    this.#failedAt = this.#world.scheduler.elapsed + RECOVERY_MS;
     this.#world.journal.say(`${this.name} is killed`);
     if (this.working > 0) this.#world.journal.count("crash in a receiver");
   }
@@ -106,7 +119,10 @@ export class Process implements Owner {
         const result = this.isCutOff
           ? Promise.reject(new InboxError("storage", "the database is away"))
           : transaction();
-        await result.catch(() => this.failures++);
+        await result.catch(() => {
+          this.failures++;
+          this.#failedAt = Math.max(this.#failedAt, scheduler.elapsed);
+        });
         if (this.dead) return;
         if (this.frozenUntil > scheduler.elapsed) scheduler.after(0, () => resolve(result), this);
         else resolve(result);

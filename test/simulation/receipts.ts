@@ -29,13 +29,13 @@ export class Receipts {
 
   /** Once a process has closed its inbox. `failures` is how many of its transactions failed in the closing. */
   checkStored(process: Process, failures: number): void {
-    const { journal, ledger } = this.#world();
+    const { journal, ledger, testimony } = this.#world();
     for (const [id, { by, inOutage }] of this.#given) {
       if (by !== process) continue;
       this.#given.delete(id);
       const state = ledger.stateOf(id);
       if (state === "consumed" && inOutage) journal.count("receipt stored after an outage", id);
-      const holds = state === "consumed" || failures >= TRIES_AT_SHUTDOWN;
+      const holds = state === "consumed" || testimony.wakes.get(id)?.stopped || failures >= TRIES_AT_SHUTDOWN;
       journal.check(holds, "a receipt is stored", `${by.name} left ${id} ${state}`);
     }
   }

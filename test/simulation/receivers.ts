@@ -1,6 +1,7 @@
-import { SECOND, sleep } from "@linear-inbox/core";
+import { SECOND, type StopHandler, sleep } from "@linear-inbox/core";
 import type { WakePayload } from "@linear-inbox/host";
 import type { TEMPERS } from "./happenings.js";
+import type { Work } from "./lanes.js";
 import { launch, type Running } from "./launch.js";
 import { type ConsumerPlan, LEAD } from "./plan.js";
 import type { Process } from "./process.js";
@@ -20,9 +21,28 @@ export async function finishWake(
   const taken = testimony.wakes.get(id);
   if (!taken) return;
   taken.finished = true;
+  lanes.endElsewhere(id);
   await lanes.settleByHand(process, id, () => inbox.ackWake(id));
   taken.acknowledged = true;
   journal.count("wake acknowledged", id);
+}
+
+function checkIsStopped({ testimony, journal }: World, id: string): void {
+  const isStopped = testimony.wakes.get(id)?.stopped ?? true;
+  journal.check(isStopped, "nothing newer is withdrawn", `${id} was told to end, and no stop covers it`);
+}
+
+/** Ends work that goes on elsewhere. It takes a while, and may fail. */
+export function onStopOf(world: World, process: Process): StopHandler {
+  const { dice, journal, lanes } = world;
+  return async ({ id }) => {
+    journal.count("told by onStop", `${id} in ${process.name}`);
+    checkIsStopped(world, id);
+    for (const work of lanes.workOn(id)) work.isTold = () => true;
+    await sleep(process.clock, dice.pick([0, 3]) * SECOND);
+    if (!world.calm && dice.chance(0.2)) throw new Error("the agent cannot be reached");
+    lanes.endElsewhere(id);
+  };
 }
 
 /** A receiver whose temper changes from wake to wake. A lead is away more often, so that records fall back. */
@@ -31,10 +51,10 @@ export function handlerOf(world: World, process: Process, consumer: ConsumerPlan
   const unavailable = consumer.name === LEAD ? 16 : 3;
   const weights = { quick: 6, slow: 3, hanging: 1, throwing: 2, unavailable, "late ack": 2, "lost ack": 1 };
 
-  async function work(wake: WakePayload, signal: AbortSignal): Promise<unknown> {
+  async function handle(wake: WakePayload, signal: AbortSignal, work: Work): Promise<unknown> {
     const temper = world.calm
       ? "quick"
-      : dice.weighted<Temper>({ ...weights, ...(world.slow && { slow: 40, hanging: 20 }) });
+      : dice.weighted<Temper>({ ...weights, ...(world.slow && { slow: 40, hanging: 15, "lost ack": 10 }) });
     journal.count(`receiver ${temper}`, describe(wake, process));
     journal.check(consumer.following, "only to whom it is for", `${consumer.name} is not following`);
     if (process.job === "daemon") journal.count("wake by a daemon");
@@ -47,7 +67,10 @@ export function handlerOf(world: World, process: Process, consumer: ConsumerPlan
       const acknowledge = (): void => launch(world, "ack", (running) => finishWake(world, running, wake.id));
       scheduler.after(dice.pick([0, 5, 60, 600]) * SECOND, acknowledge);
     }
-    if (temper === "late ack" || temper === "lost ack") return { receipt: "delivered" };
+    if (temper === "late ack" || temper === "lost ack") {
+      lanes.handOver(work);
+      return { receipt: "delivered" };
+    }
     // It may take no notice of being told to stop, or a second to do so.
     if (temper === "hanging") await new Promise(() => {});
     if (temper === "slow") {
@@ -55,34 +78,52 @@ export function handlerOf(world: World, process: Process, consumer: ConsumerPlan
       if (signal.aborted) await sleep(process.clock, SECOND);
     }
     taken.finished = true;
-    if (!signal.aborted) receipts.give(wake, process);
+    if (!signal.aborted) {
+      receipts.give(wake, process);
+      work.claim.doneAt = scheduler.elapsed;
+    }
     journal.say(`${wake.id} is finished in ${process.name}`);
     return undefined;
   }
 
   return (wake: WakePayload, { signal }: { signal: AbortSignal }): Promise<unknown> => {
-    const end = lanes.begin(wake, process);
-    return work(wake, signal).finally(end);
+    const work = lanes.begin(wake, process, () => signal.aborted);
+    signal.addEventListener("abort", () => {
+      if (!String(signal.reason).includes("was stopped")) return;
+      journal.count("told by its signal", wake.id);
+      checkIsStopped(world, wake.id);
+    });
+    return handle(wake, signal, work).finally(() => work.isElsewhere || lanes.end(work));
   };
 }
 
 /** An agent attaches, takes wakes while there are any, and may leave without acknowledging one. */
 export function attachSession(world: World, consumer: ConsumerPlan): void {
-  const { dice, journal, testimony, lanes } = world;
+  const { dice, journal, testimony, lanes, scheduler } = world;
   launch(world, "session", async (running) => {
     const { inbox, process } = running;
     const agent = await inbox.consumer(consumer.name);
     for (;;) {
-      const wake = await agent.waitForWake({ timeout: "2s" });
+      const told = new AbortController();
+      let working: Promise<unknown> | undefined;
+      const onStop: StopHandler = async ({ id }) => {
+        journal.count("told in a session", id);
+        checkIsStopped(world, id);
+        told.abort();
+        await working;
+      };
+      const wake = await agent.waitForWake({ timeout: "2s", onStop: consumer.onStop ? onStop : undefined });
       if (!wake) return;
       journal.count("wake by a session", describe(wake, process));
       testimony.offered(consumer, wake, process);
       testimony.took(consumer, wake, process);
-      const end = lanes.begin(wake, process);
-      if (!world.calm) await sleep(process.clock, dice.pick([0, 1, 8, 30]) * SECOND);
-      end();
+      const work = lanes.begin(wake, process, () => told.signal.aborted);
+      const seconds = world.calm ? 0 : dice.pick(world.slow ? [8, 30] : [0, 1, 8, 30]);
+      working = sleep(process.clock, seconds * SECOND, told.signal).then(() => lanes.end(work));
+      await working;
       if (!world.calm && dice.chance(0.3)) return;
       await finishWake(world, running, wake.id);
+      if (!told.signal.aborted) work.claim.doneAt = scheduler.elapsed;
     }
   });
 }

@@ -37,6 +37,12 @@ export class SettingsInForce {
     return matches.size === 1 && this.hasSameRoutes(from);
   }
 
+  /** Whether the record has matched under all the settings since it was stored, following or not. */
+  isKeptFor(name: string, { record, version }: Entry): boolean {
+    const { routed = false } = this.#plans[0] ?? {};
+    return this.of(name, version).every((consumer) => isFor({ routed }, consumer, record));
+  }
+
   /**
    * Whether the record must reach the consumer: it has matched ever since it was stored. One that came
    * while following was off is judged by the settings under which following began again.

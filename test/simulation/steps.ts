@@ -1,6 +1,6 @@
 import { HOUR, MINUTE, messageOf, type RunResult, SECOND, sleep } from "@linear-inbox/core";
 import type { SyncOptions } from "../../packages/host/src/api.js";
-import { arrive } from "./arrivals.js";
+import { arrive, arriveInLanes } from "./arrivals.js";
 import { cutOffDatabase, jumpClock, sleepMachine, strike } from "./faults.js";
 import { API_FAULTS } from "./happenings.js";
 import { launch, type Running } from "./launch.js";
@@ -8,6 +8,7 @@ import type { Machine } from "./machine.js";
 import { type ConsumerPlan, drawEvents } from "./plan.js";
 import { read } from "./readers.js";
 import { attachSession, finishWake } from "./receivers.js";
+import { changeIssue, stopByHand, stopInLinear } from "./stop-steps.js";
 import { SECOND_SOURCE } from "./workspace.js";
 import type { World } from "./world.js";
 
@@ -43,13 +44,18 @@ function startDaemon(world: World, staysLong = world.dice.chance(0.2)): void {
 
 function reload({ dice, plan, journal, processes }: World): void {
   const consumer = dice.pick(plan.consumers.slice(1));
-  const change = dice.weighted({ source: 4, following: 4, match: 2, marks: 1, routes: 2 });
+  const change = dice.weighted({ source: 4, following: 4, match: 2, marks: 1, routes: 2, per: 2 });
   if (change === "match") {
     consumer.events = drawEvents(dice);
     journal.count("reload with another match", `${consumer.name} wants ${consumer.events.join() || "all"}`);
   } else if (change === "marks") {
     consumer.markRead = !consumer.markRead;
     journal.count("reload with mark_read changed", `${consumer.name} to ${consumer.markRead}`);
+  } else if (change === "per" && consumer.kind !== "reader") {
+    consumer.per = dice.pick(
+      (["consumer", "issue", "source"] as const).filter((per) => per !== consumer.per),
+    );
+    journal.count("reload with another per", `${consumer.name} to ${consumer.per}`);
   } else if (change === "routes" && plan.routed) {
     plan.leadsBilling = !plan.leadsBilling;
     journal.count("reload with other routes", `the lead ${plan.leadsBilling ? "has" : "loses"} its project`);
@@ -152,13 +158,38 @@ async function contest(world: World): Promise<void> {
   converse(world);
   for (let left = dice.between(1, 2); left > 0; left--) {
     await scheduler.pass(dice.between(0, 6 * SECOND));
-    await dice.pick([jumpClock, sleepMachine, cutOffDatabase, strike, giveUpOnHolder])(world);
+    await dice.pick([jumpClock, sleepMachine, cutOffDatabase, strike, giveUpOnHolder, stop])(world);
   }
 }
 
+function stop(world: World): void {
+  if (world.dice.chance(0.25)) stopByHand(world);
+  else {
+    stopInLinear(world);
+    sync(world, { force: true });
+  }
+}
+
+/** Work comes for several lanes, and may be stopped while receivers are at it. */
+async function crowd(world: World): Promise<void> {
+  const { dice, scheduler, plan } = world;
+  world.slow = dice.chance(0.6);
+  arriveInLanes(world);
+  sync(world, { force: true, wake: world.slow });
+  await scheduler.pass(dice.between(1, 4) * SECOND);
+  if (!world.slow) sync(world);
+  for (const consumer of plan.consumers) if (consumer.kind === "session") visit(world, consumer);
+  await scheduler.pass(dice.between(0, 2 * SECOND));
+  world.slow = false;
+  if (dice.chance(0.6)) stop(world);
+}
+
 const STEPS = {
-  arrive: [20, arrive],
-  converse: [12, converse],
+  arrive: [16, arrive],
+  converse: [10, converse],
+  crowd: [3, crowd],
+  stop: [5, stop],
+  changeIssue: [3, changeIssue],
   sync: [10, (world) => sync(world, { force: world.dice.chance(0.4) })],
   rivals: [3, (world) => [true, false].map((force) => sync(world, { force }))],
   import: [1, (world) => sync(world, { force: true, since: "3d" })],
@@ -191,7 +222,7 @@ export async function takeSteps(world: World): Promise<void> {
     [0, 20, 300, 2 * SECOND, 20 * SECOND],
     [0, 100, 2 * SECOND, 40 * SECOND, 2 * MINUTE, 15 * MINUTE],
   ]);
-  for (let left = dice.between(15, 45); left > 0 && !journal.breach; left--) {
+  for (let left = dice.between(15, 40); left > 0 && !journal.breach; left--) {
     await dice.pick(deck)(world);
     await scheduler.pass(dice.between(0, dice.pick(pauses)));
   }

@@ -59,20 +59,55 @@ export const TEETH = [
     from: "client.service.signal.aborted && ++client.triesAtShutdown",
     to: "++client.triesAtShutdown",
   },
+  {
+    name: "open wakes not counted",
+    file: "packages/delivery/src/wakes/queue.ts",
+    from: "lanes.concurrency - state.open",
+    to: "lanes.concurrency",
+  },
+  {
+    name: "newer is withdrawn",
+    file: "packages/delivery/src/stops/withdrawal.ts",
+    from: "return gap > 0 ||",
+    to: "return gap !== 0 ||",
+  },
+  {
+    name: "stopped is retried",
+    file: "packages/delivery/src/stops/end-work.ts",
+    from: "const covered = rows.filter(covers);",
+    to: `const doubtful = (await findWakes(tx, rows.flatMap(({ wake }) => wake ?? []))).filter(({ state }) => state === "uncertain");
+      const covered = rows.filter((row) => covers(row) && !doubtful.some(({ id }) => id === row.wake));`,
+  },
+  {
+    name: "lane keeps its place",
+    file: "packages/delivery/src/wakes/save.ts",
+    from: "queue_seq = @last_seq, queue_wake = @n,",
+    to: "queue_wake = @n + 0 * @last_seq,",
+  },
+  {
+    name: "stop is not signalled",
+    file: "packages/delivery/src/dispatcher/call.ts",
+    from: 'if (receiver.kind !== "session") abort();',
+    to: 'if (receiver.kind !== "session") return;',
+  },
 ];
 
 /** Tells whether each was caught. */
 export async function soak(args) {
-  const { values } = parseArgs({ args, options: { histories: { type: "string", default: "500" } } });
+  const options = { histories: { type: "string", default: "500" }, only: { type: "string", multiple: true } };
+  const { values } = parseArgs({ args, options });
+  const names = TEETH.map(({ name }) => name);
+  const { only = names } = values;
+  if (only.some((name) => !names.includes(name))) throw new Error(`--only: give one of ${names.join(", ")}`);
   const histories = wholeNumber("histories", values.histories, 1);
   let allCaught = true;
-  for (const patch of TEETH) {
+  for (const patch of TEETH.filter(({ name }) => only.includes(name))) {
     const { seed, breach } = (await simulate({ seed: 1, histories, bail: true, patch })).at(-1);
     // A seed that fails without the fault too shows nothing.
     const caught = breach && !(await simulate({ seed, histories: 1 }))[0].breach;
     const miss = breach ? `seed ${seed} fails without it too` : `none of ${histories} histories fails`;
     const verdict = caught ? `seed ${seed}, "${breach.invariant}": ${breach.detail}` : `NOT CAUGHT: ${miss}`;
-    console.log(`${patch.name.padEnd(23)}${verdict}`);
+    console.log(`${patch.name.padEnd(24)}${verdict}`);
     allCaught &&= Boolean(caught);
   }
   return allCaught;

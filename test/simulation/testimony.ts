@@ -6,14 +6,19 @@ import type { Process } from "./process.js";
 import type { World } from "./world.js";
 
 /** A wake as its receiver knows it. */
-interface Taken {
+export interface Taken {
   id: string;
+  consumer: string;
+  lane: string;
+  records: readonly InboxRecord[];
   attempts: number[];
   /** The version of the settings when it first came. */
   version: number;
   /** The receiver did the work, whether or not the inbox has heard. */
   finished: boolean;
   acknowledged: boolean;
+  /** A stop came before its receipt. */
+  stopped: boolean;
 }
 
 /** How things stood before a read began. */
@@ -66,21 +71,46 @@ export class Testimony {
   /** A wake counts for either version of a record. A reader gets a mention even if it had the comment. */
   hasConsumed({ name, kind }: ConsumerPlan, { record }: Pick<Entry, "record">): boolean {
     if (kind === "reader") return (this.#read.get(`${name} ${record.seq}`) ?? "shown") !== "shown";
-    return this.#takenIn.get(`${name} ${idOf(record)}`)?.finished ?? false;
+    const taken = this.takenIn(name, record);
+    return taken?.finished === true && !taken.stopped;
+  }
+
+  /** Whether the record has still to reach the consumer. */
+  lacks(consumer: ConsumerPlan, entry: Entry): boolean {
+    const { settings, stops } = this.#world();
+    const { name } = consumer;
+    return (
+      settings.owes(name, entry) && !this.hasConsumed(consumer, entry) && !stops.excuses(name, entry.record)
+    );
+  }
+
+  /** What the stop spared may come again in another wake. */
+  noteStopped(taken: Taken, spared: readonly InboxRecord[]): void {
+    taken.stopped = true;
+    for (const record of spared)
+      if (this.takenIn(taken.consumer, record) === taken)
+        this.#takenIn.delete(`${taken.consumer} ${idOf(record)}`);
   }
 
   offered(consumer: ConsumerPlan, wake: WakePayload, by: Process): void {
-    const { journal, lanes, receipts, settings } = this.#world();
+    const { journal, lanes, receipts, settings, turns } = this.#world();
     const { id, attempt, records } = wake;
     receipts.checkNotRepeated(wake);
-    const [asClaimed] = settings.of(consumer.name, lanes.claimOf(id, attempt)?.version ?? 0);
+    const claim = lanes.claimOf(id, attempt);
+    const isStopped = this.#wasStoppedOnItsWay(wake);
+    if (claim) turns.check(wake, claim);
+    const [asClaimed] = settings.of(consumer.name, claim?.version ?? 0);
     journal.check(asClaimed?.following, "only to whom it is for", `${consumer.name} is not following`);
     const version = lanes.claimOf(id, 1)?.version ?? 0;
     const again = "never offered again by itself";
     for (const record of records) {
       this.#checkIsFor(settings.of(consumer.name, version, version), record);
       const earlier = this.#takenIn.get(`${consumer.name} ${idOf(record)}`)?.id ?? id;
-      journal.check(earlier === id, again, `${record.seq} was taken in ${earlier}, and is in ${id}`);
+      journal.check(
+        earlier === id || isStopped,
+        again,
+        `${record.seq} was taken in ${earlier}, and is in ${id}`,
+      );
     }
     const { attempts = [], acknowledged = false } = this.wakes.get(id) ?? {};
     const allowed = consumer.attempts + (this.retries.get(id) ?? 0);
@@ -91,12 +121,18 @@ export class Testimony {
     if (attempt > 1) journal.count(this.retries.has(id) ? "wake retried by hand" : "wake retried by policy");
   }
 
-  took(consumer: ConsumerPlan, { id, attempt, records }: WakePayload, by: Process): Taken {
-    const { version } = this.#world().settings;
-    const taken = this.wakes.get(id) ?? { id, version, attempts: [], finished: false, acknowledged: false };
+  took(consumer: ConsumerPlan, wake: WakePayload, by: Process): Taken {
+    const { id, attempt, records } = wake;
+    const { settings, lanes } = this.#world();
+    const taken: Taken = this.wakes.get(id) ?? {
+      ...{ id, consumer: consumer.name, lane: lanes.claimOf(id, attempt)?.lane ?? "", records },
+      ...{ version: settings.version, attempts: [], finished: false, acknowledged: false, stopped: false },
+    };
+    taken.stopped ||= this.#wasStoppedOnItsWay(wake);
     this.wakes.set(id, taken);
     taken.attempts.push(attempt);
-    for (const record of records) this.#takenIn.set(`${consumer.name} ${idOf(record)}`, taken);
+    if (!taken.stopped)
+      for (const record of records) this.#takenIn.set(`${consumer.name} ${idOf(record)}`, taken);
     if (attempt === 1 && by.frozenUntil === 0) this.#countWake(consumer, records);
     return taken;
   }
@@ -136,6 +172,11 @@ export class Testimony {
     }
   }
 
+  #wasStoppedOnItsWay(wake: WakePayload): boolean {
+    const { stops, lanes } = this.#world();
+    return stops.checkOffer(wake.consumer, wake, lanes.claimOf(wake.id, wake.attempt)?.commit ?? 0);
+  }
+
   /** `asSet` is the consumer under each of the settings that may have given it the record. */
   #checkIsFor(asSet: readonly ConsumerPlan[], record: InboxRecord, mayHaveMoved = false): void {
     const { journal, ledger, plan } = this.#world();
@@ -152,7 +193,7 @@ export class Testimony {
     const { journal, scheduler, processes } = this.#world();
     if (processes.some(({ job, dead }) => job === "release" && !dead)) return;
     const events = records.filter(({ event }) => event !== "notice");
-    for (const issue of new Set(events.map(({ scope }) => scope?.issue?.identifier))) {
+    for (const issue of new Set(events.map(({ scope }) => scope?.issue?.id))) {
       const earlier = this.#wokenAt.get(`${name} ${issue}`) ?? [];
       const times = [...earlier.filter((at) => at > scheduler.elapsed - GUARD_SPAN_MS), scheduler.elapsed];
       this.#wokenAt.set(`${name} ${issue}`, times);

@@ -1,13 +1,15 @@
-import { SECOND, type Source } from "@linear-inbox/core";
+import { SECOND, type Source, type StopKind } from "@linear-inbox/core";
 import {
   createSimulator,
   type FaultKind,
   type Issue,
   type Notification,
   type Simulator,
+  type Team,
   type User,
 } from "@linear-inbox/simulator";
 import { linear } from "@linear-inbox/source-linear";
+import { idOf } from "./ledger.js";
 import type { Plan } from "./plan.js";
 import type { World } from "./world.js";
 
@@ -21,11 +23,20 @@ export interface Row {
   key: string;
   wanted: boolean;
   /** Why a poll may miss it with no notice. An import must still find it. */
-  excuse?: "before the baseline" | "later than the overlap" | undefined;
+  excuse?: "before the baseline" | "later than the overlap" | "given up with a warning" | undefined;
   /** Linear answered a read mark by saying that there is no such thing, which leaves nothing to mark. */
   denied?: boolean;
+  /** Set if it may be a stop. `hasHeld` is whether a poll can have found it true. */
+  stop?: { kind: StopKind; hasHeld: boolean } | undefined;
+  /** A poll can have found that this assignment or stop was undone. */
+  lapsed?: boolean;
   trait?: "tie" | "late row" | "burst row" | undefined;
 }
+
+const STOP_KINDS: Record<string, StopKind> = {
+  issueUnassignedFromYou: "unassigned",
+  issueStatusChanged: "closed",
+};
 
 /** The simulated Linear, and the truth about what happened in it. */
 export class Workspace {
@@ -33,9 +44,12 @@ export class Workspace {
   /** By notification id. */
   readonly rows = new Map<string, Row>();
   readonly issues: Issue[];
+  readonly otherTeam: Team;
   readonly users: Record<string, User>;
   /** What the latest request met. */
   fault: FaultKind | undefined;
+  /** By source and key, the first of each. */
+  readonly #byKey = new Map<string, Row>();
   readonly #sources = new Map<string, Source>();
   readonly #world: () => World;
   #faults: (FaultKind | undefined)[] = [];
@@ -46,7 +60,13 @@ export class Workspace {
     this.linear = createSimulator({ ...plan.linear, seed, now });
     const { addIssue, addProject, addUser, addKey, viewer } = this.linear;
     const project = addProject({ name: "Billing v2" });
-    this.issues = [addIssue(), addIssue(), addIssue({ project }), addIssue({ project })];
+    this.issues = [
+      addIssue(),
+      addIssue({ priority: 1 }),
+      addIssue({ project, priority: 3 }),
+      addIssue({ project }),
+    ];
+    this.otherTeam = this.linear.addTeam({ key: "DES" });
     this.users = { linear: viewer, [SECOND_SOURCE]: addUser() };
     for (const [name, user] of Object.entries(this.users)) {
       const { batchSize, schedule } = plan;
@@ -62,12 +82,24 @@ export class Workspace {
     return source;
   }
 
+  rowOf(record: { source: string; key: string }): Row | undefined {
+    return this.#byKey.get(idOf(record));
+  }
+
+  noteWarning(text: string): void {
+    const row = this.rows.get(/notification (\S+), which may have been a stop/.exec(text)?.[1] ?? "");
+    if (row) row.excuse ??= "given up with a warning";
+  }
+
   add(row: Omit<Row, "excuse">): void {
     const { journal, ledger } = this.#world();
     const { id, type, createdAt, visibleAt, issue } = row.notification;
     const excuse = ledger.hasCursor(row.source) ? undefined : "before the baseline";
-    const added: Row = { ...row, excuse };
+    const kind = STOP_KINDS[type];
+    const added: Row = { stop: kind && { kind, hasHeld: false }, ...row, excuse };
     this.rows.set(id, added);
+    if (!this.rowOf(row)) this.#byKey.set(idOf(row), added);
+    if (issue) this.#noteState(issue);
     if (createdAt < this.#latest - OVERLAP_MS) added.excuse ??= "later than the overlap";
     const late = visibleAt > createdAt ? `, visible after ${visibleAt - createdAt}ms` : "";
     const fate = row.wanted ? (added.excuse ?? "wanted") : "unwanted";
@@ -98,5 +130,19 @@ export class Workspace {
       this.linear.fail(fault);
     }
     return this.linear.fetch(...request);
+  }
+
+  /** A poll judges an assignment or a stop by the issue as it then stands. Each change of that comes with a row. */
+  #noteState(issue: Issue): void {
+    const isClosed = issue.state.type === "completed";
+    for (const row of this.rows.values()) {
+      const { notification, source, stop } = row;
+      if (notification.issue !== issue || this.#world().ledger.entries.has(idOf(row))) continue;
+      const isOwn = [issue.assignee, issue.delegate].some((user) => user?.id === this.users[source]?.id);
+      if (notification.type === "issueAssignedToYou") row.lapsed ||= isClosed || !isOwn;
+      if (!stop || stop.kind === "comment") continue;
+      if (stop.kind === "closed" ? isClosed : !isOwn) stop.hasHeld = true;
+      else row.lapsed = true;
+    }
   }
 }

@@ -11,7 +11,9 @@ import type { Process } from "./process.js";
 import type { Receipts } from "./receipts.js";
 import type { Scheduler } from "./scheduler.js";
 import type { SettingsInForce } from "./settings.js";
+import type { Stops } from "./stops.js";
 import type { Testimony } from "./testimony.js";
+import type { Turns } from "./turns.js";
 import type { Workspace } from "./workspace.js";
 
 /** One history: a database, the machines and processes that use it, a Linear, and what each party saw. */
@@ -31,6 +33,8 @@ export interface World {
   readonly ledger: Ledger;
   readonly testimony: Testimony;
   readonly lanes: Lanes;
+  readonly turns: Turns;
+  readonly stops: Stops;
   readonly receipts: Receipts;
   /** While it is set, handlers take long. */
   slow: boolean;
