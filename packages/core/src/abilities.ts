@@ -15,8 +15,10 @@ export interface SentReply {
 export interface Reply {
   /** The key that the reply would have as a record. It is noted before `send`, and never stored. */
   key: string;
-  /** Safe to repeat. */
-  send(context: SourceContext): Promise<SentReply>;
+  /** If it means to start a thread: what later replies to the record are given, so that they join it. Noted before `send`. */
+  thread?: string | undefined;
+  /** Safe to repeat. It gives `thread` if it started one after all, as when the earlier thread was gone. */
+  send(context: SourceContext): Promise<SentReply & { thread?: string | undefined }>;
 }
 
 /** A remote MCP server that takes the source's key as a bearer token. */
@@ -39,6 +41,8 @@ export interface ListenContext extends SourceContext {
 export interface WebhookContext extends SourceContext {
   /** The source's stored cursor. */
   cursor: string | undefined;
+  /** As for a poll. */
+  labels?: boolean | undefined;
   /** Whether this inbox sent a reply with that key. */
   isReply(key: string): Promise<boolean>;
 }

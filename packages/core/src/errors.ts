@@ -16,6 +16,8 @@ interface InboxErrorOptions {
   fix?: string | undefined;
   /** The least time to wait before trying again. */
   retryAfterMs?: number | undefined;
+  /** Trying again will not help. */
+  permanent?: boolean | undefined;
   cause?: unknown;
 }
 
@@ -25,11 +27,13 @@ export class InboxError extends Error {
   readonly code: ErrorCode;
   readonly fix: string | undefined;
   readonly retryAfterMs: number | undefined;
+  readonly permanent: boolean;
 
   constructor(code: ErrorCode, message: string, options: InboxErrorOptions = {}) {
     super(message, "cause" in options ? { cause: options.cause } : {});
     this.code = code;
     this.fix = options.fix;
+    this.permanent = options.permanent ?? false;
     this.retryAfterMs = options.retryAfterMs;
   }
 }

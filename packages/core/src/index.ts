@@ -41,6 +41,7 @@ export {
 } from "./duration.js";
 export { type ErrorCode, type Fault, InboxError, messageOf, toFault } from "./errors.js";
 export { compileGlobs } from "./glob.js";
+export type { ContextComment, ContextRequest, IssueContext, IssueLink } from "./issue-context.js";
 export { jsonBytesOver } from "./json-size.js";
 export { nearMiss, parseName } from "./names.js";
 export { Notifier } from "./notifier.js";

@@ -30,6 +30,8 @@ export interface Scope {
   initiative?: { id: string };
   /** The issue's, from 1 for the most urgent. Absent if it has none. */
   priority?: number;
+  /** The issue's. A source may leave them out unless the poll asks for them. */
+  labels?: { id: string; name: string }[];
 }
 
 /** The `data` of a notice: the product speaking of something that it skipped. */

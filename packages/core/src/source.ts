@@ -9,6 +9,7 @@ import type {
   Webhook,
 } from "./abilities.js";
 import type { Duration } from "./duration.js";
+import type { ContextRequest, IssueContext } from "./issue-context.js";
 import type { FilterRules } from "./options/source-options.js";
 import type { Draft, EventDraft } from "./record.js";
 import type { Drop } from "./rules.js";
@@ -41,6 +42,8 @@ export interface PollContext extends SourceContext {
   sinceMs?: number | undefined;
   /** The kinds of stop that some consumer acts on. */
   stops?: readonly Stop["kind"][] | undefined;
+  /** Whether some consumer or route goes by `scope.labels`. */
+  labels?: boolean | undefined;
 }
 
 /** An event that ends the work on an issue. No filter applies to it, and it need not be a record. */
@@ -69,10 +72,11 @@ export interface Batch<Data = unknown> {
 
 /**
  * What to do with an event whose key is already stored. `amend` rewrites the record in place and
- * tells no one; `replace` stores it anew at the end of the log.
+ * tells no one; `replace` stores it anew at the end of the log; `add` leaves it, and stores `record` beside it
+ * under that record's own key, unless that key is known too.
  */
 export interface Merge<Data = unknown> {
-  action: "amend" | "replace";
+  action: "amend" | "replace" | "add";
   record: EventDraft<Data>;
 }
 
@@ -113,8 +117,20 @@ export interface Source<Data = unknown> {
   holdsSecret?(text: string): boolean;
   /** Lines for `doctor`. */
   check?(context: SourceContext): Promise<Finding[]>;
-  /** Prepares an answer in the record's thread. */
-  reply?(record: EventDraft<Data>, text: string): Reply;
+  /** Prepares an answer in the record's thread. `thread` is what an earlier reply to this record gave as its own. */
+  reply?(record: EventDraft<Data>, text: string, thread?: string): Reply;
+  /** Reacts to the record's comment, or else to its issue. Safe to repeat. With neither, it throws `usage`. */
+  react?(record: EventDraft<Data>, emoji: string, context: SourceContext): Promise<{ created: boolean }>;
+  /** Moves the record's issue to the state with this name or type. Safe to repeat. */
+  move?(
+    record: EventDraft<Data>,
+    state: string,
+    context: SourceContext,
+  ): Promise<{ state: string; moved: boolean }>;
+  /** Moves the record's issue to a started state, if work on it has not started yet. Safe to repeat. */
+  start?(record: EventDraft<Data>, context: SourceContext): Promise<void>;
+  /** An issue as it stands, if the source's team filters allow it. For any other, it throws `usage`. */
+  context?(request: ContextRequest<Data>, context: SourceContext): Promise<IssueContext>;
   /** Marks what is behind the record as read. Safe to repeat. */
   markRead?(record: EventDraft<Data>, context: SourceContext): Promise<void>;
   readonly mcpServer?: SourceMcpServer | undefined;

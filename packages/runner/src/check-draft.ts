@@ -40,6 +40,7 @@ const draftSchema = z.object({
       issue: issueSchema.optional(),
       document: z.object({ id: text }).optional(),
       initiative: z.object({ id: text }).optional(),
+      labels: z.array(z.object({ id: text, name: text })).optional(),
       priority: z.int().min(1).max(1000).optional(),
     })
     .optional(),
