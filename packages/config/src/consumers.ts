@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import {
   checkName,
   checkOptions,
+  FEEDBACK,
   type LaneRules,
   type Match,
   OptionError,
@@ -47,8 +48,16 @@ function lanesOf(
 }
 
 function rulesOf(consumer: string, wake: CheckedWake, inboxGraceMs: number): WakeRules {
+  if (wake.instructions && wake.instructionsFile !== undefined)
+    throw new OptionError(
+      ["consumers", consumer, "wake", "instructionsFile"],
+      "instructions are given too",
+      "Give only one of the two.",
+    );
   return {
     lanes: lanesOf(consumer, wake),
+    context: wake.context ?? wake.per === "issue",
+    feedback: FEEDBACK.filter((entry) => wake.feedback.includes(entry)),
     workdir: wake.workdir === undefined ? undefined : resolve(wake.workdir),
     pauseAfter: wake.pauseAfter,
     following: wake.following,
@@ -120,6 +129,7 @@ export function routesOf(routes: z.output<typeof routesSchema>, { consumers }: S
   return {
     default: known("default", routes.default),
     projects: Object.entries(routes.projects).map(([glob, lead]) => [glob, known("projects", lead)]),
+    labels: Object.entries(routes.labels).map(([glob, lead]) => [glob, known("labels", lead)]),
     fallbackAfterMs: routes.fallbackAfter,
   };
 }

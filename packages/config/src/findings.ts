@@ -1,6 +1,8 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, dirname, resolve } from "node:path";
-import { compileGlobs, type Finding } from "@linear-inbox/core";
+import { compileGlobs, type Finding, toFault } from "@linear-inbox/core";
+import type { WakeSettings } from "./consumers.js";
+import { readInstructions } from "./instructions.js";
 import type { Settings } from "./settings.js";
 
 function isExecutable(path: string): boolean {
@@ -19,10 +21,21 @@ function checkProgram(subject: string, program: string, cwd = ".", path = proces
   return [{ level: "warn", message: `${subject}: the program ${program} cannot be found`, fix }];
 }
 
+function checkInstructions(consumer: string, wake: WakeSettings | undefined): Finding[] {
+  try {
+    if (wake) readInstructions(wake);
+    return [];
+  } catch (error) {
+    const { message, fix } = toFault(error, "config");
+    return [{ level: "error", message: `Consumer ${consumer}: ${message}`, fix }];
+  }
+}
+
 function checkConsumers({ consumers, sources, idleSources }: Settings): Finding[] {
   const names = [...sources, ...idleSources].map(({ name }) => name);
   return [...consumers].flatMap(([name, { wake, match }]) => [
     ...(wake?.exec?.[0] ? checkProgram(`Consumer ${name}`, wake.exec[0], wake.cwd, wake.env?.PATH) : []),
+    ...checkInstructions(name, wake),
     ...(match.sources ?? [])
       .filter((glob) => compileGlobs([glob])(names) === undefined)
       .map(

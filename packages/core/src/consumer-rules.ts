@@ -1,3 +1,4 @@
+import type { IssueContext } from "./issue-context.js";
 import type { InboxRecord, RecordEvent } from "./record.js";
 import type { WakeState } from "./reports.js";
 
@@ -13,12 +14,18 @@ export interface Match {
   /** Names or ids. */
   projects?: readonly string[] | undefined;
   sources?: readonly string[] | undefined;
+  /** Names or ids of the issue's labels. One is enough. */
+  labels?: readonly string[] | undefined;
+  /** The source's own types, in `data.type`. */
+  types?: readonly string[] | undefined;
 }
 
 export interface Routes {
   default: string;
   /** From a project's id, or a glob of its name, to its lead. The first that matches wins. */
   projects: readonly (readonly [glob: string, lead: string])[];
+  /** The same for an issue's labels, which are tried first. */
+  labels: Routes["projects"];
   fallbackAfterMs: number;
 }
 
@@ -33,7 +40,12 @@ export interface LaneRules {
   stopOn: readonly StopKind[];
 }
 
+export const FEEDBACK = ["seen", "start", "reply", "failure"] as const;
+export type Feedback = (typeof FEEDBACK)[number];
+
 export interface WakeRules {
+  context: boolean;
+  feedback: readonly Feedback[];
   lanes: LaneRules;
   /** An absolute path. */
   workdir: string | undefined;
@@ -87,13 +99,20 @@ export interface WakePayload<Data = unknown> {
   lane: WakeLane;
   /** Oldest first. */
   records: InboxRecord<Data>[];
-  /** The records as text for a model, fenced as untrusted. */
+  /** The issue of the newest record that has one, as it stands now. Only with `context`. */
+  context?: IssueContext;
+  /** Why the wake has no `context`, though it should. */
+  contextError?: string;
+  /** The operator's own text. */
+  instructions?: string;
+  /** All of the above as text for a model. What other people wrote is fenced as untrusted. */
   prompt: string;
 }
 
 /**
  * Returning means `consumed` and throwing `uncertain`. Return `{ receipt: "delivered" }` to acknowledge
- * by id later, or `{ receipt: "unavailable" }` if it certainly did nothing.
+ * by id later, or `{ receipt: "unavailable" }` if it certainly did nothing. With `feedback: ["reply"]`,
+ * `{ reply: "text" }` is posted in the thread.
  */
 export type WakeHandler<Data = unknown> = (
   wake: WakePayload<Data>,

@@ -14,6 +14,8 @@ export type {
 export { linkAbort, untilAborted, withDeadline } from "./abort.js";
 export { type Clock, repeat, sleep, systemClock } from "./clock.js";
 export {
+  FEEDBACK,
+  type Feedback,
   type HttpTarget,
   type LaneRules,
   type Match,
@@ -83,7 +85,16 @@ export type {
   WakeAttempt,
   WakeDetails,
 } from "./reports.js";
-export { QUEUE_REASONS, type ReceiverKind, WAKE_STATES, type WakeEntry, type WakeState } from "./reports.js";
+export {
+  type FailedWrite,
+  QUEUE_REASONS,
+  type ReceiverKind,
+  WAKE_STATES,
+  type WakeEntry,
+  type WakeState,
+  WRITE_NAMES,
+  type WriteKind,
+} from "./reports.js";
 export { applyRules, type Drop, dropOf, provenNames, teamNames } from "./rules.js";
 export { type Logger, type Runtime, withDefaults } from "./runtime.js";
 export { parseSchedule, type Schedule } from "./schedule.js";

@@ -110,6 +110,28 @@ export interface QueueStatus {
   first: QueuedLane[];
 }
 
+/** Each kind of write in the outbox, as messages name it. */
+export const WRITE_NAMES = {
+  read: "read mark",
+  seen: "reaction",
+  start: "move to started",
+  reply: "reply",
+  failure: "failure comment",
+} as const;
+
+export type WriteKind = keyof typeof WRITE_NAMES;
+
+export interface FailedWrite {
+  kind: WriteKind;
+  /** The record that it is about. */
+  seq: number;
+  wake?: string;
+  /** Whether it is given up. */
+  refused: boolean;
+  queuedAt: string;
+  error: Fault;
+}
+
 export interface ConsumerStatus {
   name: string;
   /** Named in the config. Such a consumer always holds records back from retention. */
@@ -144,6 +166,8 @@ export interface ConsumerStatus {
   unavailable?: { since: string; error?: string };
   /** Consumed records that are still to be marked read. */
   marksDue: number;
+  /** Its newest 20 writes to a source that were refused, or have failed and are tried again. */
+  failedWrites: FailedWrite[];
   /** What needs attention, each with its fix. */
   findings: Finding[];
   /** Whether some process is waiting to take its records now. */

@@ -1,5 +1,6 @@
 import type { InboxRecord } from "@linear-inbox/core";
 import { type DeliveryRow, deleteEach, insertEach, labelColumn, type Tx } from "@linear-inbox/store";
+import { queueSeen } from "./feedback.js";
 import { enqueue, placementOf } from "./lanes.js";
 import { withdrawalsOf } from "./stops/withdrawal.js";
 import type { Subscriptions } from "./subscriptions/subscriptions.js";
@@ -43,10 +44,10 @@ export async function addDeliveries(
   tx: Tx,
   subscriptions: Subscriptions,
   added: readonly NewDelivery[],
-  { despiteStops = false } = {},
+  { isRepeat = false } = {},
 ): Promise<void> {
   if (added.length === 0) return;
-  const whyWithdrawn = await withdrawalsOf(tx, subscriptions, added, despiteStops);
+  const whyWithdrawn = await withdrawalsOf(tx, subscriptions, added, isRepeat);
   const rows = added.map((delivery) => {
     const { consumer, record, since, unseen = 0, shown = 0, held } = delivery;
     const reason = whyWithdrawn(delivery) ?? null;
@@ -71,6 +72,13 @@ export async function addDeliveries(
     tx,
     rows.filter(({ reason }) => reason === null),
   );
+  // What is only put back has been seen before.
+  if (!isRepeat)
+    await queueSeen(
+      tx,
+      subscriptions,
+      added.filter((_, at) => rows[at]?.reason === null),
+    );
   tx.changed = true;
 }
 

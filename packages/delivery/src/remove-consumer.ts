@@ -1,4 +1,4 @@
-import { InboxError } from "@linear-inbox/core";
+import { InboxError, type Routes } from "@linear-inbox/core";
 import { hasConsumer, pageAt, type Store, type Tx, unknownConsumer } from "@linear-inbox/store";
 import { moveToDefault } from "./reroute.js";
 import { PLAIN, replaceSubscriptions } from "./subscriptions/subscribe.js";
@@ -83,9 +83,10 @@ export function removeConsumer(store: Store, name: string): Promise<void> {
     tx.changed = true;
     if (!current.byConsumer.has(name)) return;
     const others = new Map([...current.byConsumer].filter(([other]) => other !== name));
+    const without = (table: Routes["projects"]) => table.filter(([, lead]) => lead !== name);
     const left =
       routes && !isDefault
-        ? { ...routes, projects: routes.projects.filter(([, lead]) => lead !== name) }
+        ? { ...routes, projects: without(routes.projects), labels: without(routes.labels) }
         : undefined;
     await replaceSubscriptions(tx, current, new Subscriptions(others, left));
   });

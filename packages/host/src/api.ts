@@ -7,6 +7,7 @@ import type {
   Duration,
   Finding,
   InboxRecord,
+  IssueContext,
   Logger,
   ReadResult,
   RecordEvent,
@@ -66,11 +67,14 @@ export interface ReadOptions<Data = unknown> {
 
 export type RecordHandler<Data = unknown> = (
   record: InboxRecord<Data>,
-  context: { wake: string; attempt: number; lane: WakeLane; signal: AbortSignal },
+  context: { wake: string; attempt: number; lane: WakeLane; context?: IssueContext; signal: AbortSignal },
 ) => unknown;
 
 /** For a consumer with no `wake` in the config. They mean what they mean there. */
-export type LaneOptions = Pick<WakeOptions, "per" | "concurrency" | "order" | "workdir" | "stopOn">;
+export type LaneOptions = Pick<
+  WakeOptions,
+  "per" | "concurrency" | "order" | "workdir" | "stopOn" | "context"
+>;
 
 export interface EachOptions extends LaneOptions {
   /** Ends the loop. A handler at work has `shutdownGrace` to finish. */
@@ -104,6 +108,28 @@ export interface WakesOptions {
 export interface ReplyResult extends SentReply {
   /** The record that was answered. */
   seq: number;
+}
+
+export interface ReactResult {
+  seq: number;
+  /** False if the reaction was there already. */
+  created: boolean;
+}
+
+export interface MoveResult {
+  seq: number;
+  /** The name of the state that the issue is now in. */
+  state: string;
+  /** False if it was there already. */
+  moved: boolean;
+}
+
+export interface ContextOptions {
+  /** Needed for an issue that several sources could have. */
+  source?: string | undefined;
+  /** The most characters of its `text`, from 2,000 to the default of 100,000. */
+  maxLength?: number | undefined;
+  signal?: AbortSignal | undefined;
 }
 
 /** A named reader with its own cursor on each source. */
@@ -260,6 +286,12 @@ export interface Inbox<Data = unknown> {
   releaseIssue(issue: string, options?: { consumer?: string | undefined }): Promise<{ released: number }>;
   /** Comments in the record's thread. The same call twice makes one comment. */
   reply(seq: number, text: string, options?: { signal?: AbortSignal | undefined }): Promise<ReplyResult>;
+  /** Reacts to the record's comment, or else to its issue. The same call twice makes one reaction. */
+  react(seq: number, emoji: string, options?: { signal?: AbortSignal | undefined }): Promise<ReactResult>;
+  /** Moves the record's issue to a state, given its name or its type. */
+  move(seq: number, state: string, options?: { signal?: AbortSignal | undefined }): Promise<MoveResult>;
+  /** An issue as it stands, given a record's seq or the issue's identifier. Its links to files work for an hour. */
+  context(target: number | string, options?: ContextOptions): Promise<IssueContext>;
   /** The MCP servers that an agent should have for writes, by name. No entry holds a key. */
   mcpServers(): Record<string, McpServerEntry>;
   /** The config's `web` section as it stands, if it has one. */

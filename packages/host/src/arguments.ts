@@ -35,3 +35,12 @@ export function oneOf<Word extends string>(word: string, words: readonly Word[],
   if (found) return found;
   throw new InboxError("usage", `"${word}" is not ${what}`, { fix: `Use one of: ${words.join(", ")}.` });
 }
+
+const MAX_TEXT_LENGTH = 200;
+
+export function shortText(text: string, what: string): string {
+  if (typeof text === "string" && text.trim() !== "" && text.length <= MAX_TEXT_LENGTH) return text.trim();
+  throw new InboxError("usage", `${what} is not a short text`, {
+    fix: `Give from 1 to ${MAX_TEXT_LENGTH} characters.`,
+  });
+}

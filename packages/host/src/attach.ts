@@ -1,12 +1,15 @@
-import { wakeRules } from "@linear-inbox/config";
+import { type WakeOptions, wakeRules } from "@linear-inbox/config";
 import { InboxError, linkAbort, parseDuration, type WakePayload } from "@linear-inbox/core";
 import {
   functionReceiver,
+  replyIn,
   sessionReceiver,
   subscribeAttached,
+  type Target,
   waitForWork as waitUntilDue,
 } from "@linear-inbox/delivery";
 import type { EachOptions, LaneOptions, RecordHandler, WaitOptions } from "./api.js";
+import { briefOf } from "./brief.js";
 import type { Host } from "./host.js";
 import { perSettings } from "./targets.js";
 
@@ -20,8 +23,22 @@ function refuseRival({ settings }: Host, consumer: string): void {
   });
 }
 
-function laneOptionsOf({ per, concurrency, order, workdir, stopOn }: LaneOptions): LaneOptions {
-  return { per, concurrency, order, workdir, stopOn };
+function laneOptionsOf({ per, concurrency, order, workdir, stopOn, context }: LaneOptions): LaneOptions {
+  return { per, concurrency, order, workdir, stopOn, context };
+}
+
+/** The consumer with a receiver from code, under its own rules and these overrides. */
+function targetsOf(host: Host, target: Omit<Target, "rules">, overrides: WakeOptions): () => Target[] {
+  return perSettings(host, (settings) => {
+    const rules = wakeRules(settings, target.consumer, overrides);
+    return [
+      {
+        ...target,
+        rules,
+        brief: briefOf(host, rules, settings.consumers.get(target.consumer)?.wake, target.maxLength),
+      },
+    ];
+  });
 }
 
 /** With no lane option, the consumer's lanes stay as they are, unless `resets` and no config has set them. */
@@ -54,12 +71,14 @@ export async function each(
     maxPerIssue,
     timeout,
   };
-  const receiver = functionReceiver(async ({ records: [record], id, attempt, lane }, { signal }) => {
-    if (record) await handler(record, { wake: id, attempt, lane, signal });
-  });
-  const targets = perSettings(host, (settings) => [
-    { consumer, receiver, rules: wakeRules(settings, consumer, overrides) },
-  ]);
+  const receiver = functionReceiver(
+    async ({ records: [record], id, attempt, lane, context }, { signal }) => ({
+      reply: replyIn(
+        record && (await handler(record, { wake: id, attempt, lane, ...(context && { context }), signal })),
+      ),
+    }),
+  );
+  const targets = targetsOf(host, { consumer, receiver }, overrides);
   await host.tasks.run(options.signal, async (signal) => {
     await attach(host, consumer, laneOptionsOf(options), signal, true);
     await host.dispatcher.serve({
@@ -91,9 +110,7 @@ export async function waitForWake(
       signal,
       onStop ?? host.settings.consumers.get(consumer)?.wake?.onStop,
     );
-    const targets = perSettings(host, (settings) => [
-      { consumer, receiver, maxLength, rules: wakeRules(settings, consumer, overrides) },
-    ]);
+    const targets = targetsOf(host, { consumer, receiver, maxLength }, overrides);
     const waiting = linkAbort(signal);
     const cancel = waitMs === undefined ? undefined : host.runtime.clock.setTimer(waiting.abort, waitMs);
     try {

@@ -1,12 +1,13 @@
 import { redact, type Settings } from "@linear-inbox/config";
 import { messageOf, type Runtime } from "@linear-inbox/core";
-import { Dispatcher, stopsWanted, storeAndDistribute, subscribe } from "@linear-inbox/delivery";
-import { RunLimiter, type Runner } from "@linear-inbox/runner";
+import { Dispatcher, sourceNeeds, storeAndDistribute, subscribe } from "@linear-inbox/delivery";
+import type { Sender } from "@linear-inbox/outbox";
+import { callSource, RunLimiter, type Runner } from "@linear-inbox/runner";
 import { register, type Store } from "@linear-inbox/store";
 import { Tasks } from "./tasks.js";
 
 /** What the parts of an open inbox share. */
-export interface Host extends Runner {
+export interface Host extends Runner, Sender {
   readonly tasks: Tasks;
   readonly dispatcher: Dispatcher;
   /** Replaced whole by a reload. */
@@ -23,7 +24,8 @@ export function createHost(store: Store, runtime: Runtime, settings: Settings): 
     limiter: new RunLimiter(runtime.clock),
     dispatcher: new Dispatcher(shared),
     append: storeAndDistribute,
-    stopsWanted,
+    callSource: (...args) => callSource(shared, ...args),
+    sourceNeeds,
   };
   return host;
 }
@@ -45,7 +47,13 @@ export async function applySettings(store: Store, settings: Settings): Promise<v
   await registerNames(store, settings);
   if (settings.consumers.size === 0 && !settings.routes) return;
   const consumers = [...settings.consumers].map(([name, { receiver, wake, ...rest }]) => {
-    const shared = receiver && wake && { receiver, following: wake.rules.following, lanes: wake.rules.lanes };
+    const shared = receiver &&
+      wake && {
+        receiver,
+        following: wake.rules.following,
+        lanes: wake.rules.lanes,
+        feedback: wake.rules.feedback,
+      };
     return [name, { ...rest, wake: shared }] as const;
   });
   await subscribe(store, new Map(consumers), settings.routes);

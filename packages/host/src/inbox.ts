@@ -38,17 +38,16 @@ import { consumerNameOf, flagOf, limitOf, oneOf, seqOf, sourceOf } from "./argum
 import { browseLog, hourlyRuns } from "./browse.js";
 import { cardOf } from "./card.js";
 import { consumerOf } from "./consumer.js";
+import { context } from "./context.js";
 import { type Daemon, startDaemon } from "./daemon.js";
 import { applySettings, type Host, logFailure } from "./host.js";
 import { checkConfig, inspected } from "./inspected.js";
 import { loadSettings } from "./load-settings.js";
-import { reply } from "./reply.js";
 import { SourceLoops } from "./source-loops.js";
-
 import { sync } from "./sync.js";
-
 import { webConfig } from "./web-config.js";
 import { webhookHandler } from "./webhook.js";
+import { move, react, reply } from "./writes.js";
 
 async function knownSource(tx: Tx, name: string | undefined): Promise<string | undefined> {
   const source = sourceOf(name);
@@ -187,6 +186,10 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
     stopWake: async (target, { consumer } = {}) => stopWake(store, target, consumerNameOf(consumer)),
     releaseIssue: async (issue, { consumer } = {}) => releaseIssue(store, issue, consumerNameOf(consumer)),
     reply: (seq, text, { signal } = {}) => tasks.run(signal, (linked) => reply(host, seq, text, linked)),
+    react: (seq, emoji, { signal } = {}) => tasks.run(signal, (linked) => react(host, seq, emoji, linked)),
+    move: (seq, state, { signal } = {}) => tasks.run(signal, (linked) => move(host, seq, state, linked)),
+    context: (target, options = {}) =>
+      tasks.run(options.signal, (linked) => context(host, target, options, linked)),
     webhookHandler: (name) =>
       webhookHandler(host, name, (source) => (daemon?.loops ?? onDemand).requestPoll(source)),
     decisions: ({ source, limit } = {}) =>

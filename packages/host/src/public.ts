@@ -1,19 +1,31 @@
 // What `import "linear-inbox"` gives. Every name here is a promise to users.
 
-export type { ConsumerConfig, InboxOptions, McpServerEntry, WakeOptions } from "@linear-inbox/config";
+export type {
+  ConsumerConfig,
+  InboxOptions,
+  McpServerEntry,
+  RouteOptions,
+  WakeOptions,
+} from "@linear-inbox/config";
 export type {
   Card,
   DecisionEntry,
+  Duration,
   EventDraft,
   Fault,
   FilterRules,
+  IssueContext,
+  Match,
   Merge,
   SourceContext,
   Stop,
+  StopHandler,
   WakeDetails,
   WakeEntry,
+  WakeHandler,
   WakeLane,
   WakePayload,
+  WakeState,
   WakeStop,
 } from "@linear-inbox/core";
 export {
@@ -36,6 +48,7 @@ export {
   type RunResult,
   type Source,
 } from "@linear-inbox/core";
+export { fence } from "@linear-inbox/delivery";
 export type { SourceStatus, Status, Trace } from "@linear-inbox/inspect";
 export { type LinearData, type LinearOptions, linear } from "@linear-inbox/source-linear";
 export type {
@@ -45,6 +58,7 @@ export type {
   EachOptions,
   Inbox,
   ReadOptions,
+  RecordHandler,
   ReplyResult,
   StartOptions,
   SyncOptions,

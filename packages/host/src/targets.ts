@@ -6,6 +6,7 @@ import {
   type Receiver,
   type Target,
 } from "@linear-inbox/delivery";
+import { briefOf } from "./brief.js";
 import type { Host } from "./host.js";
 
 function receiverOf({ settings, runtime, redact }: Host, wake: WakeSettings): Receiver | undefined {
@@ -32,7 +33,9 @@ export function configuredTargets(host: Host): () => Target[] {
   return perSettings(host, ({ consumers }) =>
     [...consumers].flatMap(([consumer, { wake, incomplete }]) => {
       const receiver = wake && !incomplete && receiverOf(host, wake);
-      return receiver ? { consumer, rules: wake.rules, receiver } : [];
+      return receiver
+        ? { consumer, rules: wake.rules, receiver, brief: briefOf(host, wake.rules, wake) }
+        : [];
     }),
   );
 }

@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import type { WakeEntry } from "@linear-inbox/core";
+import { linkAbort, type WakeEntry } from "@linear-inbox/core";
 import { rerouteToDefault } from "@linear-inbox/delivery";
 import { keepSending, sendDue } from "@linear-inbox/outbox";
 import type { StartOptions } from "./api.js";
@@ -15,7 +15,18 @@ export async function wakeOnce(host: Host, signal: AbortSignal): Promise<WakeEnt
   const targets = configuredTargets(host);
   const onWake = (wake: WakeEntry): void => void wakes.push(wake);
   const isSubscribed = await store.read(async (tx) => tx.subscriptionsId !== "").catch(() => false);
-  if (targets().length > 0) await dispatcher.serve({ mode: "once", targets, signal, onWake });
+  // Feedback shows while a receiver is at work, and not only once it has ended.
+  const served = linkAbort(signal);
+  const sending =
+    targets().some(({ rules }) => rules.feedback.length > 0) &&
+    keepSending(host, () => host.settings.sources, { signal, finish: served.signal });
+  try {
+    if (targets().length > 0) await dispatcher.serve({ mode: "once", targets, signal, onWake });
+  } finally {
+    served.abort();
+    served.release();
+    await sending;
+  }
   if (signal.aborted) return wakes;
   // Only now: a lead gets its chance before its records move.
   const rerouted =
@@ -34,7 +45,7 @@ export interface Waking {
   stop(): Promise<void>;
 }
 
-/** Nothing runs until the config has a receiver, routes or read marks. */
+/** Nothing runs until the config has a receiver, routes or something to write. */
 export function startWaking(host: Host, { wake, onWake }: StartOptions): Waking {
   const stopping = new AbortController();
   const { signal } = stopping;
@@ -51,8 +62,8 @@ export function startWaking(host: Host, { wake, onWake }: StartOptions): Waking 
       serving ??= host.dispatcher
         .serve({ mode: "continuous", targets, signal, onWake })
         .catch(logFailure(host, "waking"));
-    if ([...consumers.values()].some(({ markRead }) => markRead))
-      sending ??= keepSending(host, () => host.settings.sources, signal);
+    if ([...consumers.values()].some(({ markRead, wake }) => markRead || wake?.rules.feedback.length))
+      sending ??= keepSending(host, () => host.settings.sources, { signal });
   }
 
   reconcile();

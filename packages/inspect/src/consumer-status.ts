@@ -15,6 +15,7 @@ import {
 } from "@linear-inbox/delivery";
 import { fromJson, fromTime, isLive, type Tx } from "@linear-inbox/store";
 import { findingsOf } from "./consumer-findings.js";
+import { failedWrites, writeFindings } from "./failed-writes.js";
 import type { Setup } from "./inspected.js";
 import { describeQueue, EMPTY_QUEUE, type Queue } from "./queue-status.js";
 import { listWakes } from "./wake-log.js";
@@ -111,6 +112,7 @@ export async function consumerStates(tx: Tx, setup: Pick<Setup, "consumers">): P
       waiting: await count(tx, "deliveries", { ...reader, state: "pending" }),
       held: await count(tx, "deliveries", { ...reader, state: "held" }),
       marksDue: await count(tx, "outbox", { ...reader, state: "due", kind: "read" }),
+      failedWrites: await failedWrites(tx, name),
       lastSeenAt: isoTime(Math.max(row.seen_at, holders.lastBeat(name))),
       lastConsumedAt: fromTime(row.consumed_at),
       cursors: Object.fromEntries(position.cursors.map(({ source, seq }) => [source, seq])),
@@ -121,7 +123,13 @@ export async function consumerStates(tx: Tx, setup: Pick<Setup, "consumers">): P
       unavailable: since ? { since, error: refused?.error } : undefined,
     };
     const context = { othersRead: rows.length > 1, silent: silentOf(current, holders) };
-    states.push({ status: { ...facts, findings: findingsOf(facts, context) }, queue });
+    states.push({
+      status: {
+        ...facts,
+        findings: [...findingsOf(facts, context), ...writeFindings(name, facts.failedWrites)],
+      },
+      queue,
+    });
   }
   return states;
 }

@@ -1,158 +1,113 @@
-import {
-  type Fault,
-  type InboxRecord,
-  MINUTE,
-  messageOf,
-  Notifier,
-  type Runtime,
-  SECOND,
-  type Source,
-  sleep,
-  toFault,
-} from "@linear-inbox/core";
-import { loadRecords, type Store, selectEach, sourceState, type Tx, updateEach } from "@linear-inbox/store";
+import { messageOf, Notifier, SECOND, type Source, toFault, WRITE_NAMES } from "@linear-inbox/core";
+import { findRecord } from "@linear-inbox/store";
+import { perform, type Sender } from "./perform.js";
+import { dueWrites, noteFailed, noteSent, takeWrite, type Write } from "./queue.js";
 
-interface Sender {
-  store: Store;
-  runtime: Runtime;
-}
-
-const STEP = 100;
-/** More in a row than this, and it is the source that fails, not a record. */
+/** More in a row than this, and it is the source that fails, not a write. */
 const MAX_FAILURES = 3;
-const RETRY_MS = MINUTE;
 /** A change is announced, so this only covers a lost announcement. */
 const LOOK_AGAIN_MS = 30 * SECOND;
+const AFTER_FAULT_MS = 5 * SECOND;
 
-interface Write {
-  id: number;
-  seq: number;
-  revision: number;
-}
+/** One caller's sending. It remembers what has failed, so that a source which is down is not asked for every write. */
+class Sending {
+  readonly #sender: Sender;
+  readonly #signal: AbortSignal;
+  /** By source: until when it is left alone. */
+  readonly #pausedUntil = new Map<string, number>();
 
-// Those that were tried least lately go first, so that one which always fails delays no other.
-const selectDue = selectEach<Write & { source: string }>()(
-  { source: "text", now: "int", retry_ms: "int" },
-  `select id, source, seq, revision from outbox where state = 'due' and source = @source
-     and (retry_at is null or retry_at <= @now or retry_at > @now + @retry_ms)
-   order by coalesce(retry_at, 0), id limit ${STEP}`,
-);
-
-const noteSent = updateEach(
-  "outbox",
-  { id: "int", revision: "int", now: "int" },
-  { set: "state = 'sent', done_at = @now, error = null", where: "id = @id and revision = @revision" },
-);
-
-const noteFailed = updateEach(
-  "outbox",
-  { id: "int", retry_at: "int", error: "text" },
-  { set: "tries = tries + 1, retry_at = @retry_at, error = @error", where: "id = @id" },
-);
-
-async function isThrottled(tx: Tx, source: string): Promise<boolean> {
-  const { retryAt, lastError } = await sourceState(tx, source);
-  return retryAt !== undefined && lastError?.code === "rate-limited";
-}
-
-async function markRead(
-  { runtime }: Sender,
-  source: Source,
-  record: InboxRecord | undefined,
-  signal: AbortSignal,
-): Promise<Fault | undefined> {
-  try {
-    if (record && record.event !== "notice")
-      await source.markRead?.(record, { ...runtime, signal, onQuota() {} });
-    return undefined;
-  } catch (error) {
-    return toFault(error, "api");
+  constructor(sender: Sender, signal: AbortSignal) {
+    this.#sender = sender;
+    this.#signal = signal;
   }
-}
 
-/** Tells whether the source works. */
-async function sendTo(
-  sender: Sender,
-  source: Source,
-  signal: AbortSignal,
-  retryMs: number,
-): Promise<boolean> {
-  const { store, runtime } = sender;
-  for (let failures = 0; failures === 0 && !signal.aborted; ) {
-    const due = await store.read(async (tx) =>
-      (await isThrottled(tx, source.name))
-        ? []
-        : selectDue(tx, [{ source: source.name, now: tx.now, retry_ms: retryMs }]),
-    );
-    if (due.length === 0) break;
-    // Several consumers may want one record marked.
-    for (const seq of new Set(due.map((write) => write.seq))) {
-      const writes = due.filter((write) => write.seq === seq);
-      const [record] = await store.read(async (tx) => (await loadRecords(tx, [seq]))([seq]));
-      const fault = await markRead(sender, source, record, signal);
-      if (signal.aborted) return false;
-      await store.write((tx) =>
-        fault
-          ? noteFailed(
-              tx,
-              writes.map(({ id }) => ({ id, retry_at: tx.now + RETRY_MS, error: JSON.stringify(fault) })),
-            )
-          : noteSent(
-              tx,
-              writes.map((write) => ({ ...write, now: tx.now })),
-            ),
+  /** Sends until nothing is due, and returns how long until something is. */
+  async sendAll(sources: readonly Source[], isEager: boolean): Promise<number> {
+    const { store, runtime } = this.#sender;
+    const tried = new Set<string>();
+    const isNew = ({ id, revision }: Write): boolean => !tried.has(`${id} ${revision}`);
+    try {
+      while (!this.#signal.aborted) {
+        const pauses = sources.map(({ name }) => (this.#pausedUntil.get(name) ?? 0) - runtime.clock.now());
+        const open = sources.filter((_, at) => (pauses[at] ?? 0) <= 0);
+        const { writes, waitMs } = await store.read((tx) =>
+          dueWrites(
+            tx,
+            open.map(({ name }) => name),
+            isEager,
+          ),
+        );
+        const fresh = writes.filter(isNew);
+        if (fresh.length === 0)
+          return Math.min(waitMs, ...pauses.filter((ms) => ms > 0), writes.length > 0 ? SECOND : Infinity);
+        // Read marks go a few at a time, so that feedback which comes meanwhile need not wait for a backlog.
+        const turn = (source: Source): Write[] =>
+          fresh.filter((write) => write.source === source.name).slice(0, 10);
+        for (const { id, revision } of open.flatMap(turn)) tried.add(`${id} ${revision}`);
+        await Promise.all(open.map((source) => this.#sendTo(source, turn(source))));
+      }
+    } catch (error) {
+      runtime.logger.warn(`the outbox was not sent: ${messageOf(error)}`);
+    }
+    return AFTER_FAULT_MS;
+  }
+
+  async #sendTo(source: Source, writes: readonly Write[]): Promise<void> {
+    const { store, runtime } = this.#sender;
+    let failures = 0;
+    for (const write of writes) {
+      const { rows, record } = await store.write(async (tx) => ({
+        rows: await takeWrite(tx, write),
+        record: await findRecord(tx, write.seq),
+      }));
+      if (rows.length === 0) continue;
+      const failure = await perform(this.#sender, source, { ...write, record }, this.#signal).then(
+        () => undefined,
+        (error: unknown) => ({ error }),
       );
-      if (!fault) continue;
-      runtime.logger.warn(`${source.name}: ${record?.key} is not marked read yet: ${fault.message}`);
-      if (++failures === MAX_FAILURES || fault.code !== "api") return false;
+      if (!failure) {
+        await store.write((tx) => noteSent(tx, rows));
+        continue;
+      }
+      if (this.#signal.aborted) return;
+      const waitMs = await store.write((tx) => noteFailed(tx, write, failure.error));
+      const { code, message, fix = "" } = toFault(failure.error, "api");
+      const what = `${source.name}: the ${WRITE_NAMES[write.kind]} for record ${write.seq}`;
+      runtime.logger.warn(
+        `${what} ${waitMs === undefined ? "was refused" : "is not sent yet"}: ${message}. ${fix}`.trim(),
+      );
+      if (waitMs === undefined || (++failures < MAX_FAILURES && code === "api")) continue;
+      this.#pausedUntil.set(
+        source.name,
+        runtime.clock.now() + Math.min(waitMs, code === "rate-limited" ? waitMs : LOOK_AGAIN_MS),
+      );
+      return;
     }
   }
-  return true;
 }
 
-async function sendAll(
-  sender: Sender,
-  sources: readonly Source[],
-  signal: AbortSignal,
-  retryMs: number,
-): Promise<boolean> {
-  try {
-    const due = await sender.store.read((tx) =>
-      selectDue(
-        tx,
-        sources.map(({ name }) => ({ source: name, now: tx.now, retry_ms: retryMs })),
-      ),
-    );
-    const busy = sources.filter(({ name }) => due.some(({ source }) => source === name));
-    return (await Promise.all(busy.map((source) => sendTo(sender, source, signal, retryMs)))).every(Boolean);
-  } catch (error) {
-    sender.runtime.logger.warn(`the outbox was not sent: ${messageOf(error)}`);
-    return false;
-  }
-}
-
-/** The one-shot form. Unless told otherwise, it also tries what failed a moment ago. */
+/** The one-shot form. Unless told otherwise, it also tries what failed a moment ago, once. */
 export async function sendDue(
   sender: Sender,
   sources: readonly Source[],
   signal: AbortSignal,
   { retryFailed = true } = {},
 ): Promise<void> {
-  await sendAll(sender, sources, signal, retryFailed ? 0 : RETRY_MS);
+  await new Sending(sender, signal).sendAll(sources, retryFailed);
 }
 
-/** Sends writes as they are queued, until the signal aborts. */
+/** Sends writes as they are queued. After `finish` it completes what it has begun, and after `signal` not even that. */
 export async function keepSending(
   sender: Sender,
   sources: () => readonly Source[],
-  signal: AbortSignal,
+  { signal, finish = signal }: { signal: AbortSignal; finish?: AbortSignal },
 ): Promise<void> {
-  const { clock } = sender.runtime;
+  const sending = new Sending(sender, signal);
   const notifier = new Notifier();
   const unwatch = sender.store.watch(notifier.notify);
-  while (!signal.aborted) {
-    if (await sendAll(sender, sources(), signal, RETRY_MS)) await notifier.wait(clock, LOOK_AGAIN_MS, signal);
-    else await sleep(clock, RETRY_MS, signal);
+  while (!finish.aborted && !signal.aborted) {
+    const waitMs = await sending.sendAll(sources(), false);
+    await notifier.wait(sender.runtime.clock, Math.min(waitMs, LOOK_AGAIN_MS), finish);
   }
   unwatch();
 }

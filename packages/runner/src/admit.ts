@@ -1,4 +1,12 @@
-import { applyRules, type Draft, type Drop, type Runtime, type Source, type Stop } from "@linear-inbox/core";
+import {
+  applyRules,
+  type Draft,
+  type Drop,
+  type PollContext,
+  type Runtime,
+  type Source,
+  type Stop,
+} from "@linear-inbox/core";
 import { type Append, logDecisions, type Store, type Tx } from "@linear-inbox/store";
 import { checkDraft, checkStops, withinLimit } from "./check-draft.js";
 import { type CondenseLimits, condenseAll } from "./condense.js";
@@ -10,7 +18,7 @@ export interface Runner {
   runtime: Runtime;
   /** Stores drafts, with all that must happen in the same transaction. Returns those that are new. */
   append(tx: Tx, drafts: Omit<Append, "route">, stops: readonly Stop[]): Promise<Draft[]>;
-  stopsWanted(tx: Tx): Promise<Stop["kind"][]>;
+  sourceNeeds(tx: Tx): Promise<Pick<PollContext, "stops" | "labels">>;
   limiter?: RunLimiter;
 }
 

@@ -1,4 +1,5 @@
 export type { Runner } from "./admit.js";
+export { callSource } from "./call-source.js";
 export { receiveWebhook } from "./receive-webhook.js";
 export { RunLimiter } from "./run-limiter.js";
 export { type SourceLoop, startSourceLoop } from "./source-loop.js";

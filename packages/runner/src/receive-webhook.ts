@@ -53,13 +53,16 @@ export async function receiveWebhook(
   const { source, webhook, body, headers } = incoming;
   const { runtime } = runner;
   const started = runtime.clock.now();
-  const cursor = await runner.store.read((tx) => sourceCursor(tx, source.name));
+  const known = await runner.store.read(async (tx) => ({
+    cursor: await sourceCursor(tx, source.name),
+    labels: (await runner.sourceNeeds(tx)).labels,
+  }));
   const isReply = async (key: string): Promise<boolean> =>
     (await runner.store.read((tx) => retirementOf(tx, source.name, key))) === "own_reply";
   const expired = (): Error => new InboxError("timeout", "a lookup took too long");
   const received = await withDeadline(
     { clock: runtime.clock, ms: RECEIVE_MS, signal: incoming.signal, expired },
-    (signal) => webhook.receive({ body, headers }, { ...runtime, signal, cursor, isReply, onQuota() {} }),
+    (signal) => webhook.receive({ body, headers }, { ...runtime, ...known, signal, isReply, onQuota() {} }),
   );
   if (received.status !== 200) return received;
   const leftMs = Math.max(1, started + RECEIVE_MS - runtime.clock.now());

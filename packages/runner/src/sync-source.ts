@@ -5,7 +5,6 @@ import {
   linkAbort,
   messageOf,
   type PollContext,
-  type Quota,
   type RunProgress,
   type RunResult,
   repeat,
@@ -29,7 +28,8 @@ import {
 } from "@linear-inbox/store";
 import type { Runner } from "./admit.js";
 import { backoffMs, mustWait } from "./backoff.js";
-import { type Cost, DEFAULT_QUOTA_SHARE, spend } from "./pace.js";
+import { Meter } from "./call-source.js";
+import { DEFAULT_QUOTA_SHARE, spend } from "./pace.js";
 import { storeBatches, type Tally } from "./store-batches.js";
 
 export interface RunOptions {
@@ -45,8 +45,7 @@ interface Ending {
   outcome: "ok" | "baseline" | "busy" | "failed";
   error?: Fault;
   retryAfterMs?: number | undefined;
-  quota: Quota | undefined;
-  cost: Cost;
+  meter: Meter;
 }
 
 const STOPPED: Fault = { code: "interrupted", message: "the run was stopped; what it had stored is kept" };
@@ -63,7 +62,7 @@ async function credentialOf(source: Source, clock: Clock, signal?: AbortSignal):
 async function poll(
   runner: Runner,
   source: Source,
-  { run, cursor, stops, tally }: Pick<PollContext, "cursor" | "stops"> & { run: Run; tally: Tally },
+  { run, tally, ...wanted }: Pick<PollContext, "cursor" | "stops" | "labels"> & { run: Run; tally: Tally },
   options: RunOptions,
 ): Promise<Ending> {
   const { store, runtime } = runner;
@@ -72,14 +71,14 @@ async function poll(
   const stopRenewing = repeat(runtime.clock, RENEW_MS, () =>
     store.write((tx) => renewRun(tx, run)).catch((error) => runtime.logger.debug(messageOf(error))),
   );
-  let quota: Quota | undefined;
-  const cost = { requests: 0, complexity: 0 };
-  const onQuota = (seen: Quota): void => {
-    if (seen.requests ?? seen.complexity) quota = seen;
-    cost.requests++;
-    cost.complexity += seen.cost ?? 0;
+  const meter = new Meter();
+  const context = {
+    ...runtime,
+    ...wanted,
+    sinceMs: options.sinceMs,
+    signal: link.signal,
+    onQuota: meter.onQuota,
   };
-  const context = { ...runtime, cursor, stops, sinceMs: options.sinceMs, signal: link.signal, onQuota };
   try {
     const outcome = await storeBatches(runner, {
       source,
@@ -88,11 +87,11 @@ async function poll(
       tally,
       onProgress: options.onProgress,
     });
-    return { outcome, quota, cost };
+    return { outcome, meter };
   } catch (error) {
-    if (link.signal.aborted) return { outcome: "failed", error: STOPPED, quota, cost };
+    if (link.signal.aborted) return { outcome: "failed", error: STOPPED, meter };
     const retryAfterMs = error instanceof InboxError ? error.retryAfterMs : undefined;
-    return { outcome: "failed", error: toFault(error, "api"), retryAfterMs, quota, cost };
+    return { outcome: "failed", error: toFault(error, "api"), retryAfterMs, meter };
   } finally {
     link.abort();
     link.release();
@@ -103,7 +102,7 @@ async function poll(
 async function updateHealth(
   tx: Tx,
   source: Source,
-  { outcome, error, retryAfterMs, quota, cost }: Ending,
+  { outcome, error, retryAfterMs, meter: { quota, cost } }: Ending,
   run: { credential: string | undefined; random: number; paced: boolean; active: boolean },
 ): Promise<void> {
   // Losing to a rival, being stopped and a wrong argument say nothing of the source.
@@ -135,7 +134,7 @@ async function runOnce(runner: Runner, source: Source, options: RunOptions): Pro
       return {
         run: await beginRun(tx, name),
         cursor: await sourceCursor(tx, name),
-        stops: await runner.stopsWanted(tx),
+        ...(await runner.sourceNeeds(tx)),
       };
     });
     if (start === "busy") return result(start, before);

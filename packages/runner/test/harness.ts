@@ -1,5 +1,5 @@
 import { type Source, withDefaults } from "@linear-inbox/core";
-import { stopsWanted, storeAndDistribute } from "@linear-inbox/delivery";
+import { sourceNeeds, storeAndDistribute } from "@linear-inbox/delivery";
 import { history, listRuns, openStore, register, sourceCursor } from "@linear-inbox/store";
 import { onTestFinished } from "vitest";
 import { type EngineName, newDatabase } from "../../../test/support/database.js";
@@ -19,7 +19,7 @@ export async function newRunner(engine: EngineName, sources = ["feed"]) {
     return {
       store,
       append: storeAndDistribute,
-      stopsWanted,
+      sourceNeeds,
       runtime: withDefaults({ clock: database.clock, random: () => 0, logger }),
     };
   }

@@ -25,6 +25,7 @@ const KEYS: Record<Exclude<keyof Tables, "meta">, string[]> = {
   loop_notices: ["consumer", "issue_id"],
   stops: ["key", "source", "consumer"],
   outbox: ["id"],
+  threads: ["key", "source"],
   runs: ["id"],
   decisions: ["id"],
 };

@@ -1,4 +1,4 @@
-import type { StopKind, WakeState } from "@linear-inbox/core";
+import type { StopKind, WakeState, WriteKind } from "@linear-inbox/core";
 import type { Generated } from "kysely";
 
 /** A record that is a subscribed consumer's. */
@@ -116,7 +116,7 @@ export interface OutboxRow {
   id: Generated<number>;
   /** The same for the same write, however often it is asked for. */
   key: string;
-  kind: "read";
+  kind: WriteKind;
   source: string;
   /** The record that it is about. */
   seq: number;
@@ -151,4 +151,6 @@ export interface DeliveryTables {
   loop_notices: { consumer: string; issue_id: string; held_at: number };
   stops: StopRow;
   outbox: OutboxRow;
+  /** The thread that the first reply to a record started. */
+  threads: { source: string; key: string; root: string };
 }

@@ -15,12 +15,12 @@ export { retire, retirementOf } from "./log/retired.js";
 export { RECORD_COLUMNS, toRecord } from "./log/row.js";
 export { WEBHOOK_ORIGIN } from "./log/twins.js";
 export { openStore } from "./open.js";
-export { queueReadMarks } from "./outbox.js";
+export { type NewWrite, queueReadMarks, queueWrites } from "./outbox.js";
 export { type Param, prepared } from "./prepared.js";
 export type { ProcessLocks } from "./process-locks.js";
 export { applyRetention, GUARD_MS } from "./retention.js";
 export { describeHealth, describeLive, LIVE_HEARTBEAT_MS } from "./sources/health.js";
-export { addSource, requireSource } from "./sources/register.js";
+export { addSource, requireSource, sourceNames } from "./sources/register.js";
 export {
   beginRun,
   endRun,
@@ -37,6 +37,7 @@ export {
   type Spending,
   saveHealth,
   saveLiveState,
+  saveSpending,
   sourceCursor,
   sourceState,
   sourceStates,

@@ -17,6 +17,10 @@ const matchSchema = section("match", {
   projects: globs,
   /** Globs on a source's name. */
   sources: globs,
+  /** Globs on the name or id of any of the issue's labels. */
+  labels: globs,
+  /** Globs on the notification's type, such as `issueCommentMention`. */
+  types: globs,
 });
 
 const wake = switchable(wakeSchema);
@@ -50,6 +54,9 @@ export const routesSchema = section("routes", {
   default: consumerName,
   /** From a project's id, or a glob of its name, to its lead. The first that matches wins. */
   projects: map(consumerName).default({}),
+  /** The same for an issue's labels. They are tried before `projects`. */
+  labels: map(consumerName).default({}),
   /** How long a lead may be unavailable before its records move to the default. Default 10m. */
   fallbackAfter: duration().prefault("10m"),
 });
+export type RouteOptions = z.input<typeof routesSchema>;

@@ -1,4 +1,4 @@
-import { DAY, option, STOP_KINDS, type StopHandler, type WakeHandler } from "@linear-inbox/core";
+import { DAY, FEEDBACK, option, STOP_KINDS, type StopHandler, type WakeHandler } from "@linear-inbox/core";
 import { Webhook } from "standardwebhooks";
 import type * as z from "zod";
 
@@ -14,6 +14,7 @@ const {
   number,
   path,
   section,
+  text,
   textThat,
   word,
 } = option;
@@ -73,6 +74,14 @@ export const wakeSchema = section("wake", {
   onStop: callback<StopHandler>().optional(),
   /** How many quick failures of `exec` in a row pause the consumer. Default 3; 0 for never. */
   pauseAfter: number(0, 1000).default(3),
+  /** Give each wake its issue as it stands, with comments, labels and blockers. Default: true if `per` is `issue`. */
+  context: flag.optional(),
+  /** Your own text, which opens the prompt. */
+  instructions: text.optional(),
+  /** A file that holds the instructions, read for each wake. */
+  instructionsFile: path.optional(),
+  /** What to show at the source: `seen`, `start`, `reply` and `failure`. Default: nothing. */
+  feedback: list(word(FEEDBACK)).default([]),
   /** With `false`, records wait and nothing is woken. */
   following: flag.default(true),
   /** Records that arrive this soon after the first go out with it. Default 1500ms. */
@@ -98,7 +107,8 @@ export interface WakeOptions<Data = unknown> extends Omit<z.input<typeof wakeSch
 
 export type CheckedWake = z.output<typeof wakeSchema>;
 
-const { maxAttempts, maxPerIssue, timeout, per, concurrency, order, workdir, stopOn } = wakeSchema.shape;
+const { maxAttempts, maxPerIssue, timeout, per, concurrency, order, workdir, stopOn, context } =
+  wakeSchema.shape;
 
 export const eachSchema = section("each", {
   signal: code<AbortSignal>((value) => value instanceof AbortSignal, "an AbortSignal").optional(),
@@ -110,4 +120,5 @@ export const eachSchema = section("each", {
   order,
   workdir,
   stopOn,
+  context,
 });

@@ -1,4 +1,5 @@
-import { InboxError, type WakeEntry, type WakeRules } from "@linear-inbox/core";
+import { InboxError, type InboxRecord, type WakeEntry, type WakeRules } from "@linear-inbox/core";
+import type { Brief } from "../prompt.js";
 import type { Receiver } from "../receivers/receiver.js";
 import type { Claimant } from "../wakes/next-wake.js";
 
@@ -7,6 +8,8 @@ export interface Target {
   consumer: string;
   rules: WakeRules;
   receiver: Receiver;
+  /** Gathers what a wake has besides its records. If it throws, the wake is `unavailable`. */
+  brief?: ((records: readonly InboxRecord[], signal: AbortSignal) => Promise<Brief>) | undefined;
   /** A wake takes no further record once their JSON is this long. */
   maxLength?: number | undefined;
 }
@@ -28,7 +31,7 @@ export interface Service {
   onWake?: ((wake: WakeEntry) => void) | undefined;
 }
 
-export type Request = Claimant & Pick<Target, "receiver"> & { client: Client };
+export type Request = Claimant & Pick<Target, "receiver" | "brief"> & { client: Client };
 
 const MAX_WAKE_LENGTH = 20_000_000;
 

@@ -58,7 +58,7 @@ export class HeldWakes {
     const call = this.#call(
       claimant,
       wake,
-      (signal) => deliver(offer, receiver, signal),
+      (signal) => deliver(offer, signal),
       (outcome) => {
         if (outcome.receipt.state === "unavailable") client.noteRefused(wake);
         return outcome;
@@ -159,7 +159,8 @@ export class HeldWakes {
 
   #answer({ id, attempt }: Attempt, outcome: Outcome): void {
     const { holder, redact, onAnswer } = this.#options;
-    const given = outcome.receipt;
+    const { reply } = outcome.receipt;
+    const given = reply ? { ...outcome.receipt, reply: redact(reply) } : outcome.receipt;
     const receipt =
       "error" in given ? { ...given, error: redact(given.error).slice(0, MAX_ERROR_LENGTH) } : given;
     this.#answers.set(id, { ...outcome, id, attempt, holder, receipt });

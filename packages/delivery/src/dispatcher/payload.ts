@@ -1,15 +1,22 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { messageOf, type WakePayload, type WakeStop } from "@linear-inbox/core";
-import { promptOf } from "../prompt.js";
+import { InboxError, messageOf, toFault, type WakePayload, type WakeStop } from "@linear-inbox/core";
+import { type Brief, promptOf } from "../prompt.js";
 import type { Receiver } from "../receivers/receiver.js";
 import type { Offer } from "../wakes/claim.js";
 import type { Receipt } from "../wakes/receipt.js";
 import type { Wake } from "../wakes/wake.js";
+import type { Request } from "./client.js";
 
 // What a receiver is given.
 
-function payloadOf({ wake, lane, records }: Offer, dir: string | undefined): WakePayload {
+function payloadOf(
+  { wake, lane, records }: Offer,
+  dir: string | undefined,
+  brief: Brief,
+  postsReply: boolean,
+): WakePayload {
+  const { instructions, context, contextError } = brief;
   const { id, consumer, attempt, issue } = wake;
   return {
     id,
@@ -24,27 +31,46 @@ function payloadOf({ wake, lane, records }: Offer, dir: string | undefined): Wak
       ...(lane.previous !== null && { previous: lane.previous }),
     },
     records,
-    prompt: promptOf(id, attempt, records),
+    ...(context && { context }),
+    ...(contextError && { contextError }),
+    ...(instructions && { instructions }),
+    prompt: promptOf(id, attempt, records, { ...brief, postsReply }),
   };
 }
 
+async function makeFolder(dir: string): Promise<void> {
+  try {
+    await mkdir(dir, { recursive: true });
+  } catch (error) {
+    throw new InboxError("config", `the lane's folder cannot be made (${messageOf(error)})`, {
+      fix: "Set wake.workdir to a folder that this user can write to",
+    });
+  }
+}
+
 /** Makes what the wake needs, and calls its receiver. */
-export async function deliver(offer: Offer, receiver: Receiver, signal: AbortSignal): Promise<Receipt> {
-  const { workdir, timeoutMs } = offer.claimant.rules;
+export async function deliver(offer: Offer<Request>, signal: AbortSignal): Promise<Receipt> {
+  const {
+    receiver,
+    rules: { workdir, timeoutMs, feedback },
+  } = offer.claimant;
+  const started = performance.now();
   const dir = workdir === undefined || offer.lane.dir === null ? undefined : join(workdir, offer.lane.dir);
-  if (dir !== undefined) {
-    try {
-      await mkdir(dir, { recursive: true });
-    } catch (error) {
-      const fix = "Set wake.workdir to a folder that this user can write to";
-      return {
-        state: "unavailable",
-        error: `the lane's folder cannot be made (${messageOf(error)}). ${fix}`,
-      };
-    }
+  let brief: Brief = {};
+  try {
+    if (dir !== undefined) await makeFolder(dir);
+    if (offer.claimant.brief) brief = await offer.claimant.brief(offer.records, signal);
+  } catch (error) {
+    const { message, fix } = toFault(error, "config");
+    return { state: "unavailable", error: fix ? `${message}. ${fix}` : message };
   }
   signal.throwIfAborted();
-  return receiver.call(payloadOf(offer, dir), signal, timeoutMs);
+  const postsReply = feedback.includes("reply") && receiver.kind !== "session";
+  return receiver.call(payloadOf(offer, dir, brief, postsReply), {
+    signal,
+    postsReply,
+    leftMs: timeoutMs - (performance.now() - started),
+  });
 }
 
 export function stopOf({ id, consumer, lane, issue, error = "" }: Wake): WakeStop {

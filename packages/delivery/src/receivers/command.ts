@@ -47,7 +47,7 @@ export function commandReceiver({
   log,
   redact,
 }: CommandReceiver): Receiver {
-  const call: Receiver["call"] = async (payload, signal, timeoutMs) => {
+  const call: Receiver["call"] = async (payload, { signal, leftMs, postsReply }) => {
     const { dir } = payload.lane;
     try {
       const exit = await runCommand({
@@ -56,14 +56,15 @@ export function commandReceiver({
         cwd: dir ?? cwd,
         env: { ...env(), ...variablesOf(payload) },
         input: input === "prompt" ? payload.prompt : `${JSON.stringify(payload)}\n`,
-        timeoutMs,
+        timeoutMs: leftMs,
         signal,
       });
       // Before they are cut, as the end of a secret would not be known for one.
       const [stdout, stderr] = [redact(plain(exit.stdout)), redact(plain(exit.stderr))];
       for (const said of [stdout, stderr]) if (said) log(`${payload.consumer} said: ${said.trimEnd()}`);
       const output = stdout || stderr ? { stdout: endOf(stdout), stderr: endOf(stderr) } : undefined;
-      if (exit.code === 0) return { state: "consumed", output };
+      if (exit.code === 0)
+        return { state: "consumed", output, reply: postsReply ? plain(exit.stdoutStart) : undefined };
       // Some agents report their failure on standard output.
       const error = describeExit({ ...exit, stderr: stderr.trim() ? stderr : stdout });
       return { state: exit.code === TRY_LATER ? "unavailable" : "uncertain", error, output };

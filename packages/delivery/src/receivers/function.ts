@@ -1,15 +1,17 @@
 import type { StopHandler, WakeHandler } from "@linear-inbox/core";
-import type { Receiver } from "./receiver.js";
+import { type Receiver, replyIn } from "./receiver.js";
 
 export function functionReceiver(handler: WakeHandler, onStop?: StopHandler): Receiver {
   return {
     kind: "function",
-    async call(payload, signal) {
+    async call(payload, { signal, postsReply }) {
       const result = await handler(payload, { signal });
       const receipt = typeof result === "object" && result !== null && "receipt" in result && result.receipt;
       if (receipt === "unavailable")
         return { state: receipt, error: "the function said that it is unavailable" };
-      return { state: receipt === "delivered" ? receipt : "consumed" };
+      return receipt === "delivered"
+        ? { state: receipt }
+        : { state: "consumed", reply: postsReply ? replyIn(result) : undefined };
     },
     tell: onStop && (async (message) => onStop(message)),
   };

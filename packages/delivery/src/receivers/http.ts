@@ -1,10 +1,17 @@
+import type { IncomingMessage } from "node:http";
 import { type Clock, type HttpTarget, SECOND, withDeadline } from "@linear-inbox/core";
 import { Webhook } from "standardwebhooks";
 import type { Receipt } from "../wakes/receipt.js";
-import type { Receiver } from "./receiver.js";
+import { type Receiver, replyIn } from "./receiver.js";
 
 const CONNECT_MS = 10 * SECOND;
 const TELL_MS = 30 * SECOND;
+const MAX_ANSWER_BYTES = 1_000_000;
+
+interface Asking {
+  signal: AbortSignal;
+  postsReply?: boolean;
+}
 
 function receiptOf(status: number): Receipt {
   if (status === 200 || status === 204) return { state: "consumed" };
@@ -13,12 +20,29 @@ function receiptOf(status: number): Receipt {
   return { state: refused ? "unavailable" : "uncertain", error: `HTTP ${status}` };
 }
 
+/** A body that is not JSON, is too long or breaks off has no reply. The wake is consumed all the same. */
+async function readReply(response: IncomingMessage): Promise<string | undefined> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of response) {
+      size += chunk.length;
+      if (size > MAX_ANSWER_BYTES)
+        return `[The receiver's answer was over ${MAX_ANSWER_BYTES} bytes, and was not read.]`;
+      chunks.push(chunk);
+    }
+    return replyIn(JSON.parse(new TextDecoder().decode(Buffer.concat(chunks))));
+  } catch {
+    return undefined;
+  }
+}
+
 /** Not `fetch`: that gives up on an answer after five minutes, and cannot tell whether it ever connected. */
 async function post(
   url: URL,
   headers: Record<string, string>,
   body: string,
-  signal: AbortSignal,
+  { signal, postsReply }: Asking,
 ): Promise<Receipt> {
   const secure = url.protocol === "https:";
   const { request } = await (secure ? import("node:https") : import("node:http"));
@@ -26,8 +50,13 @@ async function post(
     let connected = false;
     // A connection of its own: a kept one that the receiver had just closed would make the wake uncertain.
     const call = request(url, { method: "POST", headers, signal, agent: false }, (response) => {
-      resolve(receiptOf(response.statusCode ?? 0));
-      response.destroy();
+      const receipt = receiptOf(response.statusCode ?? 0);
+      if (postsReply && response.statusCode === 200)
+        resolve(readReply(response).then((reply) => ({ ...receipt, reply })));
+      else {
+        resolve(receipt);
+        response.destroy();
+      }
     });
     const timer = setTimeout(() => call.destroy(new Error("connecting timed out")), CONNECT_MS);
     call.on("close", () => {
@@ -52,7 +81,7 @@ async function post(
 }
 
 export function httpReceiver({ url, secret }: HttpTarget, clock: Clock): Receiver {
-  function send(id: string, message: object, signal: AbortSignal): Promise<Receipt> {
+  function send(id: string, message: object, asking: Asking): Promise<Receipt> {
     const body = JSON.stringify(message);
     const sentAt = new Date(clock.now());
     const headers = {
@@ -61,18 +90,18 @@ export function httpReceiver({ url, secret }: HttpTarget, clock: Clock): Receive
       "webhook-timestamp": String(Math.floor(sentAt.getTime() / SECOND)),
       "webhook-signature": new Webhook(secret).sign(id, sentAt, body),
     };
-    return post(new URL(url), headers, body, signal);
+    return post(new URL(url), headers, body, asking);
   }
 
   return {
     kind: "http",
-    call: (payload, signal) => send(payload.id, payload, signal),
+    call: (payload, asking) => send(payload.id, payload, asking),
     async tell(message, signal) {
       // With no records, a receiver that takes it for a wake has nothing to do. Its own id keeps it from being dropped as a repeat.
       const prompt = `Stop the work on wake ${message.id}: ${message.reason}.\n`;
       const expired = (): Error => new Error("no answer");
       const receipt = await withDeadline({ clock, ms: TELL_MS, signal, expired }, (deadline) =>
-        send(`${message.id}_stop`, { ...message, records: [], prompt }, deadline),
+        send(`${message.id}_stop`, { ...message, records: [], prompt }, { signal: deadline }),
       );
       if ("error" in receipt) throw new Error(receipt.error);
     },

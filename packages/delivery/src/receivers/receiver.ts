@@ -1,10 +1,24 @@
 import type { WakePayload, WakeStop } from "@linear-inbox/core";
 import type { Receipt } from "../wakes/receipt.js";
 
+interface CallOptions {
+  signal: AbortSignal;
+  /** Until the signal aborts, at the latest. */
+  leftMs: number;
+  /** Whether its receipt should have what it gave to be posted. */
+  postsReply: boolean;
+}
+
 export interface Receiver {
   kind: "function" | "command" | "http" | "session";
   /** Resolves when the work has ended, or has been handed on. A throw counts as `uncertain`. */
-  call(payload: WakePayload, signal: AbortSignal, timeoutMs: number): Promise<Receipt>;
+  call(payload: WakePayload, options: CallOptions): Promise<Receipt>;
   /** Tells whoever holds a delivered wake that it is stopped. It resolves once they know. */
   tell?: ((message: WakeStop, signal: AbortSignal) => Promise<unknown>) | undefined;
+}
+
+/** The text of an answer such as `{ reply: "Done." }`. */
+export function replyIn(answer: unknown): string | undefined {
+  const reply = typeof answer === "object" && answer !== null && "reply" in answer && answer.reply;
+  return typeof reply === "string" ? reply : undefined;
 }

@@ -18,6 +18,8 @@ interface Exit {
   stderr: string;
   /** There was more standard output than was kept. */
   overflowed: boolean;
+  /** The first part of standard output. */
+  stdoutStart: string;
 }
 
 /** The program never ran. */
@@ -45,10 +47,11 @@ export function runCommand({ argv, cwd, env, input, timeoutMs, signal }: Command
     const { pid } = child;
     if (pid === undefined) return;
 
-    const output = { stdout: "", stderr: "", overflowed: false };
+    const output = { stdout: "", stderr: "", stdoutStart: "", overflowed: false };
     for (const name of ["stdout", "stderr"] as const) {
       child[name].setEncoding("utf8").on("data", (text: string) => {
         const all = output[name] + text;
+        if (name === "stdout" && !output.overflowed) output.stdoutStart = all.slice(0, MAX_OUTPUT_LENGTH);
         output.overflowed ||= name === "stdout" && all.length > MAX_OUTPUT_LENGTH;
         output[name] = all.slice(-MAX_OUTPUT_LENGTH);
       });

@@ -9,7 +9,7 @@ export function sessionReceiver(
 ): Receiver {
   return {
     kind: "session",
-    call: (payload, signal) =>
+    call: (payload, { signal }) =>
       new Promise((resolve) => {
         if (session.aborted)
           return resolve({ state: "unavailable", error: "the session ended before it took the wake" });

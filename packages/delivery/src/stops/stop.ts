@@ -1,19 +1,11 @@
 import type { InboxRecord, Stop, StopKind } from "@linear-inbox/core";
 import { insertEach, labelColumn, selectEach, type Tx, textColumn } from "@linear-inbox/store";
 import { laneKeyOf } from "../lane-key.js";
-import { type Subscriptions, subscriptionsOf } from "../subscriptions/subscriptions.js";
+import type { Subscriptions } from "../subscriptions/subscriptions.js";
 import { endWork } from "./end-work.js";
 import { isOlder, STOP_REASONS } from "./withdrawal.js";
 
 // Stops that come from a source.
-
-/** The stops that a source must ask for by itself, since some consumer acts on them. */
-export async function stopsWanted(tx: Tx): Promise<Stop["kind"][]> {
-  const all = [...(await subscriptionsOf(tx)).byConsumer.values()].flatMap(
-    ({ wake }) => wake?.lanes.stopOn ?? [],
-  );
-  return (["unassigned", "closed"] as const).filter((kind) => all.includes(kind));
-}
 
 const KEY = { consumer: "text", source: "text", key: "text" } as const;
 const selectKnown = selectEach<{ key: string }>()(

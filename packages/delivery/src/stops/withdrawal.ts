@@ -56,9 +56,9 @@ export async function withdrawalsOf(
   tx: Tx,
   subscriptions: Subscriptions,
   arrivals: readonly Arrival[],
-  despiteStops: boolean,
+  isRepeat: boolean,
 ): Promise<(arrival: Arrival) => string | undefined> {
-  const stoppable = despiteStops
+  const stoppable = isRepeat
     ? []
     : arrivals.filter(({ consumer }) => subscriptions.lanesOf(consumer).stopOn.length > 0);
   const places = new Map(

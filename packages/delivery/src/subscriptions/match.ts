@@ -2,31 +2,36 @@ import {
   compileGlobs,
   type Draft,
   type InboxRecord,
+  type Match,
   provenNames,
-  type RecordEvent,
   teamNames,
 } from "@linear-inbox/core";
-
-/** A record must pass every list that is not empty. All but `events` hold globs. A notice always passes. */
-export interface Match {
-  events?: readonly RecordEvent[] | undefined;
-  /** Ids, names, handles or e-mail addresses. */
-  actors?: readonly string[] | undefined;
-  /** Keys, names or ids. */
-  teams?: readonly string[] | undefined;
-  /** Names or ids. */
-  projects?: readonly string[] | undefined;
-  sources?: readonly string[] | undefined;
-}
 
 export const projectNames = ({ scope }: Draft): (string | undefined)[] => [
   scope?.project?.id,
   scope?.project?.name,
 ];
 
+export const labelNames = ({ scope }: Draft): string[] =>
+  scope?.labels?.flatMap(({ id, name }) => [id, name]) ?? [];
+
+function typeOf({ data }: Draft): string | undefined {
+  const type = typeof data === "object" && data !== null && "type" in data && data.type;
+  return typeof type === "string" ? type : undefined;
+}
+
 /** Returns the first list that the record fails. */
 export function compileMatch(match: Match): (record: InboxRecord) => string | undefined {
-  const { events = [], actors = [], teams = [], projects = [], sources = [] } = match;
+  const {
+    events = [],
+    actors = [],
+    teams = [],
+    projects = [],
+    sources = [],
+    labels = [],
+    types = [],
+  } = match;
+  const [byLabel, byType] = [compileGlobs(labels), compileGlobs(types)];
   // Anyone can take a name that looks like an address or an id, so such a glob never meets a name.
   const byProof = compileGlobs(actors);
   const byName = compileGlobs(actors.filter((glob) => !/@|^\s*[0-9a-f]{8}-/i.test(glob)));
@@ -37,6 +42,8 @@ export function compileMatch(match: Match): (record: InboxRecord) => string | un
     ["teams", teams, ({ scope }) => byTeam(teamNames(scope))],
     ["projects", projects, (record) => byProject(projectNames(record))],
     ["sources", sources, ({ source }) => bySource([source])],
+    ["labels", labels, (record) => byLabel(labelNames(record))],
+    ["types", types, (record) => byType([typeOf(record)])],
   ];
   return (record) => {
     const failed = lists.find(([, list, passes]) => list.length > 0 && !passes(record));

@@ -71,7 +71,7 @@ function routeFor(change: Change, record: InboxRecord, rows: Existing[], spans: 
 /** What matched as a comment is still owed once a mention has replaced it. */
 function isStillOwed({ after }: Change, consumer: string, record: InboxRecord): boolean {
   const why = after.passOver(consumer, record);
-  return why === undefined || (record.supersedes !== undefined && why.startsWith("match.events"));
+  return why === undefined || (record.supersedes !== undefined && /^match\.(events|types)/.test(why));
 }
 
 /** Whether a consumer that has no delivery of the record gets one. `moved` is set if its route has just changed. */
@@ -122,8 +122,8 @@ async function reassign(tx: Tx, change: Change, records: readonly Stored[], span
   await setRoute(tx, routes);
   await removeDeliveries(tx, removed);
   // A record that waits has got past any stop already.
-  await addDeliveries(tx, change.after, kept, { despiteStops: true });
-  await addDeliveries(tx, change.after, added, { despiteStops: change.isSeek });
+  await addDeliveries(tx, change.after, kept, { isRepeat: true });
+  await addDeliveries(tx, change.after, added, { isRepeat: change.isSeek });
 }
 
 const firstWaiting = (state: string): string =>

@@ -1,8 +1,8 @@
 import { compileGlobs, type Draft, type InboxRecord, type Routes } from "@linear-inbox/core";
-import { projectNames } from "./match.js";
+import { labelNames, projectNames } from "./match.js";
 
 export interface Router extends Routes {
-  /** The projects' leads, without the default. */
+  /** The leads of labels and projects, without the default. */
   leads: readonly string[];
   /** The default and the leads. */
   consumers: readonly string[];
@@ -11,15 +11,21 @@ export interface Router extends Routes {
   ownerOf(record: InboxRecord): string;
 }
 
+function compileTable(table: Routes["projects"]): (names: (string | undefined)[]) => string | undefined {
+  const find = compileGlobs(table.map(([glob]) => glob));
+  const leadOf = new Map(table);
+  return (names) => leadOf.get(find(names) ?? "");
+}
+
 export function compileRoutes(routes: Routes): Router {
-  const find = compileGlobs(routes.projects.map(([glob]) => glob));
-  const leadOf = new Map(routes.projects);
-  const leads = [...new Set(leadOf.values())].filter((lead) => lead !== routes.default);
+  const [byLabel, byProject] = [compileTable(routes.labels), compileTable(routes.projects)];
+  const named = [...routes.labels, ...routes.projects].map(([, lead]) => lead);
+  const leads = [...new Set(named)].filter((lead) => lead !== routes.default);
   return {
     ...routes,
     leads,
     consumers: [routes.default, ...leads],
-    routeOf: (draft) => leadOf.get(find(projectNames(draft)) ?? "") ?? routes.default,
+    routeOf: (draft) => byLabel(labelNames(draft)) ?? byProject(projectNames(draft)) ?? routes.default,
     ownerOf: ({ route }) => (route !== undefined && leads.includes(route) ? route : routes.default),
   };
 }

@@ -10,6 +10,7 @@ import {
 } from "@linear-inbox/store";
 import { refreshQueue } from "../lanes.js";
 import { reassignWaiting } from "./reassign.js";
+import { compileRoutes } from "./routes.js";
 import { type SharedWakeRules, type Subscription, Subscriptions, subscriptionsOf } from "./subscriptions.js";
 
 /** A consumer as one config has it. */
@@ -122,7 +123,7 @@ export function subscribe(
     // A config that names a routed consumer and has no routes has taken them out. Any other does not speak of them.
     const routes =
       given ?? ([...consumers.keys()].some((name) => stored.isRouted(name)) ? undefined : stored.routes);
-    const routed = routes ? [routes.default, ...routes.projects.map(([, lead]) => lead)] : [];
+    const routed = routes ? compileRoutes(routes).consumers : [];
     for (const name of routed) if (!next.has(name)) next.set(name, PLAIN);
     return new Subscriptions(next, routes);
   });
@@ -169,7 +170,7 @@ function addAttached(store: Store, { consumer, lanes, isExplicit, resets }: Atta
       });
     }
     if (!(await hasConsumer(tx, consumer))) throw unknownConsumer(consumer);
-    const wake = { receiver: "attached" as const, following: true, lanes };
+    const wake = { receiver: "attached" as const, following: true, lanes, feedback: [] };
     const next = new Map(stored.byConsumer).set(consumer, { ...(subscription ?? PLAIN), wake });
     return new Subscriptions(next, stored.routes);
   });

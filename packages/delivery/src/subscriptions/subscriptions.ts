@@ -1,4 +1,4 @@
-import type { InboxRecord, LaneRules, Match, ReceiverKind, Routes } from "@linear-inbox/core";
+import type { Feedback, InboxRecord, LaneRules, Match, ReceiverKind, Routes } from "@linear-inbox/core";
 import type { Db, Tx } from "@linear-inbox/store";
 import { compileMatch } from "./match.js";
 import { compileRoutes, type Router } from "./routes.js";
@@ -9,6 +9,7 @@ export interface SharedWakeRules {
   receiver: ReceiverKind | "attached";
   following: boolean;
   lanes: LaneRules;
+  feedback: readonly Feedback[];
 }
 
 /** How a consumer differs from a plain reader of everything, which needs no more than its cursors. */

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { InboxRecord } from "@linear-inbox/core";
 import { insertEach, loadRecords, type Tx, updateEach } from "@linear-inbox/store";
+import { queueStarts } from "../feedback.js";
 import { folderName, issueLabel } from "../lane-key.js";
 import { claimMessages } from "../stops/tell.js";
 import { type Claimant, nextRecords, nextRetries, type Plan } from "./next-wake.js";
@@ -115,6 +116,7 @@ export async function claim<C extends Claimant>(
     tx,
     offers.map(({ wake, lane }) => ({ ...wake, ...lane })),
   );
+  await queueStarts(tx, offers);
   if (offers.length > 0) tx.changed = true;
 
   const tellers = untold.filter(({ tells }) => tells);

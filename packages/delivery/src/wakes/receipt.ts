@@ -17,6 +17,8 @@ export type Receipt = (
 ) & {
   /** The end of what a command printed, without secrets. */
   output?: { stdout: string; stderr: string } | undefined;
+  /** What a `consumed` receiver gave to be posted. */
+  reply?: string | undefined;
 };
 
 /** A receipt, and whose it is. */

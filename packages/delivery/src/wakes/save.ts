@@ -1,4 +1,5 @@
 import { deleteEach, queueReadMarks, selectEach, type Tx, updateEach } from "@linear-inbox/store";
+import { queueOutcomes } from "../feedback.js";
 import { RECOUNT, REFUSAL_WAIT, refreshLanes } from "../lanes.js";
 import { reassignReturned } from "../subscriptions/reassign.js";
 import { subscriptionsOf } from "../subscriptions/subscriptions.js";
@@ -10,6 +11,8 @@ export interface WakeChange {
   after: Wake;
   /** Its receiver was unavailable, so its lane waits a while. */
   refused?: boolean;
+  /** What its receiver gave to be posted. */
+  reply?: string | undefined;
 }
 
 const updateWakes = updateEach(
@@ -148,6 +151,7 @@ export async function saveWakes(tx: Tx, all: readonly WakeChange[]): Promise<voi
       error: after.error === undefined ? null : JSON.stringify(after.error),
     })),
   );
+  await queueOutcomes(tx, changes);
   await finishConsumed(tx, became("consumed"));
   await returnRefused(tx, became("unavailable"));
   const ended = changes.filter(({ before, after }) => holdsLane(before) && !holdsLane(after));

@@ -128,6 +128,7 @@ export async function settle(tx: Tx, answers: readonly Answer[]): Promise<Wake[]
           after: afterAnswer(before, answer, tx.now),
           answer,
           refused: answer.receipt.state === "unavailable",
+          reply: answer.receipt.state === "consumed" ? answer.receipt.reply : undefined,
         }
       : [];
   });

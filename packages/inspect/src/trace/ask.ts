@@ -7,7 +7,7 @@ import {
   toFault,
   withDeadline,
 } from "@linear-inbox/core";
-import { stopsWanted } from "@linear-inbox/delivery";
+import { sourceNeeds } from "@linear-inbox/delivery";
 import { sourceCursor } from "@linear-inbox/store";
 import type { Inspected } from "../inspected.js";
 import type { TraceStep, Verdict } from "./report.js";
@@ -38,7 +38,7 @@ export async function askSources(
     try {
       const place = await store.read(async (tx) => ({
         cursor: await sourceCursor(tx, source.name),
-        stops: await stopsWanted(tx),
+        ...(await sourceNeeds(tx)),
       }));
       const answer = await source.explain?.(target, { ...runtime, ...place, signal, onQuota() {} });
       if (answer) answers.push(answer);

@@ -1,10 +1,13 @@
 import {
   type ConsumerStatus,
+  type Fault,
   type InboxRecord,
   isoTime,
   type QueuedLane,
   type WakeEntry,
+  WRITE_NAMES,
 } from "@linear-inbox/core";
+import { fromJson } from "@linear-inbox/store";
 import type { RecordEvidence } from "../evidence.js";
 import type { TraceStep, Verdict } from "./report.js";
 import { whyWaiting } from "./why-waiting.js";
@@ -79,6 +82,22 @@ function verdictOf(meeting: Meeting): Verdict {
   return { outcome: "passed-over", reason, fix: `To have it and all that follows: ${again}` };
 }
 
+function writeStep({ kind, state, done_at, error }: Meeting["writes"][number]): TraceStep {
+  const at = timeOf(done_at);
+  const name = `the ${WRITE_NAMES[kind]}`;
+  if (state === "sent")
+    return kind === "read"
+      ? { at, kind: "marked-read", text: "marked read" }
+      : { at, kind: "written", text: `${name} was sent` };
+  const fault = fromJson<Fault>(error);
+  const why = fault ? ` (${fault.message})${fault.fix ? `. Fix: ${fault.fix}` : ""}` : "";
+  if (state === "refused") return { at, kind: "refused", text: `${name} was refused${why}` };
+  return {
+    kind: "waiting",
+    text: `${kind === "read" ? "still to be marked read" : `${name} is still to be sent`}${why}`,
+  };
+}
+
 /** What one consumer made of one record. */
 export function consumerStory(meeting: Meeting): Story {
   const { delivery, wake, consumer, writes } = meeting;
@@ -101,14 +120,20 @@ export function consumerStory(meeting: Meeting): Story {
       kind: "acknowledged",
       text: `acknowledged by ${consumer.name}`,
     });
-    const mark = writes.find(({ kind }) => kind === "read");
-    if (mark?.state === "sent")
-      steps.push({ at: timeOf(mark.done_at), kind: "marked-read", text: "marked read" });
-    if (mark?.state === "due") steps.push({ kind: "waiting", text: "still to be marked read" });
   } else if (verdict.outcome === "stopped" || verdict.outcome === "withdrawn")
     steps.push({ at: timeOf(delivery?.done_at), kind: verdict.outcome, text: verdict.reason });
   else if (verdict.outcome === "passed-over") steps.push({ kind: "passed-over", text: verdict.reason });
   else if (verdict.outcome === "waiting" || verdict.outcome === "held")
     steps.push({ kind: "waiting", text: verdict.reason });
+  steps.push(...writes.map(writeStep));
+  // The work is done, and yet someone waits for word of it.
+  const fault = fromJson<Fault>(
+    writes.findLast(({ state, error }) => state !== "sent" && error)?.error ?? null,
+  );
+  if (fault && verdict.outcome === "consumed")
+    Object.assign(verdict, {
+      reason: `${verdict.reason}, but a write failed: ${fault.message}`,
+      fix: fault.fix,
+    });
   return { verdict, steps: steps.map((step) => ({ ...step, consumer: consumer.name })) };
 }

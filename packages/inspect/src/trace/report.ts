@@ -18,6 +18,8 @@ export interface TraceStep {
     | "withdrawn"
     | "acknowledged"
     | "marked-read"
+    | "written"
+    | "refused"
     | "removed";
   /** For people. It may quote text from the source. */
   text: string;

@@ -49,7 +49,7 @@ function mergeWith(source: Append["source"], held: RecordRow, draft: EventDraft)
 export async function isNews(tx: Tx, source: Append["source"], draft: EventDraft): Promise<boolean> {
   if ((await knownKeys(tx, source.name, [draft.key])).size === 0) return true;
   const held = await storedRow(tx, source.name, draft.key);
-  return held !== undefined && mergeWith(source, held, draft)?.action === "replace";
+  return held !== undefined && (mergeWith(source, held, draft)?.action ?? "amend") !== "amend";
 }
 
 /** Takes a record out of the log, to stand at its end. */
@@ -110,6 +110,11 @@ export async function append(tx: Tx, { source, drafts, origin, route, onlyFor }:
     }
     const merge = mergeWith(source, held, draft);
     if (!merge) continue;
+    if (merge.action === "add") {
+      const { key } = merge.record;
+      if (!fresh.has(key) && (await knownKeys(tx, source.name, [key])).size === 0) add(merge.record);
+      continue;
+    }
     const merged = { ...merge.record, key: draft.key };
     decisions.push({ ...dropOf(draft, merge.action, draft.event), action: "merged", origin });
     if (unsaved) {

@@ -60,10 +60,11 @@ export async function removeRecords(tx: Tx, seqs: readonly number[]): Promise<nu
       ]),
     )
     .executeTakeFirstOrThrow();
-  await db
-    .deleteFrom("superseded")
-    .where(sql<boolean>`(key, source) in ${doomed.select(["key", "source"])}`)
-    .execute();
+  for (const table of ["superseded", "threads"] as const)
+    await db
+      .deleteFrom(table)
+      .where(sql<boolean>`(key, source) in ${doomed.select(["key", "source"])}`)
+      .execute();
   for (const table of ["deliveries", "outbox", "addressed_records", "records"] as const)
     await db.deleteFrom(table).where("seq", "in", seqs).execute();
   return Number(removed);

@@ -124,3 +124,16 @@ export async function saveLiveState(tx: Tx, name: string, state: LiveState): Pro
   const live = JSON.stringify({ ...state, at: tx.now });
   await tx.db.updateTable("sources").set({ live }).where("name", "=", name).execute();
 }
+
+export async function saveSpending(
+  tx: Tx,
+  name: string,
+  spending: Spending,
+  quota: Quota | undefined,
+): Promise<void> {
+  await tx.db
+    .updateTable("sources")
+    .set({ spending: JSON.stringify(spending), quota: quota && JSON.stringify(quota) })
+    .where("name", "=", name)
+    .execute();
+}

@@ -30,6 +30,8 @@ const STEPS: Partial<Record<TraceStep["kind"], Tone>> = {
   withdrawn: "bad",
   acknowledged: "good",
   "marked-read": "good",
+  written: "good",
+  refused: "warn",
 };
 
 function stepRow({ at, kind, text, seq }: TraceStep, numbered: boolean): Html {

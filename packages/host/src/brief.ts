@@ -1,0 +1,65 @@
+import { readInstructions, type WakeSettings } from "@linear-inbox/config";
+import {
+  type EventDraft,
+  formatDuration,
+  type InboxRecord,
+  messageOf,
+  SECOND,
+  type WakeRules,
+  withDeadline,
+} from "@linear-inbox/core";
+import type { Brief, Target } from "@linear-inbox/delivery";
+import { contextLength, fetchContext } from "./context.js";
+import type { Host } from "./host.js";
+import { runningSource } from "./writes.js";
+
+// What a wake has besides its records.
+
+const CONTEXT_MS = 5 * SECOND;
+
+/** Of the newest record that is about an issue. A failure costs the wake its context, and no more. */
+async function contextOf(
+  host: Host,
+  records: readonly InboxRecord[],
+  { rules, maxLength }: { rules: WakeRules; maxLength: number },
+  stop: AbortSignal,
+): Promise<Pick<Brief, "context" | "contextError">> {
+  const record = records.findLast(
+    (one): one is InboxRecord & EventDraft => one.event !== "notice" && one.scope?.issue !== undefined,
+  );
+  const issue = record?.scope?.issue?.id;
+  if (!record || issue === undefined) return {};
+  try {
+    const source = runningSource(host, record.source);
+    if (!source.context) return {};
+    const request = {
+      issue,
+      record,
+      linksValidMs: rules.timeoutMs + CONTEXT_MS,
+      maxLength: contextLength(maxLength),
+    };
+    const expired = (): Error =>
+      new Error(`${source.name} did not answer within ${formatDuration(CONTEXT_MS)}`);
+    const deadline = { clock: host.runtime.clock, ms: CONTEXT_MS, signal: stop, expired };
+    return { context: await withDeadline(deadline, (signal) => fetchContext(host, source, request, signal)) };
+  } catch (error) {
+    stop.throwIfAborted();
+    const contextError = host.redact(messageOf(error));
+    host.runtime.logger.warn(`record ${record.seq} goes out without its issue's context: ${contextError}`);
+    return { contextError };
+  }
+}
+
+/** Undefined for a wake that has nothing but its records. */
+export function briefOf(
+  host: Host,
+  rules: WakeRules,
+  wake: WakeSettings | undefined,
+  maxLength = Number.POSITIVE_INFINITY,
+): Target["brief"] {
+  if (!rules.context && !wake?.instructions && !wake?.instructionsFile) return undefined;
+  return async (records, signal) => ({
+    instructions: wake && readInstructions(wake),
+    ...(rules.context && (await contextOf(host, records, { rules, maxLength }, signal))),
+  });
+}

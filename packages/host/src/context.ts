@@ -1,0 +1,71 @@
+import { type ContextRequest, HOUR, InboxError, type IssueContext, type Source } from "@linear-inbox/core";
+import { labelColumn } from "@linear-inbox/store";
+import type { ContextOptions } from "./api.js";
+import { shortText, sourceOf } from "./arguments.js";
+import type { Host } from "./host.js";
+import { nothingToPoll } from "./sync.js";
+import { eventAt, runningSource, unable } from "./writes.js";
+
+export const MAX_CONTEXT_LENGTH = 100_000;
+const MIN_CONTEXT_LENGTH = 2000;
+
+export function contextLength(wanted: number): number {
+  return Math.max(MIN_CONTEXT_LENGTH, Math.min(wanted, MAX_CONTEXT_LENGTH));
+}
+
+export async function fetchContext(
+  host: Host,
+  source: Source,
+  request: ContextRequest,
+  signal: AbortSignal,
+): Promise<IssueContext> {
+  const context = await host.callSource(source, signal, async (given) => source.context?.(request, given));
+  if (context) return context;
+  throw unable(source, "give an issue's context");
+}
+
+/** The one source to ask about an issue: the only one that can answer, or the only one with a record of it. */
+async function sourceFor(host: Host, issue: string): Promise<Source> {
+  const able = host.settings.sources.filter((source) => source.context);
+  const [idle] = host.settings.idleSources;
+  if (able.length === 0 && idle) return runningSource(host, idle.name);
+  if (able.length === 0) throw nothingToPoll(host.settings);
+  const label = labelColumn(issue);
+  const rows = await host.store.read(({ db }) => {
+    const having = (column: "issue" | "issue_id") =>
+      db.selectFrom("records").select("source").where(column, "=", label);
+    return having("issue").union(having("issue_id")).execute();
+  });
+  const knowing = able.filter(({ name }) => rows.some(({ source }) => source === name));
+  const [only, another] = knowing.length > 0 ? knowing : able;
+  if (only && !another) return only;
+  throw new InboxError("usage", `${issue} could be an issue of several sources`, {
+    fix: `Give a record's seq, or one of these as the source: ${able.map(({ name }) => name).join(", ")}.`,
+  });
+}
+
+export async function context(
+  host: Host,
+  target: number | string,
+  options: ContextOptions,
+  signal: AbortSignal,
+): Promise<IssueContext> {
+  const { maxLength = MAX_CONTEXT_LENGTH } = options;
+  if (!Number.isInteger(maxLength))
+    throw new InboxError("usage", "maxLength is not a whole number", {
+      fix: `Give one up to ${MAX_CONTEXT_LENGTH}.`,
+    });
+  const limits = { linksValidMs: HOUR, maxLength: contextLength(maxLength) };
+  if (typeof target !== "number") {
+    const issue = shortText(target, "the issue");
+    const named = sourceOf(options.source);
+    const source = named === undefined ? await sourceFor(host, issue) : runningSource(host, named);
+    return fetchContext(host, source, { ...limits, issue }, signal);
+  }
+  const { source, record } = await eventAt(host, target);
+  const issue = record.scope?.issue?.id;
+  if (issue !== undefined) return fetchContext(host, source, { ...limits, issue, record }, signal);
+  throw new InboxError("usage", `record ${target} is not about an issue`, {
+    fix: "Give another record's seq, or an issue such as ENG-123.",
+  });
+}
