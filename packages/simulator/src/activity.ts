@@ -44,7 +44,8 @@ export function createActivity(workspace: Workspace): Activity {
       subject,
       parent,
       parentId: parent?.id ?? null,
-      documentContentId: subject.kind === "document" ? subject.document.documentContentId : null,
+      documentContentId: parent?.documentContentId ?? subjects.contentOf(subject, options.inline),
+      synced: false,
     };
     comments.add(comment);
     return comment;

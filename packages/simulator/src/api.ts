@@ -8,17 +8,25 @@ import type { SimulatorOptions } from "./options.js";
 import { Pager } from "./pager.js";
 import { Quota } from "./quota.js";
 import type { Random } from "./random.js";
-import { invalid, json, type Outcome, type Reply, refusals } from "./replies.js";
+import { forbidden, invalid, json, type Outcome, type Reply, refusals } from "./replies.js";
 import { rootOf } from "./resolvers.js";
 import { schema } from "./schema.js";
-import { authenticate, type Workspace } from "./workspace.js";
+import { signLinks } from "./uploads.js";
+import { authenticate, type KeyScope, tokenOf, type Workspace } from "./workspace.js";
 import type { Writes } from "./writes.js";
+
+/** Gives a request's header by its name in lower case. */
+export type RequestHeaders = (name: string) => string | null | undefined;
 
 interface Account {
   readonly user: User;
   readonly quota: Quota;
   /** How many of this user's queries have been executed. */
   turn: number;
+}
+
+function allows(scopes: KeyScope[], mutation: string): boolean {
+  return scopes.includes("write") || (mutation === "commentCreate" && scopes.includes("comments:create"));
 }
 
 /** Decides the answer to each request, with no I/O. */
@@ -36,12 +44,12 @@ export class Api {
     this.#pager = new Pager(options, random);
   }
 
-  answer(operation: Operation, authorization: string, fault: Fault | undefined, now: number): Outcome {
+  answer(operation: Operation, headers: RequestHeaders, fault: Fault | undefined, now: number): Outcome {
     const kind = fault?.kind;
     if (kind === "drop" || kind === "hang") return kind;
     // The edge answers these two, so they know nothing of the user's quota.
     const atEdge = kind === "throttled" || kind === "outage";
-    const reply = atEdge ? refusals[kind]() : this.#serve(operation, authorization, kind, now);
+    const reply = atEdge ? refusals[kind]() : this.#serve(operation, headers, kind, now);
     if (kind === "lost-response") return "drop";
     reply.headers.date = new Date(now).toUTCString();
     if (fault?.retryAfterSeconds !== undefined)
@@ -49,8 +57,9 @@ export class Api {
     return reply;
   }
 
-  #serve(operation: Operation, authorization: string, fault: FaultKind | undefined, now: number): Reply {
+  #serve(operation: Operation, headers: RequestHeaders, fault: FaultKind | undefined, now: number): Reply {
     if (fault === "wrong-key" || fault === "bearer-key") return refusals[fault]();
+    const authorization = headers("authorization") ?? "";
     const user = authenticate(this.#workspace, authorization);
     if (typeof user === "string") return refusals[user]();
 
@@ -60,7 +69,11 @@ export class Api {
       turn: 0,
     };
     this.#accounts.set(user.id, account);
-    const reply = this.#execute(operation, account, fault, now);
+    const scopes = operation.mutations && this.#workspace.scopes.get(tokenOf(authorization));
+    const isAllowed = !scopes || operation.mutations?.every((mutation) => allows(scopes, mutation));
+    const reply = isAllowed ? this.#execute(operation, account, fault, now) : forbidden("write");
+    const linkSeconds = Number(headers("public-file-urls-expire-in"));
+    if (linkSeconds > 0) reply.body = Buffer.from(signLinks(reply.body.toString(), now + linkSeconds * 1000));
     Object.assign(reply.headers, account.quota.headers(now));
     if (fault === "quota-spent") reply.headers["x-ratelimit-requests-remaining"] = "0";
 
@@ -102,6 +115,8 @@ export class Api {
       }),
     );
     const isConflict = errors?.some(({ message }) => message === COMMENT_CONFLICT);
-    return json(isConflict ? conflictStatus : 200, { data: result.data, errors });
+    const reply = json(isConflict ? conflictStatus : 200, { data: result.data, errors });
+    if (this.#options.complexityHeader !== false) reply.headers["x-complexity"] = String(complexity);
+    return reply;
   }
 }

@@ -10,7 +10,17 @@ import {
 import { DEFAULT_PAGE_SIZE } from "./pager.js";
 
 export const MAX_COMPLEXITY = 10_000;
-const CONNECTIONS = new Set(["notifications", "comments", "documents"]);
+const CONNECTIONS = new Set([
+  "notifications",
+  "comments",
+  "documents",
+  "issueLabels",
+  "labels",
+  "children",
+  "inverseRelations",
+  "attachments",
+  "states",
+]);
 
 export type Variables = Record<string, unknown>;
 export type Cost = (variables: Variables) => number;

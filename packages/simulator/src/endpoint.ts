@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Api } from "./api.js";
+import type { Api, RequestHeaders } from "./api.js";
 import { FaultQueue } from "./faults.js";
 import { readOperation } from "./operation.js";
 import type { Outcome } from "./replies.js";
@@ -33,10 +33,10 @@ export class Endpoint {
     this.#latencyMs = latencyMs;
   }
 
-  async receive(authorization: string, body: string): Promise<Outcome> {
+  async receive(headers: RequestHeaders, body: string): Promise<Outcome> {
     const at = this.#now();
     const operation = readOperation(body);
-    const outcome = this.#api.answer(operation, authorization, this.faults.next(), at);
+    const outcome = this.#api.answer(operation, headers, this.faults.next(operation), at);
 
     const { operationName, query, variables, complexity } = operation;
     const status = typeof outcome === "string" ? 0 : outcome.status;

@@ -53,6 +53,37 @@ export interface Issue {
   delegate: User | null;
   project: Project | null;
   team: Team;
+  /** By name. */
+  labels: string[];
+  parent: Issue | null;
+  blockedBy: Issue[];
+  attachments: { title: string; url: string }[];
+}
+
+/** One step of a team's workflow. */
+export interface State {
+  name: string;
+  type: string;
+  position: number;
+}
+
+/** A move that a client made. */
+export interface StateChange {
+  issue: Issue;
+  /** The states' names. */
+  from: string;
+  to: string;
+  user: User;
+}
+
+/** A reaction that a client made, to a comment or to an issue. */
+export interface Reaction {
+  readonly id: string;
+  /** As it was sent. */
+  emoji: string;
+  user: User;
+  comment: Comment | null;
+  issue: Issue | null;
 }
 
 export interface Initiative {
@@ -105,7 +136,10 @@ export interface Comment extends Row {
   readonly subject: Subject;
   readonly parent: Comment | null;
   readonly parentId: string | null;
+  /** Set on a document, and for an inline comment on a description. */
   readonly documentContentId: string | null;
+  /** On a root: its thread is synced from another tool, and takes no reply. */
+  synced: boolean;
 }
 
 /** At most one is set; none for the system. */

@@ -36,6 +36,12 @@ export const COMMENT_CONFLICT = "conflict on insert of Comment";
 export const commentConflict = (): GraphQLError =>
   linearError(COMMENT_CONFLICT, "INPUT_ERROR", "invalid input");
 
+export const reactionConflict = (): GraphQLError =>
+  linearError("conflict on insert of Reaction", "INPUT_ERROR", "invalid input");
+
+export const missingScope = (scope: string): GraphQLError =>
+  linearError(`Invalid scope: \`${scope}\` required`, "FORBIDDEN", "forbidden");
+
 export const tooComplex = (): GraphQLError =>
   linearError("Query too complex", "INPUT_ERROR", "invalid input");
 

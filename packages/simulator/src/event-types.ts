@@ -20,6 +20,8 @@ export interface CommentOptions extends EventOptions {
   /** Makes it a reply in this comment's thread. */
   parent?: Comment | null;
   on?: Place;
+  /** Puts it on the description. */
+  inline?: boolean;
 }
 
 interface MentionOptions extends CommentOptions {
@@ -66,6 +68,8 @@ export interface Events {
     comment: CommentNotification;
   };
   react(options?: ReactionOptions): CommentNotification;
+  /** Gives a comment a new text that mentions the recipient, who is notified of the mention alone. */
+  mentionByEdit(comment: Comment, body: string, options?: EventOptions): CommentNotification;
   /** A notification of any type, known or not. */
   notify(options: NotifyOptions): Notification;
   /** From now on, every comment that someone else creates through the API notifies this user. */

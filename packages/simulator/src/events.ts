@@ -46,6 +46,10 @@ export function createEvents(workspace: Workspace, activity: Activity): Events {
         comment: half("NewComment", options.commentVisibleAfterMs),
       };
     },
+    mentionByEdit(comment, body, options = {}) {
+      Object.assign(comment, { body, updatedAt: now() });
+      return aboutComment("CommentMention", comment, { actor: comment.user, ...options });
+    },
     react(options = {}) {
       const comment = options.comment ?? addComment({ ...options, actor: options.to ?? viewer });
       const notification = aboutComment("CommentReaction", comment, options);

@@ -1,3 +1,5 @@
+import type { Operation } from "./operation.js";
+
 /** The ways in which Linear is known to fail, plus a dropped connection and a silent server. */
 export type FaultKind =
   | "quota-spent"
@@ -20,6 +22,8 @@ export interface FaultOptions {
   times?: number;
   /** How many requests to let through first. */
   skip?: number;
+  /** Counts and fails only these requests: every `mutation`, a mutation such as `reactionCreate`, or an operation by name. */
+  only?: string;
   /** Sent as `Retry-After`. Default: 1 for `throttled`, otherwise no header. */
   retryAfterSeconds?: number;
 }
@@ -31,11 +35,11 @@ export interface Fault {
 
 /** Planned faults. Each starts when the one before it is used up. */
 export class FaultQueue {
-  #planned: (Fault & { times: number; skip: number })[] = [];
+  #planned: (Fault & { times: number; skip: number; only: string | undefined })[] = [];
 
   add(kind: FaultKind, options: FaultOptions = {}): void {
-    const { times = 1, skip = 0, retryAfterSeconds = kind === "throttled" ? 1 : undefined } = options;
-    if (times > 0) this.#planned.push({ kind, times, skip, retryAfterSeconds });
+    const { only, times = 1, skip = 0, retryAfterSeconds = kind === "throttled" ? 1 : undefined } = options;
+    if (times > 0) this.#planned.push({ kind, only, times, skip, retryAfterSeconds });
   }
 
   clear(): void {
@@ -43,8 +47,14 @@ export class FaultQueue {
   }
 
   /** The fault for the request that has just arrived, if any. */
-  next(): Fault | undefined {
+  next({ operationName, mutations }: Operation): Fault | undefined {
     const [fault] = this.#planned;
+    if (
+      fault?.only &&
+      ![operationName, ...(mutations ? ["mutation", ...mutations] : [])].includes(fault.only)
+    ) {
+      return undefined;
+    }
     if (!fault || fault.skip-- > 0) return undefined;
     if (--fault.times <= 0) this.#planned.shift();
     return fault;

@@ -18,8 +18,7 @@ export function createInProcessFetch(endpoint: Endpoint): InProcessFetch {
   let closed = false;
 
   async function exchange(request: Request): Promise<Response> {
-    const authorization = request.headers.get("authorization") ?? "";
-    const outcome = await endpoint.receive(authorization, await request.text());
+    const outcome = await endpoint.receive((name) => request.headers.get(name), await request.text());
     if (outcome === "drop") throw networkError("ECONNRESET");
     if (outcome === "hang") return new Promise(() => {});
     return new Response(outcome.body, {

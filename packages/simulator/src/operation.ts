@@ -1,4 +1,4 @@
-import { type DocumentNode, GraphQLError, getOperationAST, parse, validate } from "graphql";
+import { type DocumentNode, GraphQLError, getOperationAST, Kind, parse, validate } from "graphql";
 import * as z from "zod";
 import { type Cost, compileComplexity, type Variables } from "./complexity.js";
 import { schema } from "./schema.js";
@@ -17,11 +17,13 @@ export interface Operation {
   operationName: string | null;
   variables: Variables;
   complexity: number;
+  /** The fields of a mutation. */
+  mutations?: string[];
   document?: DocumentNode;
   problems?: string[];
 }
 
-interface Prepared extends Pick<Operation, "operationName" | "document" | "problems"> {
+interface Prepared extends Pick<Operation, "operationName" | "mutations" | "document" | "problems"> {
   cost?: Cost;
 }
 
@@ -66,6 +68,11 @@ function prepare(query: string, operationName: string | null): Prepared {
     return {
       operationName: name,
       document,
+      ...(operation.operation === "mutation" && {
+        mutations: operation.selectionSet.selections.flatMap((node) =>
+          node.kind === Kind.FIELD ? node.name.value : [],
+        ),
+      }),
       cost: compileComplexity(document, operation),
     };
   } catch (error) {

@@ -21,6 +21,10 @@ export interface SimulatorOptions {
   errorPaths?: boolean;
   /** The HTTP status for a comment whose id is taken. Default: 200. */
   conflictStatus?: 200 | 400;
+  /** What a reaction whose id is taken answers: a conflict, the default; success; or a refused argument. */
+  repeatedReaction?: "conflict" | "success" | "invalid";
+  /** Whether answers carry `X-Complexity`. Default: true. */
+  complexityHeader?: boolean;
   /** Where a socket must carry its key: in the upgrade request, the default, or in `connection_init`. */
   socketKeyIn?: "upgrade" | "init";
   /** A longer body is cut off here. Default: 160,000. */

@@ -36,6 +36,10 @@ export const refusals = {
   outage: () => html(502, "Bad Gateway"),
 } satisfies Partial<Record<FaultKind, () => Reply>>;
 
+export function forbidden(scope: string): Reply {
+  return refused(400, errors.missingScope(scope));
+}
+
 export function invalid(problems: readonly string[]): Reply {
   return json(400, { errors: problems.map(errors.invalidRequest) });
 }

@@ -1,8 +1,10 @@
-import type { Comment, Notification, User } from "./entities.js";
+import type { Comment, Issue, Notification, User } from "./entities.js";
 import { entityNotFound, internalError } from "./errors.js";
+import { type CommentLister, firstPage, issueNode } from "./issue-node.js";
+import { labelWithId } from "./labels.js";
 import type { Moment, PageArguments, Pager } from "./pager.js";
 import { findIssue, type Workspace } from "./workspace.js";
-import type { CommentInput, Writes } from "./writes.js";
+import type { CommentInput, ReactionInput, Writes } from "./writes.js";
 
 /** One authenticated query. With `partial`, each row's `actor` and `comment` fail. */
 interface Visit extends Moment {
@@ -17,26 +19,44 @@ export function rootOf(workspace: Workspace, pager: Pager, writes: Writes, visit
   const isVisible = (row: Notification): boolean =>
     row.user.id === visit.user.id && row.visibleAt <= visit.now;
   const node = (row: Notification): object => notificationNode(workspace, row, visit.partial);
+  const listComments: CommentLister = (test) => (args) => {
+    const { nodes, pageInfo } = pager.page(workspace.comments, args, visit, test);
+    return { nodes: nodes.map((comment) => commentNode(workspace, comment)), pageInfo };
+  };
+  const fullIssue = (issue: Issue | undefined): object =>
+    issue ? issueNode(workspace, issue, listComments) : entityNotFound("Issue");
+  const update = ({ id }: ById): object => ({
+    comments: listComments(({ subject }) => "update" in subject && subject.update.id === id),
+  });
 
   return {
     viewer: visit.user,
     user: ({ id }: ById) => workspace.users.get(id) ?? entityNotFound("User"),
     externalUser: ({ id }: ById) => workspace.externalUsers.get(id) ?? entityNotFound("ExternalUser"),
-    issue: ({ id }: ById) => findIssue(workspace, id) ?? entityNotFound("Issue"),
+    issue: ({ id }: ById) => fullIssue(findIssue(workspace, id)),
+    issueLabels: (args: PageArguments & { filter?: { id?: { in?: string[] } } }) =>
+      firstPage(() => (args.filter?.id?.in ?? []).map(labelWithId))(args),
+    projectUpdate: update,
+    initiativeUpdate: update,
     comment: ({ id }: ById) =>
       commentNode(workspace, workspace.comments.get(id)) ?? entityNotFound("Comment"),
     notifications(args: PageArguments) {
       const { nodes, pageInfo } = pager.page(workspace.notifications, args, visit, isVisible);
       return { nodes: nodes.map(node), pageInfo };
     },
-    comments(args: PageArguments) {
-      const { nodes, pageInfo } = pager.page(workspace.comments, args, visit);
-      return { nodes: nodes.map((comment) => commentNode(workspace, comment)), pageInfo };
-    },
+    comments: listComments(() => true),
     documents: (args: PageArguments) => pager.page(workspace.documents, args, visit),
     commentCreate: ({ input }: { input: CommentInput }) => ({
       success: true,
       comment: commentNode(workspace, writes.createComment(visit.user, input)),
+    }),
+    reactionCreate: ({ input }: { input: ReactionInput }) => ({
+      success: true,
+      reaction: writes.createReaction(visit.user, input),
+    }),
+    issueUpdate: ({ id, input }: { id: string; input: { stateId?: string | null } }) => ({
+      success: true,
+      issue: fullIssue(writes.updateIssue(visit.user, id, input)),
     }),
     notificationUpdate: ({ id, input }: { id: string; input: { readAt?: unknown } }) => ({
       success: true,
@@ -52,6 +72,7 @@ function commentNode(workspace: Workspace, comment: Comment | null | undefined):
   return {
     ...comment,
     parent: () => commentNode(workspace, comment.parent),
+    reactions: () => workspace.reactions.filter((reaction) => reaction.comment === comment),
     issue: subject.kind === "issue" ? subject.issue : null,
     projectUpdate: subject.kind === "projectUpdate" ? { ...subject.update, project: subject.project } : null,
   };

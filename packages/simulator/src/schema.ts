@@ -1,4 +1,6 @@
-import { assertScalarType, buildSchema, type GraphQLSchema } from "graphql";
+import { assertObjectType, assertScalarType, buildSchema, type GraphQLSchema } from "graphql";
+import type { Issue } from "./entities.js";
+import { labelNamed } from "./labels.js";
 
 const notificationFields = `
   id: ID!
@@ -15,6 +17,7 @@ const notificationFields = `
 const commentIds = "commentId: String parentCommentId: String reactionEmoji: String";
 const commentJoins = "comment: Comment parentComment: Comment";
 const pageArguments = "first: Int, after: String, includeArchived: Boolean, orderBy: PaginationOrderBy";
+const comments = `comments(${pageArguments}): CommentConnection!`;
 
 /** The part of Linear's schema that the simulator serves. A test holds it against the whole. */
 export const schema: GraphQLSchema = buildSchema(`
@@ -28,6 +31,9 @@ export const schema: GraphQLSchema = buildSchema(`
     externalUser(id: String!): ExternalUser!
     issue(id: String!): Issue!
     comment(id: String): Comment!
+    projectUpdate(id: String!): ProjectUpdate!
+    initiativeUpdate(id: String!): InitiativeUpdate!
+    issueLabels(filter: IssueLabelFilter, ${pageArguments}): IssueLabelConnection!
     notifications(filter: NotificationFilter, ${pageArguments}): NotificationConnection!
     comments(filter: CommentFilter, ${pageArguments}): CommentConnection!
     documents(filter: DocumentFilter, ${pageArguments}): DocumentConnection!
@@ -38,7 +44,13 @@ export const schema: GraphQLSchema = buildSchema(`
   type Mutation {
     commentCreate(input: CommentCreateInput!): CommentPayload!
     notificationUpdate(id: String!, input: NotificationUpdateInput!): NotificationPayload!
+    reactionCreate(input: ReactionCreateInput!): ReactionPayload!
+    issueUpdate(id: String!, input: IssueUpdateInput!): IssuePayload!
   }
+  input ReactionCreateInput { id: String emoji: String! commentId: String issueId: String }
+  input IssueUpdateInput { stateId: String }
+  type ReactionPayload { success: Boolean! reaction: Reaction! }
+  type IssuePayload { success: Boolean! issue: Issue }
   input CommentCreateInput {
     id: String
     body: String
@@ -75,12 +87,18 @@ export const schema: GraphQLSchema = buildSchema(`
     or: [NotificationFilter!]
   }
   input CommentFilter { id: IDComparator }
+  input IssueLabelFilter { id: IDComparator }
   input DocumentFilter { id: IDComparator }
 
   type PageInfo { hasNextPage: Boolean! endCursor: String }
   type NotificationConnection { nodes: [Notification!]! pageInfo: PageInfo! }
   type CommentConnection { nodes: [Comment!]! pageInfo: PageInfo! }
   type DocumentConnection { nodes: [Document!]! pageInfo: PageInfo! }
+  type IssueConnection { nodes: [Issue!]! pageInfo: PageInfo! }
+  type IssueLabelConnection { nodes: [IssueLabel!]! pageInfo: PageInfo! }
+  type IssueRelationConnection { nodes: [IssueRelation!]! pageInfo: PageInfo! }
+  type AttachmentConnection { nodes: [Attachment!]! pageInfo: PageInfo! }
+  type WorkflowStateConnection { nodes: [WorkflowState!]! pageInfo: PageInfo! }
 
   interface Notification { ${notificationFields} }
   type IssueNotification implements Notification {
@@ -121,8 +139,12 @@ export const schema: GraphQLSchema = buildSchema(`
   type User { id: ID! name: String! displayName: String! email: String! app: Boolean! }
   type ActorBot { id: ID name: String type: String! }
   type ExternalUser { id: ID! name: String! displayName: String! email: String }
-  type Team { id: ID! key: String! name: String! }
-  type WorkflowState { name: String! type: String! }
+  type Team { id: ID! key: String! name: String! states(first: Int): WorkflowStateConnection! }
+  type WorkflowState { id: ID! name: String! type: String! position: Float! }
+  type IssueLabel { id: ID! name: String! }
+  type IssueRelation { type: String! issue: Issue! }
+  type Attachment { title: String! url: String! }
+  type Reaction { id: ID! emoji: String! user: User }
   type Issue {
     id: ID!
     identifier: String!
@@ -137,11 +159,20 @@ export const schema: GraphQLSchema = buildSchema(`
     delegate: User
     project: Project
     team: Team!
+    branchName: String!
+    parent: Issue
+    labelIds: [String!]!
+    labels(first: Int): IssueLabelConnection!
+    children(first: Int): IssueConnection!
+    inverseRelations(first: Int): IssueRelationConnection!
+    attachments(first: Int): AttachmentConnection!
+    reactions: [Reaction!]!
+    ${comments}
   }
   type Project { id: ID! name: String! url: String! description: String! }
-  type ProjectUpdate { id: ID! url: String! body: String! project: Project! }
+  type ProjectUpdate { id: ID! url: String! body: String! project: Project! ${comments} }
   type Initiative { id: ID! name: String! url: String! description: String }
-  type InitiativeUpdate { id: ID! url: String! body: String! }
+  type InitiativeUpdate { id: ID! url: String! body: String! ${comments} }
   type Document { id: ID! title: String! url: String! documentContentId: String }
   type Comment {
     id: ID!
@@ -153,11 +184,15 @@ export const schema: GraphQLSchema = buildSchema(`
     externalUser: ExternalUser
     issue: Issue
     projectUpdate: ProjectUpdate
+    reactions: [Reaction!]!
     parent: Comment
     parentId: String
     documentContentId: String
   }
 `);
+
+const { labelIds } = assertObjectType(schema.getType("Issue")).getFields();
+if (labelIds) labelIds.resolve = ({ labels }: Issue) => labels.map((name) => labelNamed(name).id);
 
 // Entities keep their times in epoch milliseconds; the wire has ISO strings.
 assertScalarType(schema.getType("DateTime")).serialize = (ms) => new Date(Number(ms)).toISOString();

@@ -1,7 +1,7 @@
 import { createActivity } from "./activity.js";
 import { Api } from "./api.js";
 import { Endpoint, type LoggedRequest, type RequestListener } from "./endpoint.js";
-import type { Comment, Notification, User } from "./entities.js";
+import type { Comment, Notification, Reaction, StateChange, User } from "./entities.js";
 import type { Events } from "./event-types.js";
 import { createEvents } from "./events.js";
 import type { FaultKind, FaultOptions } from "./faults.js";
@@ -10,12 +10,13 @@ import { createInProcessFetch } from "./in-process-fetch.js";
 import { type Live, LiveEndpoint } from "./live.js";
 import type { SimulatorOptions } from "./options.js";
 import { createRandom } from "./random.js";
+import { createUploads, type Uploads } from "./uploads.js";
 import { createWebhookSender, type WebhookSender } from "./webhook-sender.js";
 import { createWorkspace, type Directory } from "./workspace.js";
 import { Writes } from "./writes.js";
 
 /** A local Linear. */
-export interface Simulator extends Directory, Events {
+export interface Simulator extends Directory, Events, Uploads {
   /** The GraphQL endpoint. */
   readonly url: string;
   /** The viewer's key. */
@@ -28,6 +29,10 @@ export interface Simulator extends Directory, Events {
   readonly notifications: readonly Notification[];
   /** Every comment that has not been deleted, in the order they were added. */
   readonly comments: readonly Comment[];
+  /** The reactions that clients made, oldest first. */
+  readonly reactions: readonly Reaction[];
+  /** The moves that clients made, oldest first. */
+  readonly stateChanges: readonly StateChange[];
   /** Every request so far, oldest first. */
   readonly requests: LoggedRequest[];
   /** The subscription socket, at `url` with the scheme `ws`. */
@@ -91,7 +96,12 @@ function assemble(options: SimulatorOptions): {
   const apiKey = options.apiKey ?? directory.addKey(viewer);
   workspace.keys.set(apiKey, viewer);
   const activity = createActivity(workspace);
-  const api = new Api(workspace, new Writes(workspace, activity), options, createRandom(seed, "pages"));
+  const api = new Api(
+    workspace,
+    new Writes(workspace, activity, options),
+    options,
+    createRandom(seed, "pages"),
+  );
   const endpoint = new Endpoint(api, now, options.latencyMs);
   const live = new LiveEndpoint(workspace, options);
   const inProcess = createInProcessFetch(endpoint);
@@ -99,6 +109,7 @@ function assemble(options: SimulatorOptions): {
   const simulator: Simulator = {
     ...directory,
     ...createEvents(workspace, activity),
+    ...createUploads(workspace),
     // Node's fetch refuses port 9, so a client that was not given `fetch` reaches nothing.
     url: "http://127.0.0.1:9/graphql",
     apiKey,
@@ -106,6 +117,8 @@ function assemble(options: SimulatorOptions): {
     fetch: inProcess.fetch,
     notifications: workspace.notifications.rows,
     comments: workspace.comments.rows,
+    reactions: workspace.reactions,
+    stateChanges: workspace.stateChanges,
     requests: endpoint.requests,
     live,
     webhook: (secret) => createWebhookSender(workspace, activity, secret),

@@ -63,6 +63,15 @@ export class Subjects {
     return issue ? this.ofIssue(issue) : this.#byAddress.get([field, id].join());
   }
 
+  /** The id of the text that a comment is on: a document's, or with `inline` a description's. */
+  contentOf(subject: Subject, inline = false): string | null {
+    if (subject.kind === "document") return subject.document.documentContentId;
+    if (!inline) return null;
+    const id = `description-${addressOf(subject)?.[1]}`;
+    this.#byAddress.set(["documentContentId", id].join(), subject);
+    return id;
+  }
+
   #make(on: Place): Subject {
     const { newId } = this.#workspace;
     if ("project" in on) return { kind: "project", project: on.project, url: on.project.url };

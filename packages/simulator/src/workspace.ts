@@ -6,6 +6,9 @@ import type {
   Issue,
   Notification,
   Project,
+  Reaction,
+  State,
+  StateChange,
   Team,
   User,
 } from "./entities.js";
@@ -18,8 +21,9 @@ const PRIORITY_LABELS = ["No priority", "Urgent", "High", "Medium", "Low"];
 
 type UserOptions = Partial<Omit<User, "id">>;
 type IssueOptions = Partial<
-  Pick<Issue, "title" | "description" | "team" | "project" | "state" | "priority" | "assignee" | "delegate">
+  Omit<Issue, "id" | "identifier" | "previousIdentifiers" | "url" | "priorityLabel">
 >;
+export type KeyScope = "read" | "write" | "comments:create";
 
 /** Fills the workspace. Nothing here notifies anyone. */
 export interface Directory {
@@ -31,8 +35,12 @@ export interface Directory {
   addIssue(options?: IssueOptions): Issue;
   /** Moves an issue to another team. It keeps its id, and gets that team's next identifier. */
   moveIssue(issue: Issue, team: Team): void;
+  /** Replaces a team's workflow. The default is Triage, Backlog, Todo, In Progress, In Review, Done, Canceled and Duplicate. */
+  setStates(team: Team, states: State[]): void;
   /** Returns a new personal key for `user`, by default a new user. */
   addKey(user?: User): string;
+  /** Limits what a key may write. A new key has every scope. */
+  setScopes(key: string, scopes: KeyScope[]): void;
   revokeKey(key: string): void;
 }
 
@@ -41,6 +49,11 @@ export interface Workspace {
   readonly directory: Directory;
   readonly viewer: User;
   readonly keys: Map<string, User>;
+  readonly scopes: Map<string, KeyScope[]>;
+  /** By team id, for the teams that do not have the default. */
+  readonly states: Map<string, State[]>;
+  readonly reactions: Reaction[];
+  readonly stateChanges: StateChange[];
   readonly users: Map<string, User>;
   readonly externalUsers: Map<string, ExternalUser>;
   readonly issues: Map<string, Issue>;
@@ -57,6 +70,8 @@ export interface Workspace {
 
 export function createWorkspace(now: () => number, random: Random): Workspace {
   const keys = new Map<string, User>();
+  const scopes = new Map<string, KeyScope[]>();
+  const states = new Map<string, State[]>();
   const teams = new Map<string, Team>();
   const issueCounts = new Map<string, number>();
   const users = new Map<string, User>();
@@ -104,6 +119,10 @@ export function createWorkspace(now: () => number, random: Random): Workspace {
         assignee: options.assignee ?? null,
         delegate: options.delegate ?? null,
         project: options.project ?? null,
+        labels: options.labels ?? [],
+        parent: options.parent ?? null,
+        blockedBy: options.blockedBy ?? [],
+        attachments: options.attachments ?? [],
       };
       issues.set(issue.id, issue);
       return issue;
@@ -118,6 +137,8 @@ export function createWorkspace(now: () => number, random: Random): Workspace {
       keys.set(key, user);
       return key;
     },
+    setStates: (team, workflow) => void states.set(team.id, workflow),
+    setScopes: (key, allowed) => void scopes.set(key, allowed),
     revokeKey(key) {
       keys.delete(key);
     },
@@ -127,6 +148,10 @@ export function createWorkspace(now: () => number, random: Random): Workspace {
     directory,
     viewer: directory.addUser({ name: "Agent" }),
     keys,
+    scopes,
+    states,
+    reactions: [],
+    stateChanges: [],
     users,
     externalUsers: new Map(),
     issues,
@@ -145,9 +170,13 @@ export function findIssue({ issues }: Workspace, name: string): Issue | undefine
   return issues.get(name) ?? [...issues.values()].find(({ identifier }) => identifier === name.toUpperCase());
 }
 
+export function tokenOf(authorization: string): string {
+  return authorization.replace(/^Bearer +/i, "");
+}
+
 /** A personal key goes bare, and an OAuth token with `Bearer`. */
 export function authenticate({ keys }: Workspace, authorization: string): User | "bearer-key" | "wrong-key" {
-  const token = authorization.replace(/^Bearer +/i, "");
+  const token = tokenOf(authorization);
   const [bearer, personal] = [token !== authorization, token.startsWith(PERSONAL_KEY_PREFIX)];
   if (bearer && personal) return "bearer-key";
   return ((bearer || personal) && keys.get(token)) || "wrong-key";

@@ -1,19 +1,30 @@
 import * as z from "zod";
 import type { Activity } from "./activity.js";
-import type { Comment, Notification, User } from "./entities.js";
-import { badArgument, commentConflict, entityNotFound } from "./errors.js";
+import type { Comment, Issue, Notification, Reaction, User } from "./entities.js";
+import { badArgument, commentConflict, entityNotFound, reactionConflict } from "./errors.js";
+import type { SimulatorOptions } from "./options.js";
+import { statesOf } from "./states.js";
 import { addressOf } from "./subjects.js";
-import type { Workspace } from "./workspace.js";
+import { findIssue, type Workspace } from "./workspace.js";
 
 /** The values of `CommentCreateInput`. */
 export type CommentInput = Record<string, string | null | undefined>;
+
+export interface ReactionInput {
+  id?: string | null;
+  emoji: string;
+  commentId?: string | null;
+  issueId?: string | null;
+}
 
 /** What a client can change. */
 export class Writes {
   readonly #workspace: Workspace;
   readonly #activity: Activity;
+  readonly #options: SimulatorOptions;
 
-  constructor(workspace: Workspace, activity: Activity) {
+  constructor(workspace: Workspace, activity: Activity, options: SimulatorOptions) {
+    this.#options = options;
     this.#workspace = workspace;
     this.#activity = activity;
   }
@@ -38,12 +49,64 @@ export class Writes {
     if (parent && addressOf(parent.subject)?.join() !== addressOf(subject)?.join()) {
       throw badArgument("parentId is a comment on another entity.");
     }
+    const inline = place.field === "documentContentId";
+    if (parent && inline !== (parent.documentContentId !== null)) {
+      throw badArgument("A reply must name the same resource as its thread.");
+    }
+    if (parent?.synced) throw badArgument("A synced thread takes no reply.");
+    const isOnUpdate = ({ subject: other }: Comment): boolean =>
+      "update" in other && other.update.id === place.value;
+    if (!parent && "update" in subject && comments.rows.some(isOnUpdate)) {
+      throw badArgument("An update has one thread, so parentId must be its root.");
+    }
 
-    const comment = this.#activity.addComment({ id: id ?? undefined, body, parent, actor: author }, subject);
+    const comment = this.#activity.addComment(
+      { id: id ?? undefined, body, parent, inline, actor: author },
+      subject,
+    );
     for (const to of subscribers) {
       if (to.id !== author.id) this.#activity.aboutComment("NewComment", comment, { actor: author, to });
     }
     return comment;
+  }
+
+  createReaction(user: User, { id, emoji, commentId, issueId }: ReactionInput): Reaction {
+    const { reactions, comments, newId } = this.#workspace;
+    if (id != null && !z.uuidv4().safeParse(id).success) throw badArgument("id must be a UUID v4.");
+    const earlier = reactions.find((reaction) => reaction.id === id);
+    if (earlier) {
+      const { repeatedReaction } = this.#options;
+      if (repeatedReaction === "success") return earlier;
+      throw repeatedReaction === "invalid" ? badArgument("id is not valid.") : reactionConflict();
+    }
+    if (!emoji.trim()) throw badArgument("emoji must not be empty.");
+    if (!commentId === !issueId) throw badArgument("A reaction belongs to exactly one entity.");
+    const comment = commentId ? comments.get(commentId) : null;
+    const issue = issueId ? findIssue(this.#workspace, issueId) : null;
+    if (comment === undefined) throw entityNotFound("Comment");
+    if (issue === undefined) throw entityNotFound("Issue");
+    const reaction = { id: id ?? newId(), emoji, user, comment, issue };
+    reactions.push(reaction);
+    return reaction;
+  }
+
+  updateIssue(user: User, id: string, { stateId }: { stateId?: string | null }): Issue {
+    const issue = findIssue(this.#workspace, id);
+    if (!issue) throw entityNotFound("Issue");
+    if (stateId == null) return issue;
+    const state = statesOf(this.#workspace, issue.team).find((state) => state.id === stateId);
+    if (!state) throw entityNotFound("WorkflowState");
+    if (state.name === issue.state.name) return issue;
+    this.#workspace.stateChanges.push({ issue, from: issue.state.name, to: state.name, user });
+    issue.state = { name: state.name, type: state.type };
+    for (const to of this.#workspace.subscribers) {
+      if (to.id === user.id) continue;
+      this.#activity.addNotification("issueStatusChanged", this.#activity.subjects.ofIssue(issue), {
+        actor: user,
+        to,
+      });
+    }
+    return issue;
   }
 
   updateNotification(user: User, id: string, { readAt }: { readAt?: unknown }): Notification {

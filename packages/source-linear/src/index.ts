@@ -1,5 +1,5 @@
 export { linearCard } from "./card.js";
 export { linear } from "./linear.js";
-export type { LinearData } from "./mapping/index.js";
+export type { LinearComment, LinearData, LinearIssue } from "./mapping/index.js";
 export { type LinearOptions, linearSchema, webhookSchema } from "./options-schema.js";
 export { locate } from "./trace/locate.js";

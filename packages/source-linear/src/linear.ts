@@ -2,6 +2,7 @@ import type { Source } from "@linear-inbox/core";
 import { linearCard } from "./card.js";
 import { check } from "./check.js";
 import { credentialId, holdsKey } from "./client/index.js";
+import { holdsSignedLink, readContext } from "./context/read-context.js";
 import { listen } from "./live/listen.js";
 import { joinTwins, type LinearData, mergeRecords } from "./mapping/index.js";
 import { mcpServerOf } from "./mcp-server.js";
@@ -12,6 +13,8 @@ import { explain } from "./trace/explain.js";
 import { locate } from "./trace/locate.js";
 import { createWebhook } from "./webhook/receive.js";
 import { markRead } from "./writes/mark-read.js";
+import { move, start } from "./writes/move.js";
+import { react } from "./writes/react.js";
 import { prepareReply } from "./writes/reply.js";
 
 /**
@@ -33,9 +36,15 @@ export function linear(options: LinearOptions): Source<LinearData> {
     merge: mergeRecords,
     credentialId: () => credentialId(settings.credential),
     holdsSecret: (text) =>
-      holdsKey(settings.credential, text) || (!!webhook && text.includes(webhook.secret)),
+      holdsKey(settings.credential, text) ||
+      holdsSignedLink(text) ||
+      (!!webhook && text.includes(webhook.secret)),
     check: (context) => check(settings, context),
-    reply: (record, text) => prepareReply(settings, record, text),
+    reply: (record, text, thread) => prepareReply(settings, record, text, thread),
+    react: (record, emoji, context) => react(settings, record, emoji, context),
+    move: (record, state, context) => move(settings, record, state, context),
+    start: (record, context) => start(settings, record, context),
+    context: (request, context) => readContext(settings, request, context),
     markRead: (record, context) => markRead(settings, record.data.notificationIds, context),
     mcpServer: settings.mcp ? mcpServerOf(settings.name) : undefined,
     listen: settings.live ? (context) => listen(settings, context) : undefined,

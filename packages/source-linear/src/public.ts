@@ -25,4 +25,10 @@ export {
   type SourceContext,
   withDefaults,
 } from "@linear-inbox/core";
-export { type LinearData, type LinearOptions, linear } from "./index.js";
+export {
+  type LinearComment,
+  type LinearData,
+  type LinearIssue,
+  type LinearOptions,
+  linear,
+} from "./index.js";

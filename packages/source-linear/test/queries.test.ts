@@ -8,7 +8,10 @@ import { auditRequests } from "./query-audit.js";
 
 async function everyKindOfRequest() {
   const inbox = await started(
-    { types: ["assigned", "documents", "reactions"], webhook: { secret: "secret" } },
+    {
+      types: ["assigned", "documents", "reactions", "projects", "initiatives"],
+      webhook: { secret: "secret" },
+    },
     { cutOffBytes: false },
   );
   burst(inbox.sim, 300);
@@ -19,6 +22,15 @@ async function everyKindOfRequest() {
   const record = await inbox.latest();
   await inbox.source.reply?.(record, "Done").send(inbox.context());
   await inbox.source.markRead?.(record, inbox.context());
+  inbox.sim.assign();
+  const assignment = await inbox.latest();
+  for (const target of [record, assignment]) await inbox.source.react?.(target, "👀", inbox.context());
+  await inbox.source.start?.(assignment, inbox.context());
+  await inbox.source.context?.({ issue: "ENG-1", linksValidMs: DAY, maxLength: 9000 }, inbox.context());
+  for (const type of ["projectUpdateMention", "initiativeUpdateMention"]) {
+    inbox.sim.notify({ type });
+    await inbox.source.reply?.(await inbox.latest(), "Done").send(inbox.context());
+  }
   const hook = inbox.sim.webhook("secret");
   await inbox.receive(hook.delegation());
   await inbox.receive(
@@ -39,6 +51,14 @@ test("every request stays under 10,000 points", async () => {
       "Viewer",
       "KeyOwner",
       "Reply",
+      "ReplyThread",
+      "UpdateThread",
+      "CommentReactions",
+      "IssueReactions",
+      "React",
+      "IssueStates",
+      "Move",
+      "IssueContext",
       "MarkRead",
       "DeliveredIssue",
       "DeliveredUser",

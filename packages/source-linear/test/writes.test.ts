@@ -73,7 +73,7 @@ describe("reply", () => {
     const inbox = await startedOverHttp();
     inbox.sim.assign();
     const record = await inbox.latest();
-    inbox.sim.fail("lost-response", { times: 4 });
+    inbox.sim.fail("lost-response", { times: 4, only: "commentCreate" });
     await expect(send(inbox, record)).rejects.toMatchObject({ code: "network" });
     expect(await send(inbox, record)).toMatchObject({ created: false });
     expect(inbox.sim.comments).toHaveLength(1);
@@ -108,6 +108,50 @@ describe("reply", () => {
     }
   });
 
+  test("to an inline comment names the description", async () => {
+    const inbox = await startedOverHttp();
+    const { comment } = inbox.sim.comment({ inline: true });
+    await send(inbox, await inbox.latest());
+    expect(inbox.sim.comments[1]).toMatchObject({
+      parentId: comment.id,
+      documentContentId: expect.any(String),
+    });
+  });
+
+  test.each(["projectUpdateMention", "initiativeUpdateMention"])(
+    "to a %s joins the update's one thread",
+    async (type) => {
+      const inbox = await startedOverHttp({ types: TYPES });
+      inbox.sim.notify({ type });
+      const record = await inbox.latest();
+      const { id } = await send(inbox, record);
+      for (const text of ["On it", "Second", "Third"]) await send(inbox, record, text);
+      expect(inbox.sim.comments.map(({ parentId }) => parentId)).toEqual([null, id, id]);
+    },
+  );
+
+  test("to an assignment joins the first reply's thread, and starts another if that is gone", async () => {
+    const inbox = await startedOverHttp();
+    inbox.sim.assign();
+    const record = await inbox.latest();
+    const { thread } = present(inbox.source.reply?.(record, "First"));
+    const join = (text: string) => present(inbox.source.reply?.(record, text, thread)).send(inbox.context());
+    for (const text of ["First", "First", "Second"]) expect((await join(text)).thread).toBeUndefined();
+    expect(inbox.sim.comments).toMatchObject([{ id: thread, parentId: null }, { parentId: thread }]);
+    inbox.sim.deleteComment(present(inbox.sim.comments[0]));
+    const third = await join("Third");
+    expect(inbox.sim.comments.at(-1)).toMatchObject({ id: third.thread, parentId: null });
+  });
+
+  test("to a synced thread is refused for good", async () => {
+    const inbox = await startedOverHttp();
+    inbox.sim.comment().comment.synced = true;
+    await expect(send(inbox, await inbox.latest())).rejects.toMatchObject({
+      permanent: true,
+      fix: expect.stringMatching(/synced/),
+    });
+  });
+
   test("says so if the thread is gone", async () => {
     const inbox = await startedOverHttp();
     const { comment } = inbox.sim.comment();
@@ -115,6 +159,7 @@ describe("reply", () => {
     inbox.sim.deleteComment(comment);
     await expect(send(inbox, record)).rejects.toMatchObject({
       code: "api",
+      permanent: true,
       fix: expect.stringMatching(/deleted/),
     });
   });

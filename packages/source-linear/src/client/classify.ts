@@ -34,10 +34,22 @@ const RATE_LIMITED: Failure = [
   "Wait, or poll less often. All of a user's keys share one quota.",
 ];
 
+const SCOPE_MISSING: Failure = [
+  "auth",
+  "refused",
+  "The API key lacks a scope",
+  "Make a key that has this scope in Linear's settings, under Security & access, or add it to the OAuth token's scopes. Writes need `write`.",
+];
+/** The codes that blame the request, so that the same one would fail again. */
+const FINAL_CODES = ["FORBIDDEN", "INPUT_ERROR", "INVALID_INPUT"];
+
+const lacksScope = ({ message }: Problem): boolean => /^invalid scope/i.test(message);
+
 /** In order of precedence, since one response can hold several errors. */
 const BY_BODY: [matches: (problem: Problem, status: number) => boolean, failure: Failure][] = [
   [({ extensions }) => extensions.code === "RATELIMITED" || extensions.type === "ratelimited", RATE_LIMITED],
   [({ extensions }) => extensions.code === "AUTHENTICATION_ERROR", KEY_REFUSED],
+  [lacksScope, SCOPE_MISSING],
   [
     ({ message, extensions }, status) =>
       status === 400 && extensions.code === "INPUT_ERROR" && /\bbearer\b/i.test(message),
@@ -81,13 +93,23 @@ export function classify(reply: Reply, authorization: string): RequestError | un
   const problems = problemsOf(reply.errors);
   if (status === 200 && problems.length === 0 && typeof data === "object" && data !== null) return undefined;
 
-  const fail = ([code, reason, message, fix]: Failure, problem: Problem | undefined): RequestError => {
-    const said = problem?.extensions.userPresentableMessage || problem?.message || "";
+  const fail = (failure: Failure, problem: Problem | undefined): RequestError => {
+    const [code, reason, message, fix] = failure;
+    const isScope = failure === SCOPE_MISSING;
+    // Only the plain message is known to name the scope.
+    const said = (!isScope && problem?.extensions.userPresentableMessage) || problem?.message || "";
+    const permanent =
+      isScope ||
+      (code === "api" && reason !== "passing" && FINAL_CODES.includes(problem?.extensions.code ?? ""));
     const detail = redact(said, authorization)
       .replace(/[\s\p{Cc}]+/gu, " ")
       .slice(0, MAX_DETAIL_LENGTH);
     const retryAfterMs = retryAfterOf(reply.headers);
-    return new RequestError(code, reason, detail ? `${message}: ${detail}` : message, { fix, retryAfterMs });
+    return new RequestError(code, reason, detail ? `${message}: ${detail}` : message, {
+      fix,
+      retryAfterMs,
+      permanent,
+    });
   };
   for (const [matches, failure] of BY_BODY) {
     const problem = problems.find((candidate) => matches(candidate, status));

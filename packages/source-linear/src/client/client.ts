@@ -3,7 +3,7 @@ import { classify } from "./classify.js";
 import { estimateCost } from "./cost.js";
 import { type Credential, readAuthorization } from "./credential.js";
 import { exchange } from "./exchange.js";
-import { dateOf, quotaOf } from "./headers.js";
+import { costOf, dateOf, quotaOf } from "./headers.js";
 import { failedFor, RequestError } from "./request-error.js";
 
 export interface ClientSettings {
@@ -20,9 +20,15 @@ export interface Answer {
   date: number | undefined;
 }
 
+interface RequestOptions {
+  /** With false, a passing fault is thrown at once. */
+  retry?: boolean;
+  headers?: Record<string, string>;
+}
+
 export interface Client {
-  /** Throws an `InboxError`, or the signal's reason. Pass `retry: false` for a write that must not repeat. */
-  request(query: string, variables?: Record<string, unknown>, options?: { retry?: boolean }): Promise<Answer>;
+  /** Throws an `InboxError`, or the signal's reason. */
+  request(query: string, variables?: Record<string, unknown>, options?: RequestOptions): Promise<Answer>;
 }
 
 /** The waits that one client may spend on passing faults. A longer outage is for the runner's backoff. */
@@ -41,7 +47,11 @@ export function createClient(settings: ClientSettings, context: SourceContext): 
     return withDeadline({ clock, ms, signal, expired }, work);
   }
 
-  async function send(query: string, variables: Record<string, unknown>): Promise<Answer> {
+  async function send(
+    query: string,
+    variables: Record<string, unknown>,
+    sent: RequestOptions["headers"],
+  ): Promise<Answer> {
     key ??= inTime("The source of the API key", () => readAuthorization(settings.credential));
     const authorization = await key;
     signal.throwIfAborted();
@@ -50,7 +60,7 @@ export function createClient(settings: ClientSettings, context: SourceContext): 
     const onHeaders = (received: Headers): void => {
       headers = received;
     };
-    const request = { url: settings.apiUrl, authorization, query, variables, onHeaders };
+    const request = { url: settings.apiUrl, authorization, query, variables, headers: sent, onHeaders };
     try {
       const reply = await inTime("Linear", (signal) =>
         exchange({ ...request, fetch: context.fetch, signal }),
@@ -59,15 +69,15 @@ export function createClient(settings: ClientSettings, context: SourceContext): 
       if (failure) throw failure;
       return { data: reply.data, date: dateOf(headers) };
     } finally {
-      context.onQuota({ ...quotaOf(headers), cost: estimateCost(query, variables) });
+      context.onQuota({ ...quotaOf(headers), cost: costOf(headers) ?? estimateCost(query, variables) });
     }
   }
 
   return {
-    async request(query, variables = {}, { retry = true } = {}) {
+    async request(query, variables = {}, { retry = true, headers } = {}) {
       for (;;) {
         try {
-          return await send(query, variables);
+          return await send(query, variables, headers);
         } catch (error) {
           if (!retry || !failedFor(error, "passing") || error.retryAfterMs) throw error;
           const wait = waits.shift();

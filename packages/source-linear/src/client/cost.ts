@@ -5,7 +5,7 @@ function tenths(selection: string): number {
 }
 
 /**
- * A request's complexity by Linear's formula, which the quota headers do not give. All of a query
+ * A request's complexity by Linear's formula, for an answer without `X-Complexity`. All of a query
  * with a page size is counted as part of the page, so this errs a little on the high side.
  */
 export function estimateCost(query: string, { first }: Record<string, unknown>): number {

@@ -10,6 +10,7 @@ interface Exchange {
   authorization: string;
   query: string;
   variables: Record<string, unknown>;
+  headers: Record<string, string> | undefined;
   fetch: typeof fetch;
   signal: AbortSignal;
   /** Called before the body is read, which may never end. */
@@ -33,7 +34,12 @@ export async function exchange(request: Exchange): Promise<Reply> {
   const send: typeof fetch = async (input, init) => request.fetch(input, init);
   const response = await send(url, {
     method: "POST",
-    headers: { authorization, accept: "application/json", "content-type": "application/json" },
+    headers: {
+      ...request.headers,
+      authorization,
+      accept: "application/json",
+      "content-type": "application/json",
+    },
     body: JSON.stringify({ query, variables, operationName: /^\w+ (\w+)/.exec(query)?.[1] }),
     redirect: "manual",
     signal,

@@ -27,6 +27,10 @@ export function quotaOf(headers: Headers): Quota {
   };
 }
 
+export function costOf(headers: Headers): number | undefined {
+  return count(headers, "x-complexity");
+}
+
 /** Linear's clock, rounded down to a second. */
 export function dateOf(headers: Headers): number | undefined {
   return time(headers, "date");

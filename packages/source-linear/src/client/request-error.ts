@@ -22,7 +22,7 @@ export class RequestError extends InboxError {
     code: ErrorCode,
     reason: Reason,
     message: string,
-    options: { fix?: string | undefined; retryAfterMs?: number | undefined } = {},
+    options: { fix?: string | undefined; retryAfterMs?: number | undefined; permanent?: boolean } = {},
   ) {
     super(code, message, options);
     this.reason = reason;

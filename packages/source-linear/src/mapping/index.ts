@@ -1,4 +1,4 @@
-export type { LinearData } from "./data.js";
+export type { LinearComment, LinearData, LinearIssue } from "./data.js";
 export { toDraft } from "./draft.js";
 export { type Lookups, lookUp } from "./look-up.js";
 export { mergeRecords } from "./merge.js";
@@ -17,9 +17,10 @@ export {
   UPDATE_FIELDS,
   USER_FIELDS,
 } from "./row.js";
+export { actorOf } from "./row-data.js";
 export { withinSizeLimit } from "./size-limit.js";
-export { markObsolete, stopsAmong } from "./stops.js";
-export { oneLine } from "./text.js";
+export { isClosed, markObsolete, stopsAmong } from "./stops.js";
+export { cutText, head, oneLine } from "./text.js";
 export { DELEGATION_PREFIX, joinTwins } from "./twins.js";
 export {
   DEFAULT_TYPES,

@@ -67,7 +67,11 @@ export function dataOf(row: Row, lookups: Lookups, textsOmitted: boolean): Linea
   };
 }
 
-export function actorOf({ actor, externalUserActor, botActor }: Row): Actor {
+export function actorOf({
+  actor,
+  externalUserActor,
+  botActor,
+}: Pick<Row, "actor" | "externalUserActor" | "botActor">): Actor {
   // A synced thread can name both the outsider and the integration that carried the comment.
   const account = actor ?? externalUserActor;
   if (account) {

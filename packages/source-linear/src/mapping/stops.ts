@@ -6,7 +6,7 @@ type LinearDraft = EventDraft<LinearData>;
 
 const CLOSED_STATES = ["completed", "canceled", "duplicate"];
 
-export function isClosed(issue: LinearIssue | undefined): boolean {
+export function isClosed(issue: Pick<LinearIssue, "state"> | undefined): boolean {
   return CLOSED_STATES.includes(issue?.state?.type ?? "");
 }
 

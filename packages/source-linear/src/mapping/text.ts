@@ -2,14 +2,14 @@ const MAX_TEXT_LENGTH = 4000;
 const MAX_LINE_LENGTH = 300;
 
 /** The first `length` UTF-16 units, or one fewer where that would split a surrogate pair. */
-function head(text: string, length: number): string {
+export function head(text: string, length: number): string {
   const splitsPair = (text.codePointAt(length - 1) ?? 0) > 0xffff;
   return text.slice(0, splitsPair ? length - 1 : length);
 }
 
-export function cutText(text: string): string {
-  if (text.length <= MAX_TEXT_LENGTH) return text;
-  const kept = head(text, MAX_TEXT_LENGTH);
+export function cutText(text: string, length = MAX_TEXT_LENGTH): string {
+  if (text.length <= length) return text;
+  const kept = head(text, length);
   return `${kept}… [truncated: ${text.length - kept.length} more characters]`;
 }
 

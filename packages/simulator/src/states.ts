@@ -1,0 +1,25 @@
+import type { State, Team } from "./entities.js";
+import type { Workspace } from "./workspace.js";
+
+// Not in the order of their positions, which Linear does not promise either.
+const DEFAULT_STATES: State[] = [
+  { name: "In Review", type: "started", position: 1002 },
+  { name: "Duplicate", type: "duplicate", position: 5 },
+  { name: "Canceled", type: "canceled", position: 4 },
+  { name: "Done", type: "completed", position: 3 },
+  { name: "In Progress", type: "started", position: 2 },
+  { name: "Todo", type: "unstarted", position: 1 },
+  { name: "Backlog", type: "backlog", position: 0 },
+  { name: "Triage", type: "triage", position: -1 },
+];
+
+export function stateId(team: Team, name: string): string {
+  return `${team.id}:${name}`;
+}
+
+export function statesOf({ states }: Workspace, team: Team): (State & { id: string })[] {
+  return (states.get(team.id) ?? DEFAULT_STATES).map((state) => ({
+    ...state,
+    id: stateId(team, state.name),
+  }));
+}

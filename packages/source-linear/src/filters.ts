@@ -1,0 +1,29 @@
+import { type Actor, applyRules, type FilterRules, type Scope } from "@linear-inbox/core";
+import * as z from "zod";
+import { badRequest } from "./refusals.js";
+
+const ANYONE: Actor = { id: "", name: "", kind: "user" };
+
+export const teamSchema = z.object({ id: z.string(), key: z.string(), name: z.string() });
+
+/** Asks the rules that records go through, so that the two cannot differ. */
+function passes(rules: FilterRules, actor: Actor, scope: Scope): boolean {
+  const draft = { key: "", summary: "", content: "", createdAt: "", data: undefined, actor, scope };
+  return applyRules(rules, [{ ...draft, event: "other" }]).records.length > 0;
+}
+
+export function allowsActor({ allowActors, denyActors }: FilterRules, actor: Actor): boolean {
+  return passes({ allowActors, denyActors, includeBots: true }, actor, {});
+}
+
+export function allowsTeam({ allowTeams, denyTeams }: FilterRules, team: Scope["team"]): boolean {
+  return passes({ allowTeams, denyTeams }, ANYONE, { team });
+}
+
+export function requireTeam(rules: FilterRules, team: Scope["team"], name: string): void {
+  if (allowsTeam(rules, team)) return;
+  throw badRequest(
+    `${name} is outside the source's teams`,
+    "Change allow_teams or deny_teams to include its team.",
+  );
+}
