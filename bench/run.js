@@ -17,6 +17,7 @@ const ROWS = [
   "lanes",
   "lanes-scale",
   "stop",
+  "context",
   "idle-sync",
   "idle-run",
   "postgres-read-ack",

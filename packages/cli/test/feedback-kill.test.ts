@@ -1,0 +1,36 @@
+import { expect, test } from "vitest";
+import { newInstallation } from "./harness.js";
+
+test("with a SIGKILL between each write and its receipt, each takes effect once", async () => {
+  const wake = { exec: ["echo", "Done."], per: "issue", feedback: ["seen", "start", "reply", "failure"] };
+  const { simulator, start, run } = await newInstallation({}, { consumers: { coder: { wake } } });
+  await run("sync");
+  simulator.assign();
+  // The wake is settled first, so that the kills fall on writes alone.
+  simulator.fail("quota-spent", { only: "mutation", times: Number.POSITIVE_INFINITY });
+  expect((await run("sync --json")).json.wakes).toMatchObject([{ state: "consumed" }]);
+  simulator.recover();
+
+  const effects = () => [
+    simulator.reactions.length,
+    simulator.stateChanges.length,
+    simulator.comments.length,
+  ];
+  for (const [mutation, after] of [
+    ["reactionCreate", [1, 0, 0]],
+    ["issueUpdate", [1, 1, 0]],
+    ["commentCreate", [1, 1, 1]],
+  ]) {
+    simulator.fail("lost-response", { only: mutation, times: Number.POSITIVE_INFINITY });
+    const victim = start("sync");
+    await expect.poll(effects, { interval: 2 }).toEqual(after);
+    expect((await victim.stop("SIGKILL")).signal).toBe("SIGKILL");
+    simulator.recover();
+  }
+  await run("sync");
+  expect(effects()).toEqual([1, 1, 1]);
+  expect((await run("status --json")).json.consumers).toMatchObject([
+    { name: "coder", failedWrites: [] },
+    {},
+  ]);
+});
