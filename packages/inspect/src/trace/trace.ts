@@ -94,7 +94,7 @@ export async function trace(inbox: Inspected, given: string, signal: AbortSignal
   if (newest && ask && "issue" in subject && SETTLED.includes(newest.outcome)) {
     const news = await askForNews(inbox, ask, Math.max(...stories.map(timeOf)), signal);
     if (typeof news === "object") return told(news);
-    if (news === "nothing-new" && newest.outcome === "consumed") {
+    if (news === "nothing-new" && newest.outcome === "consumed" && !newest.fix) {
       const fix = "If you mean a later comment, no notification came of it: trace its link to learn why.";
       return { target, steps, cut, ...newest, fix };
     }
