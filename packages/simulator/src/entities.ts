@@ -114,6 +114,18 @@ export interface Document extends Row {
   readonly documentContentId: string;
 }
 
+/** The kinds that have a title at most. `customerNeed` is before `customer`, which is its prefix. */
+export const RARE_KINDS = [
+  "customerNeed",
+  "customer",
+  "oauthClientApproval",
+  "productAnnouncement",
+  "usageAlert",
+  "welcomeMessage",
+  "workflowDefinition",
+] as const;
+type RareKind = (typeof RARE_KINDS)[number];
+
 /** What a comment or notification is about. `kind` is the prefix of its notification types. */
 export type Subject = { readonly url: string } & (
   | { kind: "issue"; issue: Issue }
@@ -125,6 +137,7 @@ export type Subject = { readonly url: string } & (
   | { kind: "document"; document: Document }
   | { kind: "teamUpdate"; postId: string }
   | { kind: "pullRequest"; pullRequestId: string }
+  | { kind: RareKind }
 );
 
 export interface Comment extends Row {

@@ -1,5 +1,4 @@
 import type { Comment, Issue } from "./entities.js";
-import { labelNamed } from "./labels.js";
 import { DEFAULT_PAGE_SIZE, type PageArguments } from "./pager.js";
 import { stateId, statesOf } from "./states.js";
 import type { Workspace } from "./workspace.js";
@@ -26,7 +25,6 @@ export function issueNode(workspace: Workspace, issue: Issue, comments: CommentL
     state: { ...state, id: stateId(team, state.name) },
     team: { ...team, states: firstPage(() => statesOf(workspace, team)) },
     parent: () => parent && node(parent),
-    labels: firstPage(() => issue.labels.map(labelNamed)),
     attachments: firstPage(() => issue.attachments),
     children: firstPage(() => [...workspace.issues.values()].filter((it) => it.parent === issue).map(node)),
     inverseRelations: firstPage(() => issue.blockedBy.map((it) => ({ type: "blocks", issue: node(it) }))),

@@ -133,6 +133,19 @@ function subjectFields({ subject, broken, comment }: Notification): object {
         __typename: "PullRequestNotification",
         pullRequestId: subject.pullRequestId,
         pullRequestCommentId: comment?.id,
+        pullRequest: join("PullRequest", { title: "A pull request", url: subject.url }),
       };
+    default: {
+      const customer = { name: "A customer", url: subject.url };
+      return {
+        __typename: `${subject.kind.replace(/^./, (first) => first.toUpperCase())}Notification`,
+        customer,
+        customerNeed: { customer },
+        oauthClientApproval: { requestReason: "A reason" },
+        productAnnouncement: { title: "An announcement" },
+        usageAlert: { type: "aThreshold" },
+        workflowDefinition: { name: "A workflow" },
+      };
+    }
   }
 }

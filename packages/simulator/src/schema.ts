@@ -1,5 +1,6 @@
 import { assertObjectType, assertScalarType, buildSchema, type GraphQLSchema } from "graphql";
 import type { Issue } from "./entities.js";
+import { firstPage } from "./issue-node.js";
 import { labelNamed } from "./labels.js";
 
 const notificationFields = `
@@ -134,7 +135,28 @@ export const schema: GraphQLSchema = buildSchema(`
     ${notificationFields}
     pullRequestId: String!
     pullRequestCommentId: String
+    pullRequest: PullRequest!
   }
+  type CustomerNotification implements Notification { ${notificationFields} customer: Customer! }
+  type CustomerNeedNotification implements Notification { ${notificationFields} customerNeed: CustomerNeed! }
+  type OauthClientApprovalNotification implements Notification {
+    ${notificationFields} oauthClientApproval: OauthClientApproval!
+  }
+  type ProductAnnouncementNotification implements Notification {
+    ${notificationFields} productAnnouncement: ProductAnnouncement!
+  }
+  type UsageAlertNotification implements Notification { ${notificationFields} usageAlert: UsageAlert! }
+  type WelcomeMessageNotification implements Notification { ${notificationFields} }
+  type WorkflowDefinitionNotification implements Notification {
+    ${notificationFields} workflowDefinition: WorkflowDefinition!
+  }
+  type PullRequest { title: String! url: String! }
+  type Customer { name: String! url: String! }
+  type CustomerNeed { url: String customer: Customer }
+  type OauthClientApproval { requestReason: String }
+  type ProductAnnouncement { title: String! }
+  type UsageAlert { type: String! }
+  type WorkflowDefinition { name: String! }
 
   type User { id: ID! name: String! displayName: String! email: String! app: Boolean! }
   type ActorBot { id: ID name: String type: String! }
@@ -191,8 +213,10 @@ export const schema: GraphQLSchema = buildSchema(`
   }
 `);
 
-const { labelIds } = assertObjectType(schema.getType("Issue")).getFields();
-if (labelIds) labelIds.resolve = ({ labels }: Issue) => labels.map((name) => labelNamed(name).id);
+// Not in `issueNode`, since the issue of a notification has labels too.
+const { labels, labelIds } = assertObjectType(schema.getType("Issue")).getFields();
+if (labels) labels.resolve = (issue: Issue, args) => firstPage(() => issue.labels.map(labelNamed))(args);
+if (labelIds) labelIds.resolve = (issue: Issue) => issue.labels.map((name) => labelNamed(name).id);
 
 // Entities keep their times in epoch milliseconds; the wire has ISO strings.
 assertScalarType(schema.getType("DateTime")).serialize = (ms) => new Date(Number(ms)).toISOString();

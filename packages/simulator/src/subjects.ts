@@ -1,4 +1,12 @@
-import type { Document, Initiative, Issue, Project, Subject, Update } from "./entities.js";
+import {
+  type Document,
+  type Initiative,
+  type Issue,
+  type Project,
+  RARE_KINDS,
+  type Subject,
+  type Update,
+} from "./entities.js";
 import { findIssue, WORKSPACE_URL, type Workspace } from "./workspace.js";
 
 /** Where something happens, other than on an issue. The same name or title is the same entity. */
@@ -125,6 +133,8 @@ export class Subjects {
     if (is("initiative")) return this.ofPlace({ initiative: "An initiative" });
     if (is("document")) return this.ofPlace({ document: "A document" });
     if (is("teamUpdate")) return this.ofPlace({ teamUpdate: true });
+    const kind = RARE_KINDS.find(is);
+    if (kind) return { kind, url: `${WORKSPACE_URL}/customer/a-customer` };
     const pullRequestId = this.#workspace.newId();
     return {
       kind: "pullRequest",

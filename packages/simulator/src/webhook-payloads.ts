@@ -1,4 +1,5 @@
 import type { Actors, Comment, Issue, Subject, User } from "./entities.js";
+import { labelNamed } from "./labels.js";
 import { addressOf } from "./subjects.js";
 import { WORKSPACE_URL } from "./workspace.js";
 
@@ -84,8 +85,8 @@ export function delegatedIssuePayload(issue: Issue, delegate: User, now: number)
     projectId: issue.project?.id,
     delegateId: delegate.id,
     delegate: userChild(delegate),
-    labelIds: [],
-    labels: [],
+    labelIds: issue.labels.map((name) => labelNamed(name).id),
+    labels: issue.labels.map((name) => ({ ...labelNamed(name), color: "#888888" })),
     previousIdentifiers: [...issue.previousIdentifiers],
     subscriberIds: [],
     reactionData: [],

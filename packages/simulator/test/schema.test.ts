@@ -27,8 +27,11 @@ function promises(source: GraphQLSchema): string[] {
       ]);
   }
 
+  // Linear marks `PullRequest` internal, and yet gives it in a public field of its notification.
   return Object.values(source.getTypeMap())
-    .filter((type) => !isIntrospectionType(type) && !isInternal(type.description))
+    .filter(
+      (type) => !isIntrospectionType(type) && (type.name === "PullRequest" || !isInternal(type.description)),
+    )
     .flatMap((type) => [
       `${type.name} is a ${type.constructor.name}`,
       ...(isObjectType(type)

@@ -23,6 +23,7 @@ const linearData = z.object({
   project: z.object({ name: text }).optional(),
   initiative: z.object({ name: text }).optional(),
   document: z.object({ title: text }).optional(),
+  subject: z.object({ kind: z.string(), title: text }).optional(),
   projectUpdate: update,
   initiativeUpdate: update,
   comment: z.object({ body: text }).optional(),
@@ -33,10 +34,11 @@ const linearData = z.object({
 
 type Data = z.infer<typeof linearData>;
 
-function subjectOf({ issue, project, initiative, document }: Data): [tag?: string, title?: string] {
+function subjectOf({ issue, project, initiative, document, subject }: Data): [tag?: string, title?: string] {
   if (issue) return [issue.identifier, issue.title];
   if (project) return ["Project", project.name];
   if (initiative) return ["Initiative", initiative.name];
+  if (subject) return [subject.kind, subject.title];
   return document ? ["Document", document.title] : [];
 }
 

@@ -1,7 +1,7 @@
 import { type Finding, type Quota, type SourceContext, toFault } from "@linear-inbox/core";
 import * as z from "zod";
 import { createClient } from "./client/index.js";
-import { oneLine } from "./mapping/index.js";
+import { oneLine, typeWarnings } from "./mapping/index.js";
 import type { Settings } from "./options.js";
 import { linearTime, readAnswer } from "./polling/queries.js";
 
@@ -66,5 +66,6 @@ export async function check(settings: Settings, context: SourceContext): Promise
     { level: "ok", message: `${label}: types ${typeNames.join(", ")}; schedule ${schedule}` },
     ...findings,
     ...nameFindings(settings),
+    ...typeWarnings(settings.types).map((warning): Finding => ({ level: "warn", ...warning })),
   ];
 }

@@ -4,7 +4,7 @@ import { check } from "./check.js";
 import { credentialId, holdsKey } from "./client/index.js";
 import { holdsSignedLink, readContext } from "./context/read-context.js";
 import { listen } from "./live/listen.js";
-import { joinTwins, type LinearData, mergeRecords } from "./mapping/index.js";
+import { joinTwins, type LinearData, mergeRecords, typeWarnings } from "./mapping/index.js";
 import { mcpServerOf } from "./mcp-server.js";
 import { readOptions } from "./options.js";
 import type { LinearOptions } from "./options-schema.js";
@@ -26,13 +26,17 @@ import { prepareReply } from "./writes/reply.js";
 export function linear(options: LinearOptions): Source<LinearData> {
   const settings = readOptions(options);
   const { webhook } = settings;
+  const unlogged = typeWarnings(settings.types);
   return {
     name: settings.name,
     schedule: settings.schedule,
     quotaShare: settings.quotaShare,
     rules: settings.rules,
     condense: settings.condense,
-    poll: (context) => poll(settings, context),
+    poll(context) {
+      for (const { message, fix } of unlogged.splice(0)) context.logger.warn(`${message}. ${fix}`);
+      return poll(settings, context);
+    },
     merge: mergeRecords,
     credentialId: () => credentialId(settings.credential),
     holdsSecret: (text) =>

@@ -158,7 +158,8 @@ export class Harness {
     if (!stored || stored.event === "notice" || record.event === "notice") return;
     const merge = this.source.merge?.(stored, record);
     if (merge?.action === "replace") this.store.delete(record.key);
-    if (merge) this.store.set(record.key, merge.record);
+    if (merge?.action === "add" && this.store.has(merge.record.key)) return;
+    if (merge) this.store.set(merge.record.key, merge.record);
   }
 }
 

@@ -1,15 +1,17 @@
 import { DAY } from "@linear-inbox/core";
+import { assertEnumType } from "graphql";
 import { expect, test } from "vitest";
 import { linearSchema } from "../../../test/support/linear-schema.js";
 import { estimateCost } from "../src/client/cost.js";
 import { SUBSCRIPTION } from "../src/live/socket.js";
+import { KNOWN_TYPES } from "../src/mapping/known-types.js";
 import { burst, started } from "./harness.js";
 import { auditRequests } from "./query-audit.js";
 
 async function everyKindOfRequest() {
   const inbox = await started(
     {
-      types: ["assigned", "documents", "reactions", "projects", "initiatives"],
+      types: ["assigned", "documents", "reactions", "projects", "initiatives", "customerNeedCreated"],
       webhook: { secret: "secret" },
     },
     { cutOffBytes: false },
@@ -17,7 +19,10 @@ async function everyKindOfRequest() {
   burst(inbox.sim, 300);
   inbox.sim.comment({ on: { document: "Plan" } });
   await inbox.poll();
-  await inbox.poll({ sinceMs: DAY });
+  inbox.sim.notify({ type: "customerNeedCreated" });
+  inbox.sim.comment({ issue: inbox.sim.addIssue({ labels: ["bug"] }) });
+  inbox.sim.comment({ on: { document: "Plan" } });
+  await inbox.poll({ sinceMs: DAY, labels: true });
   await inbox.source.check?.(inbox.context());
   const record = await inbox.latest();
   await inbox.source.reply?.(record, "Done").send(inbox.context());
@@ -33,6 +38,7 @@ async function everyKindOfRequest() {
   }
   const hook = inbox.sim.webhook("secret");
   await inbox.receive(hook.delegation());
+  await inbox.receive(hook.delegation(), { labels: true });
   await inbox.receive(
     hook.reaction({ comment: inbox.sim.react().comment, actor: { external: { name: "Eve" } } }),
   );
@@ -83,6 +89,11 @@ if (linearSchema) {
 
   test("every request is valid in Linear's schema, and selects nothing internal or deprecated", async () => {
     expect(auditRequests(schema, await everyKindOfRequest())).toEqual([]);
+  });
+
+  test("every notification type that the schema lists is known", () => {
+    const listed = assertEnumType(schema.getType("OtherNotificationType")).getValues();
+    expect(KNOWN_TYPES).toEqual(expect.arrayContaining(listed.map(({ name }) => name)));
   });
 
   test("the subscription is valid too", () => {

@@ -24,6 +24,8 @@ export interface LinearIssue {
   assignee?: { id: string; name: string };
   /** The app that works on it for the assignee. */
   delegate?: { id: string };
+  /** Present only while some consumer or route goes by labels. */
+  labels?: { id: string; name: string }[];
 }
 
 /** A status update on a project or an initiative. */
@@ -53,6 +55,8 @@ export interface LinearData {
   document?: { id: string; title?: string; url?: string; documentContentId?: string };
   /** A team's update. */
   post?: { id: string };
+  /** What the event is about, if it is none of the above. `kind` is such as `Pull request`. */
+  subject?: { kind: string; title?: string; url?: string };
   comment?: LinearComment;
   /** The root of the comment's thread. */
   parentComment?: LinearComment & { author?: { id: string; name: string } };

@@ -60,6 +60,7 @@ function scopeOf({ team, project, issue, document, initiative }: LinearData): Sc
     document: document && { id: document.id },
     initiative: initiative && { id: initiative.id },
     priority: PRIORITIES.find((priority) => priority === issue?.priority),
+    ...(issue?.labels && { labels: issue.labels }),
   };
 }
 

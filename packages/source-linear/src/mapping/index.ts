@@ -8,10 +8,10 @@ export {
   COMMENT_FIELDS,
   commentSchema,
   EXTERNAL_USER_FIELDS,
-  ISSUE_FIELDS,
+  issueFields,
   PROJECT_FIELDS,
-  ROW_FRAGMENTS,
   type Row,
+  rowFragments,
   rowSchema,
   TEAM_FIELDS,
   UPDATE_FIELDS,
@@ -29,4 +29,5 @@ export {
   type Selection,
   stopKindOfType,
   typesOfStops,
+  typeWarnings,
 } from "./types.js";

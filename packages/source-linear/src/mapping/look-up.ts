@@ -1,5 +1,7 @@
 import { InboxError } from "@linear-inbox/core";
 import * as z from "zod";
+import { failedFor } from "../client/index.js";
+import { isRare, RARE_FIELDS, type RareRow, rareSchema } from "./rare-subjects.js";
 import { COMMENT_AUTHOR, COMMENT_FIELDS, type CommentRow, commentSchema, type Row } from "./row.js";
 
 type Request = (query: string, variables: Record<string, unknown>) => Promise<unknown>;
@@ -11,10 +13,15 @@ const documentSchema = z.object({
   documentContentId: z.string().nullish(),
 });
 
-/** What document and post notifications only name, by id. An entity that is gone is absent. */
+const labelSchema = z.object({ id: z.string(), name: z.string() });
+
+/** What rows only name, by id. An entity that is gone is absent. */
 export interface Lookups {
   comments: ReadonlyMap<string, CommentRow>;
   documents: ReadonlyMap<string, z.infer<typeof documentSchema>>;
+  labels: ReadonlyMap<string, z.infer<typeof labelSchema>>;
+  /** By the notification's id. */
+  rare: ReadonlyMap<string, RareRow>;
 }
 
 const MAX_PAGE_SIZE = 250;
@@ -30,6 +37,8 @@ function byIds(field: string, selection: string, variables = ""): string {
 
 const COMMENTS = byIds("comments", `${COMMENT_FIELDS} ${COMMENT_AUTHOR}`, ", $texts: Boolean!");
 const DOCUMENTS = byIds("documents", "id title url documentContentId");
+const LABELS = byIds("issueLabels", "id name");
+const RARE = byIds("notifications", RARE_FIELDS);
 const MAX_EMPTY_PAGES = 20;
 
 async function fetchAll<Entity extends { id: string }>(
@@ -48,7 +57,7 @@ async function fetchAll<Entity extends { id: string }>(
       })
       .safeParse(await ask({ ids: asked, first: asked.length })).data?.found;
     if (!page || emptyPages > MAX_EMPTY_PAGES) {
-      throw new InboxError("api", "Linear gave no usable answer when asked for comments or documents");
+      throw new InboxError("api", "Linear gave no usable answer when asked for what notifications name");
     }
     // After a short page, ask for the rest by id: that depends on no page cursor.
     const before = wanted.size;
@@ -60,7 +69,20 @@ async function fetchAll<Entity extends { id: string }>(
   return found;
 }
 
-/** Fetches the comments and documents of rows that carry only their ids. Most polls need no request. */
+/** A record is worth having without its title, so what Linear will not serve here holds nothing up. */
+async function fetchRare(rows: readonly Row[], request: Request): Promise<Map<string, RareRow>> {
+  const ids = rows.filter(isRare).map(({ id }) => id);
+  try {
+    return await fetchAll(ids, rareSchema, (variables) => request(RARE, variables));
+  } catch (error) {
+    // Of several rows, the caller finds the one that fails by halving them.
+    const isThisRow = ids.length === 1 && failedFor(error, "not-found", "unresolved");
+    if (isThisRow || (failedFor(error, "refused") && error.code === "api")) return new Map();
+    throw error;
+  }
+}
+
+/** Fetches what rows carry only the ids of. Most polls need no request. */
 export async function lookUp(
   rows: readonly Row[],
   request: Request,
@@ -74,5 +96,11 @@ export async function lookUp(
       request(COMMENTS, { ...variables, texts: !textsOmitted }),
     ),
     documents: await fetchAll(documentIds, documentSchema, (variables) => request(DOCUMENTS, variables)),
+    labels: await fetchAll(
+      rows.flatMap((row) => row.issue?.labelIds ?? []),
+      labelSchema,
+      (variables) => request(LABELS, variables),
+    ),
+    rare: await fetchRare(rows, request),
   };
 }

@@ -1,6 +1,7 @@
 import type { Actor } from "@linear-inbox/core";
 import type { LinearComment, LinearData, LinearIssue } from "./data.js";
 import type { Lookups } from "./look-up.js";
+import { rareSubjectOf } from "./rare-subjects.js";
 import type { CommentRow, Row } from "./row.js";
 
 type Maybe<T> = T | null | undefined;
@@ -9,7 +10,7 @@ function person(user: Maybe<{ id: string; name?: Maybe<string> }>): { id: string
   return user ? { id: user.id, name: user.name ?? "" } : undefined;
 }
 
-function issueOf(issue: NonNullable<Row["issue"]>): LinearIssue {
+function issueOf(issue: NonNullable<Row["issue"]>, { labels }: Lookups): LinearIssue {
   return {
     id: issue.id,
     identifier: issue.identifier ?? issue.id,
@@ -21,6 +22,7 @@ function issueOf(issue: NonNullable<Row["issue"]>): LinearIssue {
     state: issue.state ? { name: issue.state.name ?? "", type: issue.state.type ?? "" } : undefined,
     assignee: person(issue.assignee),
     delegate: issue.delegate ?? undefined,
+    ...(issue.labelIds && { labels: issue.labelIds.flatMap((id) => labels.get(id) ?? []) }),
   };
 }
 
@@ -48,10 +50,11 @@ export function dataOf(row: Row, lookups: Lookups, textsOmitted: boolean): Linea
   const projectRow = row.project ?? issue?.project;
   const project = identified(projectRow?.id, projectRow, ["url", "description"]);
   const document = lookups.documents.get(row.documentId ?? "");
+  const rare = lookups.rare.get(row.id);
   return {
     notificationIds: [row.id],
     type: row.type,
-    issue: issue ? issueOf(issue) : undefined,
+    issue: issue ? issueOf(issue, lookups) : undefined,
     team: team ? { id: team.id, key: team.key ?? "", name: team.name ?? "" } : undefined,
     project: project && { ...project, name: projectRow?.name ?? "" },
     projectUpdate: identified(row.projectUpdateId, row.projectUpdate, ["url", "body"]),
@@ -60,6 +63,7 @@ export function dataOf(row: Row, lookups: Lookups, textsOmitted: boolean): Linea
     initiativeUpdate: identified(row.initiativeUpdateId, row.initiativeUpdate, ["url", "body"]),
     document: identified(row.documentId, document, ["title", "url", "documentContentId"]),
     post: row.postId ? { id: row.postId } : undefined,
+    ...(rare && { subject: rareSubjectOf(rare) }),
     comment: comment && { ...comment, parentId: parent?.id },
     parentComment: parent && { ...parent, author: person(parentRow?.user) },
     emoji: row.reactionEmoji ?? undefined,

@@ -9,16 +9,19 @@ export const USER_FIELDS = "id name displayName email app";
 export const BOT_FIELDS = "id name type";
 export const EXTERNAL_USER_FIELDS = "id name displayName email";
 export const TEAM_FIELDS = "id key name";
-export const ISSUE_FIELDS = `id identifier title url priority priorityLabel description ${TEXT}
+// Labels come as ids: a list of them in each row would triple the cost of an idle poll.
+export const issueFields = (
+  labels: boolean,
+): string => `id identifier title url priority priorityLabel description ${TEXT}
       state { name type }
       assignee { id name }
       delegate { id }
-      project { id name url }`;
+      project { id name url }${labels ? " labelIds" : ""}`;
 export const PROJECT_FIELDS = `id name url description ${TEXT}`;
 export const UPDATE_FIELDS = `url body ${TEXT}`;
 
 /** Spread `...Row` on a notification, and declare `$texts: Boolean!`. Without texts, any row fits a response. */
-export const ROW_FRAGMENTS = `fragment Row on Notification {
+export const rowFragments = (labels: boolean): string => `fragment Row on Notification {
   id type createdAt
   actor { ${USER_FIELDS} }
   botActor { ${BOT_FIELDS} }
@@ -26,7 +29,7 @@ export const ROW_FRAGMENTS = `fragment Row on Notification {
   ... on IssueNotification {
     ${THREAD}
     team { ${TEAM_FIELDS} }
-    issue { ${ISSUE_FIELDS} }
+    issue { ${issueFields(labels)} }
   }
   ... on ProjectNotification {
     ${THREAD} projectMilestoneId projectUpdateId
@@ -79,6 +82,7 @@ export const rowSchema = z.object({
       state: z.object({ name: text, type: text }).nullish(),
       assignee: person,
       delegate: z.object({ id }).nullish(),
+      labelIds: z.array(id).optional(),
       project,
     })
     .nullish(),

@@ -27,5 +27,6 @@ export function subjectOf(data: LinearData): Subject {
     return { tag: kind, title, url: owner.url, text: owner.description };
   }
   if (document) return { tag: "Document", title: document.title ?? "", url: document.url };
+  if (data.subject) return { tag: data.subject.kind, title: data.subject.title ?? "", url: data.subject.url };
   return { tag: data.post ? "Team update" : "Linear", title: "" };
 }

@@ -1,4 +1,5 @@
 import { type EventDraft, nearMiss, OptionError, type Stop } from "@linear-inbox/core";
+import { KNOWN_TYPES } from "./known-types.js";
 
 type Event = EventDraft["event"];
 
@@ -29,24 +30,7 @@ const NAMES = [...GROUPS.keys(), ...STOP_KINDS];
 const EVENT_OF_TYPE = new Map([...GROUPS.values()].flatMap((group) => Object.entries(group)));
 
 // Linear matches a type exactly, so one in the wrong case would silently find nothing.
-const SPELLINGS = new Map(
-  [
-    ...EVENT_OF_TYPE.keys(),
-    ...Object.keys(discussionsOn("teamUpdate")),
-    ...Object.values(STOP_TYPES),
-    "issueAddedToTriage",
-    "issueBlocking",
-    "issueCreated",
-    "issueDue",
-    "issueEmojiReaction",
-    "issuePriorityUrgent",
-    "issueReminder",
-    "issueSubscribed",
-    "issueThreadResolved",
-    "issueUnblocked",
-    "system",
-  ].map((type) => [type.toLowerCase(), type]),
-);
+const SPELLINGS = new Map(KNOWN_TYPES.map((type) => [type.toLowerCase(), type]));
 
 const CAMEL_CASE = /^[a-z][a-z0-9]{0,49}[A-Z][a-zA-Z0-9]{0,99}$/;
 const CHOICES = `Use ${NAMES.join(", ")}, or a Linear notification type such as issueStatusChanged.`;
@@ -98,6 +82,18 @@ export function resolveTypes(entries: readonly string[]): Selection {
     stopEvents: STOP_KINDS.filter((kind) => names.includes(kind)),
     everyStatusChange: names.includes(STOP_TYPES.closed.toLowerCase()),
   };
+}
+
+/** One for each type that is probably misspelt, and so would match nothing. */
+export function typeWarnings(types: readonly string[]): { message: string; fix: string }[] {
+  return types.flatMap((type) => {
+    const meant = !KNOWN_TYPES.includes(type) && nearMiss(type, KNOWN_TYPES);
+    if (!meant) return [];
+    return {
+      message: `"${type}" in types is not a known Linear type, and may match nothing`,
+      fix: `Did you mean "${meant}"?`,
+    };
+  });
 }
 
 export function typesOfStops(kinds: readonly Stop["kind"][]): string[] {

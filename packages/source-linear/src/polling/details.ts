@@ -3,7 +3,7 @@ import { type Client, failedFor, type RequestError } from "../client/index.js";
 import { type LinearData, lookUp, rowSchema, toDraft, withinSizeLimit } from "../mapping/index.js";
 import type { Entry } from "./cursor.js";
 import { FULL_PAGE, grown, halved } from "./page-size.js";
-import { endlessListing, MAX_EMPTY_PAGES, pageSchema, ROWS, readAnswer } from "./queries.js";
+import { endlessListing, MAX_EMPTY_PAGES, pageSchema, readAnswer, rowsQuery } from "./queries.js";
 
 export interface RowFailure {
   why: string;
@@ -27,9 +27,11 @@ function mayBeOneRow(error: unknown): error is RequestError {
 export class Details {
   readonly #client: Client;
   readonly #stopEvents: readonly Stop["kind"][];
+  readonly #query: string;
   #pageSize = FULL_PAGE;
 
-  constructor(client: Client, stopEvents: readonly Stop["kind"][] = []) {
+  constructor(client: Client, stopEvents: readonly Stop["kind"][] = [], labels = false) {
+    this.#query = rowsQuery(labels);
     this.#client = client;
     this.#stopEvents = stopEvents;
   }
@@ -98,7 +100,7 @@ export class Details {
     let after: string | null | undefined;
     for (let emptyPages = 0; emptyPages <= MAX_EMPTY_PAGES; ) {
       const variables = { filter: { id: { in: [...wanted] } }, first: wanted.size, after, texts };
-      const answer = await this.#client.request(ROWS, variables);
+      const answer = await this.#client.request(this.#query, variables);
       const { nodes, pageInfo } = readAnswer(pageSchema, answer).notifications;
       const fresh = nodes.filter((node) => wanted.delete(idOf(node)));
       found.push(...fresh);

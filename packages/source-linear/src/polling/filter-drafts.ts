@@ -20,7 +20,10 @@ export function filterDrafts(
     if (draft.actor.id === viewer) early.push(dropOf(draft, "own_action"));
     else if (kind === "closed" && draft.event !== "closed" && !everyStatusChange)
       early.push(dropOf(draft, "not_closed"));
-    else byKey.set(draft.key, earlier ? (mergeRecords(earlier, draft)?.record ?? earlier) : draft);
+    else {
+      const record = earlier ? (mergeRecords(earlier, draft)?.record ?? earlier) : draft;
+      byKey.set(record.key, record);
+    }
   }
   const { records, dropped } = applyRules(
     rules,

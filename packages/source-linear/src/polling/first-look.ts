@@ -6,8 +6,8 @@ import {
   linearTime,
   listingFilter,
   pageSchema,
-  ROWS,
   readAnswer,
+  rowsQuery,
   VIEWER,
   viewerSchema,
 } from "./queries.js";
@@ -33,10 +33,11 @@ export async function firstLook(
   client: Client,
   types: readonly string[],
   cursor: Cursor,
+  labels: boolean,
 ): Promise<FirstLook> {
   const filter = listingFilter(types, { gte: isoTime(cursor.since) }, entriesOf(cursor));
   try {
-    const answer = await client.request(ROWS, { filter, first: FIRST_PAGE_SIZE, texts: true });
+    const answer = await client.request(rowsQuery(labels), { filter, first: FIRST_PAGE_SIZE, texts: true });
     const { viewer, notifications } = readAnswer(pageSchema, answer);
     const { nodes, pageInfo } = notifications;
     const look = { viewer: viewer.id, now: linearTime(answer) };

@@ -21,11 +21,12 @@ interface Run {
   finder: StopFinder;
   /** The notification types to fetch, as records or as possible stops. */
   types: readonly string[];
+  labels: boolean;
 }
 
 /** One run: a baseline if there is no usable cursor, otherwise whatever is new. */
 export async function* poll(settings: Settings, context: PollContext): Batches {
-  const { sinceMs } = context;
+  const { sinceMs, labels = false } = context;
   const isImport = sinceMs !== undefined;
   if (isImport && !(sinceMs >= 0 && sinceMs <= MAX_IMPORT_DAYS * DAY)) {
     throw new InboxError("usage", `--since reaches back ${MAX_IMPORT_DAYS} days at most`, {
@@ -35,10 +36,10 @@ export async function* poll(settings: Settings, context: PollContext): Batches {
   const client = createClient(settings, context);
   const finder = createStopFinder(client, settings, context);
   const types = [...settings.types, ...finder.extraTypes];
-  const run = { client, settings, finder, types };
+  const run = { client, settings, finder, types, labels };
   const stored = context.cursor === undefined ? undefined : readCursor(context.cursor);
   if (stored) {
-    const look = await (isImport ? askWhoAndWhen(client) : firstLook(client, types, stored));
+    const look = await (isImport ? askWhoAndWhen(client) : firstLook(client, types, stored, labels));
     if (look.viewer === stored.viewer) return yield* catchUp(run, stored, look, sinceMs);
   }
 
@@ -52,7 +53,7 @@ export async function* poll(settings: Settings, context: PollContext): Batches {
 }
 
 async function* catchUp(
-  { client, settings, finder, types }: Run,
+  { client, settings, finder, types, labels }: Run,
   stored: Cursor,
   { now, all }: FirstLook,
   sinceMs: number | undefined,
@@ -80,7 +81,7 @@ async function* catchUp(
   }
 
   const entries = oldestFirst([...fresh, ...stored.stuck.toReversed()]);
-  const outcomes = new Details(client, settings.stopEvents).of(
+  const outcomes = new Details(client, settings.stopEvents, labels).of(
     entries,
     stored.stuck.length === 0 ? all?.nodes : undefined,
   );

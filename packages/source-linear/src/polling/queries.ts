@@ -1,7 +1,7 @@
 import { InboxError } from "@linear-inbox/core";
 import * as z from "zod";
 import type { Answer } from "../client/index.js";
-import { ROW_FRAGMENTS } from "../mapping/index.js";
+import { rowFragments } from "../mapping/index.js";
 import { type Entry, linearTimeSchema } from "./cursor.js";
 
 export const MAX_PAGE_SIZE = 250;
@@ -22,7 +22,10 @@ function page(selection: string): string {
 
 export const VIEWER = "query Viewer { viewer { id } }";
 export const IDS = `query NotificationIds(${VARIABLES}) { ${page("id createdAt")} }`;
-export const ROWS = `query Notifications(${VARIABLES}, $texts: Boolean!) { ${page("...Row")} }\n${ROW_FRAGMENTS}`;
+
+export function rowsQuery(labels: boolean): string {
+  return `query Notifications(${VARIABLES}, $texts: Boolean!) { ${page("...Row")} }\n${rowFragments(labels)}`;
+}
 
 export const viewerSchema = z.object({ viewer: z.object({ id: z.string().min(1) }) });
 export const entrySchema = z.object({ id: z.string().min(1), createdAt: linearTimeSchema });

@@ -8,8 +8,6 @@ import type { SignedActor } from "./envelope.js";
 type NotificationRow = Omit<Row, "id" | "createdAt">;
 type Actors = Pick<Row, "actor" | "botActor" | "externalUserActor">;
 
-const NO_LOOKUPS = { comments: new Map(), documents: new Map() };
-
 function threadRow(thread: Thread): Omit<NotificationRow, "type"> {
   const { issue, projectUpdate } = thread;
   return {
@@ -81,7 +79,8 @@ export async function draftOf(
   const notification = await asNotification(claim, entities, viewer);
   if ("passive" in notification) return notification;
   const { key, createdAt } = claim;
-  const draft = toDraft({ ...notification, id: key, createdAt }, NO_LOOKUPS, entities);
+  const row = { ...notification, id: key, createdAt };
+  const draft = toDraft(row, await entities.lookUp(row), entities);
   const unnotified = { ...draft, key, data: { ...draft.data, notificationIds: [] } };
   return withinSizeLimit(unnotified) ?? { passive: "the record is too large" };
 }

@@ -6,8 +6,11 @@ import {
   COMMENT_FIELDS,
   commentSchema,
   EXTERNAL_USER_FIELDS,
-  ISSUE_FIELDS,
+  issueFields,
+  type Lookups,
+  lookUp,
   PROJECT_FIELDS,
+  type Row,
   rowSchema,
   TEAM_FIELDS,
   UPDATE_FIELDS,
@@ -17,16 +20,17 @@ import { readAnswer } from "../polling/queries.js";
 
 // A payload lacks much of what a record shows, so entities are fetched with the fields that a poll selects.
 
-const ISSUE_AND_TEAM = `${ISSUE_FIELDS} team { ${TEAM_FIELDS} }`;
-const ISSUE = `query DeliveredIssue($id: String!, $texts: Boolean!) { found: issue(id: $id) { ${ISSUE_AND_TEAM} } }`;
-const COMMENT = `query DeliveredComment($id: String!, $texts: Boolean!) {
+const issueAndTeam = (labels: boolean): string => `${issueFields(labels)} team { ${TEAM_FIELDS} }`;
+const issueQuery = (labels: boolean): string =>
+  `query DeliveredIssue($id: String!, $texts: Boolean!) { found: issue(id: $id) { ${issueAndTeam(labels)} } }`;
+const commentQuery = (labels: boolean): string => `query DeliveredComment($id: String!, $texts: Boolean!) {
   found: comment(id: $id) {
     ${COMMENT_FIELDS} parentId
     user { ${USER_FIELDS} }
     botActor { ${BOT_FIELDS} }
     externalUser { ${EXTERNAL_USER_FIELDS} }
     parent { ${COMMENT_FIELDS} ${COMMENT_AUTHOR} }
-    issue { ${ISSUE_AND_TEAM} }
+    issue { ${issueAndTeam(labels)} }
     projectUpdate { id ${UPDATE_FIELDS} project { ${PROJECT_FIELDS} } }
   }
 }`;
@@ -56,17 +60,23 @@ export class Entities {
   /** Whether an answer was too large with its texts. */
   textsOmitted = false;
   readonly #client: Client;
+  readonly #labels: boolean;
 
-  constructor(client: Client) {
+  constructor(client: Client, labels = false) {
     this.#client = client;
+    this.#labels = labels;
+  }
+
+  lookUp(row: Row): Promise<Lookups> {
+    return lookUp([row], async (query, variables) => (await this.#client.request(query, variables)).data);
   }
 
   issue(id: string): Promise<z.infer<typeof issueSchema> | undefined> {
-    return this.#find(ISSUE, issueSchema, { id, texts: true });
+    return this.#find(issueQuery(this.#labels), issueSchema, { id, texts: true });
   }
 
   thread(commentId: string): Promise<Thread | undefined> {
-    return this.#find(COMMENT, threadSchema, { id: commentId, texts: true });
+    return this.#find(commentQuery(this.#labels), threadSchema, { id: commentId, texts: true });
   }
 
   /** Only Linear's API says whether a user is an app, which `include_bots` needs. */

@@ -56,7 +56,7 @@ async function resolveClaim(
   if (claim.actorId === viewer)
     return { dropped: [{ key, rule: "own_action", createdAt, ...(issue && { issue }) }] };
 
-  const draft = await draftOf(claim, new Entities(client), viewer);
+  const draft = await draftOf(claim, new Entities(client, context.labels), viewer);
   return "passive" in draft
     ? draft
     : { ...filterDrafts([draft], settings, viewer), issue: draft.scope?.issue };
