@@ -38,6 +38,28 @@ test("the agent host handles events as they come, and resumes where it stopped",
   });
 });
 
+test("the lanes example works on two issues at once, on each in order, and obeys a stop", async () => {
+  const { linear, issue, node } = await setUp();
+  const other = linear.addIssue({ title: "Fix the billing" });
+  const host = node("lanes.js");
+  await expect.poll(() => host.stderr).toContain("Watching Linear");
+  for (const each of [issue, other]) linear.assign({ issue: each });
+  linear.advance(10);
+  linear.comment({ issue });
+  await expect.poll(() => host.stdout).toContain("ENG-2, turn 1: started");
+  linear.unassign({ issue: other });
+  await expect.poll(() => host.stdout).toContain("ENG-1, turn 2: started");
+
+  const lines = host.stdout.trim().split("\n");
+  expect([...lines.slice(0, 2).sort(), ...lines.slice(2)]).toEqual([
+    "ENG-1, turn 1: started (assigned)",
+    "ENG-2, turn 1: started (assigned)",
+    "ENG-2, turn 1: stopped",
+    "ENG-1, turn 1: done",
+    "ENG-1, turn 2: started (commented)",
+  ]);
+});
+
 test("the cron entry acknowledges a record only after its work", async () => {
   const { folder, linear, issue, spawn } = await setUp("examples/cron");
   writeFileSync(join(folder, "linear.key"), `${linear.apiKey}\n`);

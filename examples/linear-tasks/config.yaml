@@ -11,8 +11,9 @@ consumers:
     match: { events: [assigned] }
     mark_read: true
     wake:
-      exec: [sh, work.sh]
+      exec: [node, work.mjs]
       input: prompt
+      instructions_file: ./prompt.md
       max_records: 1
       timeout: 30m
       # A command gets the key only if it is passed. The agent needs it for Linear's MCP server.

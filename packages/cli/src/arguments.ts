@@ -1,8 +1,14 @@
 import { InvalidArgumentError } from "commander";
 
+const WHOLE_NUMBER = /^#?\d+$/;
+
 export function wholeNumber(text: string): number {
-  if (/^#?\d+$/.test(text.trim())) return Number(text.trim().replace("#", ""));
+  if (WHOLE_NUMBER.test(text.trim())) return Number(text.trim().replace("#", ""));
   throw new InvalidArgumentError("Give a whole number.");
+}
+
+export function seqOrIssue(text: string): number | string {
+  return WHOLE_NUMBER.test(text.trim()) ? wholeNumber(text) : text;
 }
 
 export function portNumber(text: string): number {

@@ -35,9 +35,27 @@ function tableOf({ type: _, headers = {}, env, ...rest }: McpServerEntry): Recor
   };
 }
 
+/** Codex ends a call after `tool_timeout_sec`, and cancels one that needs an approval when nobody can give it. */
+async function inboxKeys(unattended: boolean): Promise<Record<string, unknown>> {
+  const { MAX_WAIT_SECONDS, WRITING_TOOLS } = await import("@linear-inbox/mcp");
+  const approved = WRITING_TOOLS.map((name) => [name, { approval_mode: "approve" }]);
+  return {
+    tool_timeout_sec: MAX_WAIT_SECONDS + 60,
+    // Unless the server is required, Codex begins without its tools when it is slow to start.
+    ...(unattended && { required: true, tools: Object.fromEntries(approved) }),
+  };
+}
+
 /** The servers as part of Codex's `config.toml`. */
-export async function codexConfig(servers: Record<string, McpServerEntry>): Promise<string> {
+export async function codexConfig(
+  servers: Record<string, McpServerEntry>,
+  unattended: boolean,
+): Promise<string> {
   const { stringify } = await import("smol-toml");
-  const tables = Object.entries(servers).map(([name, entry]) => [name, tableOf(entry)]);
+  const own = await inboxKeys(unattended);
+  const tables = Object.entries(servers).map(([name, entry]) => [
+    name,
+    { ...tableOf(entry), ...(name === "linear-inbox" && own) },
+  ]);
   return stringify({ mcp_servers: Object.fromEntries(tables) }).trimEnd();
 }

@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { addAck } from "./commands/ack.js";
 import { addBackup } from "./commands/backup.js";
 import { addConsumers } from "./commands/consumers.js";
+import { addContext } from "./commands/context.js";
 import { addCopy } from "./commands/copy.js";
 import { addDecisions } from "./commands/decisions.js";
 import { addDemo } from "./commands/demo.js";
@@ -11,7 +12,9 @@ import { addHistory } from "./commands/history.js";
 import { addInit } from "./commands/init.js";
 import { addMcp } from "./commands/mcp.js";
 import { addMcpConfig } from "./commands/mcp-config.js";
+import { addMove } from "./commands/move.js";
 import { addPurge } from "./commands/purge.js";
+import { addReact } from "./commands/react.js";
 import { addRead } from "./commands/read.js";
 import { addReply } from "./commands/reply.js";
 import { addRun } from "./commands/run.js";
@@ -38,7 +41,10 @@ const COMMANDS = [
   addPurge,
   addDoctor,
   addWakes,
+  addContext,
   addReply,
+  addReact,
+  addMove,
   addMcp,
   addMcpConfig,
   addTrace,

@@ -2,6 +2,7 @@ import { parse } from "smol-toml";
 import { expect, test } from "vitest";
 import { COMMAND, newSandbox } from "../../../test/support/command.js";
 import { newSimulator } from "../../../test/support/simulator.js";
+import { wakeSandbox } from "./wake-sandbox.js";
 
 const url = "https://mcp.linear.app/mcp";
 
@@ -32,10 +33,23 @@ test("each client's config names the key's variable", async () => {
   });
   expect(parse(codex.stdout)).toEqual({
     mcp_servers: {
-      "linear-inbox": { ...own("--sync", "--no-channel"), env_vars: ["WORK_KEY"] },
+      "linear-inbox": { ...own("--sync", "--no-channel"), env_vars: ["WORK_KEY"], tool_timeout_sec: 3660 },
       linear: { url, bearer_token_env_var: "WORK_KEY" },
     },
   });
+});
+
+test("for an unattended Codex, each tool that writes is approved and no call is cut short", async () => {
+  const { run, connect } = await wakeSandbox({});
+  const { tools } = await (await connect()).client.listTools();
+  const writing = tools.filter(({ annotations }) => !annotations?.readOnlyHint);
+  const wait = tools.find(({ name }) => name === "wait_for_wake")?.inputSchema.properties?.timeout_seconds;
+  const own = parse((await run("mcp-config codex --unattended")).stdout).mcp_servers["linear-inbox"];
+  expect(own.tools).toEqual(
+    Object.fromEntries(writing.map(({ name }) => [name, { approval_mode: "approve" }])),
+  );
+  expect(own.tool_timeout_sec).toBeGreaterThan(wait.maximum);
+  expect(await run("mcp-config claude --unattended")).toMatchObject({ code: 2 });
 });
 
 test("the user's entry wins, and a key written into the config is never printed", async () => {

@@ -7,8 +7,8 @@ test("polling consumes nothing, browsing moves nothing, and ack does", async () 
   await run("sync");
   const { client, call } = await connect();
   expect((await client.listTools()).tools.map(({ name }) => name).sort()).toEqual([
-    ...["ack", "ack_wake", "list_sources", "poll_all_sources", "poll_source"],
-    ...["read_source", "reply", "sync_status", "trace", "wait_for_wake"],
+    ...["ack", "ack_wake", "get_context", "list_sources", "move", "poll_all_sources", "poll_source"],
+    ...["react", "read_source", "reply", "sync_status", "trace", "wait_for_wake"],
   ]);
 
   const polled = await call("poll_source", { source: "linear", consumer: "audit", limit: 1 });
@@ -133,6 +133,14 @@ test("with --sync the server polls and wakes, for a client on the newest revisio
   expect(text).toContain("Hello");
   expect(await call("ack_wake", { id: wake.id })).toMatchObject({ wake: { state: "consumed" } });
   await expect.poll(logged).toEqual([["Hello"]]);
+});
+
+test("Claude Code, which prefers the newest revision, is offered the channel all the same", async () => {
+  const { say, run, connect } = await wakeSandbox(mcpCoder);
+  say("Hello");
+  await run("sync");
+  const { pushes } = await connect([], { versionNegotiation: { mode: "auto" } }, "claude-code");
+  await expect.poll(() => pushes[0]?.params.content).toContain("Hello");
 });
 
 test("the server polls nothing before a client speaks, and ends when its input does", async () => {

@@ -29,8 +29,8 @@ export async function wakeSandbox(consumers: object, linear: object = {}) {
   }
 
   /** Starts `mcp` under the SDK's client. */
-  async function connect(flags: string[] = [], options?: ClientOptions) {
-    const client = new Client({ name: "test", version: "1" }, options);
+  async function connect(flags: string[] = [], options?: ClientOptions, name = "test") {
+    const client = new Client({ name, version: "1" }, options);
     const pushes: Json[] = [];
     client.fallbackNotificationHandler = async (notification) => void pushes.push(notification);
     const transport = new StdioClientTransport({

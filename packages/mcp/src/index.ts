@@ -1,1 +1,2 @@
-export { serveMcp } from "./server.js";
+export { serveMcp, WRITING_TOOLS } from "./server.js";
+export { MAX_WAIT_SECONDS } from "./wake-tools.js";

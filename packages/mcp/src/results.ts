@@ -1,12 +1,12 @@
 import { type InboxRecord, toFault } from "@linear-inbox/core";
-import { fence, recordBlock, repeatWarning, underWarning, type WakePayload } from "@linear-inbox/host";
+import { recordBlock, underWarning } from "@linear-inbox/host";
 import type { CallToolResult, ServerContext } from "@modelcontextprotocol/server";
 import { type StopNotices, stopText } from "./stop-notices.js";
 
 /** About 10,000 tokens, well below what hosts accept from a tool. */
 export const MAX_RESULT_LENGTH = 40_000;
-const MAX_CONTENT_LENGTH = 12_000;
-const MAX_LINE_LENGTH = 1000;
+export const MAX_CONTENT_LENGTH = 12_000;
+export const MAX_LINE_LENGTH = 1000;
 
 export interface Answer {
   text: string;
@@ -41,18 +41,18 @@ export function guarded<Input>(
   };
 }
 
-function cut(text: string, length: number): string {
+export function cut(text: string, length: number): string {
   return text.length <= length
     ? text
     : `${text.slice(0, length).toWellFormed()}… [${text.length - length} more characters]`;
 }
 
-function blockOf(record: InboxRecord): string {
+export function blockOf(record: InboxRecord, contentLength = MAX_CONTENT_LENGTH): string {
   const { summary, content, url } = record;
   return recordBlock({
     ...record,
     summary: cut(summary, MAX_LINE_LENGTH),
-    content: cut(content, MAX_CONTENT_LENGTH),
+    content: cut(content, contentLength),
     url: url && cut(url, MAX_LINE_LENGTH),
   });
 }
@@ -73,24 +73,6 @@ export function fitting(records: readonly InboxRecord[]): { shown: InboxRecord[]
     blocks.push(block);
   }
   return { shown: records.slice(0, blocks.length), text: blocks.length > 0 ? underWarning(...blocks) : "" };
-}
-
-/** The key, the identifier and the folder's name come from Linear. */
-function laneBlock({ key, turn, issue, dir, previous }: WakePayload["lane"]): string {
-  const names = [`Key: ${key}`, issue && `Issue: ${issue}`, dir && `Folder: ${dir}`].filter(Boolean);
-  const last = previous ? `; its last wake was ${previous}` : "";
-  return `Lane (turn ${turn}${last}):\n${fence(cut(names.join("\n"), MAX_LINE_LENGTH))}`;
-}
-
-/** A wake is bounded when it is offered, since all of it must be shown. */
-export function wakeText({ id, consumer, attempt, lane, records }: WakePayload): string {
-  const isOnlyLane = lane.key === "consumer";
-  const until = isOnlyLane ? "No further wake comes until then." : "Until then, only other lanes get wakes.";
-  return [
-    `Wake ${id} for ${consumer}, with ${records.length} record(s).${repeatWarning(attempt)}`,
-    underWarning(...(isOnlyLane ? [] : [laneBlock(lane)]), ...records.map(blockOf)),
-    `When the work is done, call ack_wake with {"id": "${id}"}. ${until}`,
-  ].join("\n\n");
 }
 
 /** The first lines that fit in one result, and how many are left. */

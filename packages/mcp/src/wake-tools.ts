@@ -2,9 +2,11 @@ import { SECOND } from "@linear-inbox/core";
 import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { consumer } from "./read-tools.js";
-import { type Answer, guarded, outline, result, wakeText } from "./results.js";
+import { type Answer, guarded, outline, result } from "./results.js";
 import type { Session } from "./session.js";
+import { wakeText } from "./wake-text.js";
 
+export const MAX_WAIT_SECONDS = 3600;
 const MAX_NAMED = 20;
 
 async function noWake(session: Session, name: string): Promise<Answer> {
@@ -30,7 +32,7 @@ export function addWakeTools(server: McpServer, session: Session): void {
       inputSchema: z.object({
         consumer,
         // Hosts commonly give up on a tool after 60 seconds.
-        timeout_seconds: z.number().min(0).max(3600).default(50),
+        timeout_seconds: z.number().min(0).max(MAX_WAIT_SECONDS).default(50),
       }),
       annotations: { destructiveHint: false, openWorldHint: false },
     },
@@ -65,20 +67,6 @@ export function addWakeTools(server: McpServer, session: Session): void {
       const { lane: _lane, issue: _issue, ...wake } = await inbox.ackWake(id, { consumer });
       const why = wake.state === "stopped" ? `, because ${wake.error}. Do no more of its work` : "";
       return result(`Wake ${wake.id} of ${wake.consumer} is ${wake.state}${why}.`, { wake });
-    }),
-  );
-
-  server.registerTool(
-    "reply",
-    {
-      description: "Comment in Linear, in the thread of a record. The same call twice makes one comment.",
-      inputSchema: z.object({ seq: z.int().min(0), text: z.string().describe("Markdown.") }),
-      annotations: { destructiveHint: false, idempotentHint: true, openWorldHint: true },
-    },
-    guarded(session, async ({ seq, text }, context) => {
-      const sent = await inbox.reply(seq, text, { signal: context.mcpReq.signal });
-      const said = sent.created ? "Commented" : "That comment was there already";
-      return result(`${said}: ${sent.id}. A reply acknowledges nothing.`, { ...sent });
     }),
   );
 }

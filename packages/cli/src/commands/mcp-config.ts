@@ -10,6 +10,7 @@ interface Flags {
   consumer?: string;
   sync: boolean;
   only?: string;
+  unattended?: boolean;
 }
 
 const NO_LINEAR = "Linear's own server needs the source enabled, mcp: true and a key.";
@@ -33,11 +34,20 @@ export function addMcpConfig(program: Command): void {
       "leave polling, and command and HTTP wakes, to `run` or cron; it still routes and marks read",
     )
     .option("--only <server>", "only this server, such as linear for an agent that a wake starts")
+    .option(
+      "--unattended",
+      "for `codex exec`, where nobody can be asked: approve the inbox's tools that write",
+    )
     .addHelpText(
       "after",
-      examples("mcp-config claude > .mcp.json", "mcp-config codex >> ~/.codex/config.toml"),
+      examples("mcp-config claude > .mcp.json", "mcp-config codex --unattended >> ~/.codex/config.toml"),
     )
-    .action(async (client: string, { consumer, sync, only }: Flags, command: Command) => {
+    .action(async (client: string, { consumer, sync, only, unattended = false }: Flags, command: Command) => {
+      if (unattended && client !== "codex") {
+        throw new InboxError("usage", "--unattended is only for codex", {
+          fix: "Leave it out. Claude Code approves the tools with --allowedTools mcp__linear-inbox.",
+        });
+      }
       const { output, options } = globalsOf(command);
       const flags = [
         ...(sync ? ["--sync"] : []),
@@ -48,7 +58,7 @@ export function addMcpConfig(program: Command): void {
       const all = await clientServers(options, [...ownCommand(), "mcp", ...flags], consumer);
       const mcpServers = only === undefined ? all : pick(all, only);
       if (only === undefined && Object.keys(all).length === 1) output.logger.warn(NO_LINEAR);
-      const toml = client === "codex" ? await codexConfig(mcpServers) : undefined;
+      const toml = client === "codex" ? await codexConfig(mcpServers, unattended) : undefined;
       await output.result({ mcpServers, toml }, () => [toml ?? JSON.stringify({ mcpServers }, null, 2)]);
     });
 }

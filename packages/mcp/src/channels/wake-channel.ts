@@ -1,6 +1,6 @@
 import { linkAbort, type StopHandler, sleep } from "@linear-inbox/core";
 import type { Consumer, Inbox, WakePayload } from "@linear-inbox/host";
-import { wakeText } from "../results.js";
+import { wakeText } from "../wake-text.js";
 import { type Channel, type Send, takeWake } from "./channel.js";
 
 /** Takes each wake and pushes it whole. A push can be dropped in silence, so `wait` gives it too, once. */
