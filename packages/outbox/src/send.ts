@@ -8,13 +8,15 @@ const MAX_FAILURES = 3;
 /** A change is announced, so this only covers a lost announcement. */
 const LOOK_AGAIN_MS = 30 * SECOND;
 const AFTER_FAULT_MS = 5 * SECOND;
+/** Writes go this many at a time, so that feedback which comes meanwhile need not wait for a backlog of read marks. */
+const ROUND = 10;
 
 /** One caller's sending. It remembers what has failed, so that a source which is down is not asked for every write. */
 class Sending {
   readonly #sender: Sender;
   readonly #signal: AbortSignal;
-  /** By source: until when it is left alone. */
-  readonly #pausedUntil = new Map<string, number>();
+  /** By source: since when it is left alone, and for how long. */
+  readonly #pauses = new Map<string, { at: number; ms: number }>();
 
   constructor(sender: Sender, signal: AbortSignal) {
     this.#sender = sender;
@@ -28,7 +30,7 @@ class Sending {
     const isNew = ({ id, revision }: Write): boolean => !tried.has(`${id} ${revision}`);
     try {
       while (!this.#signal.aborted) {
-        const pauses = sources.map(({ name }) => (this.#pausedUntil.get(name) ?? 0) - runtime.clock.now());
+        const pauses = sources.map(({ name }) => this.#pauseLeft(name));
         const open = sources.filter((_, at) => (pauses[at] ?? 0) <= 0);
         const { writes, waitMs } = await store.read((tx) =>
           dueWrites(
@@ -40,9 +42,9 @@ class Sending {
         const fresh = writes.filter(isNew);
         if (fresh.length === 0)
           return Math.min(waitMs, ...pauses.filter((ms) => ms > 0), writes.length > 0 ? SECOND : Infinity);
-        // Read marks go a few at a time, so that feedback which comes meanwhile need not wait for a backlog.
+
         const turn = (source: Source): Write[] =>
-          fresh.filter((write) => write.source === source.name).slice(0, 10);
+          fresh.filter((write) => write.source === source.name).slice(0, ROUND);
         for (const { id, revision } of open.flatMap(turn)) tried.add(`${id} ${revision}`);
         await Promise.all(open.map((source) => this.#sendTo(source, turn(source))));
       }
@@ -50,6 +52,12 @@ class Sending {
       runtime.logger.warn(`the outbox was not sent: ${messageOf(error)}`);
     }
     return AFTER_FAULT_MS;
+  }
+
+  #pauseLeft(source: string): number {
+    const { at = 0, ms = 0 } = this.#pauses.get(source) ?? {};
+    const passed = this.#sender.runtime.clock.now() - at;
+    return passed < 0 ? 0 : ms - passed;
   }
 
   async #sendTo(source: Source, writes: readonly Write[]): Promise<void> {
@@ -77,10 +85,8 @@ class Sending {
         `${what} ${waitMs === undefined ? "was refused" : "is not sent yet"}: ${message}. ${fix}`.trim(),
       );
       if (waitMs === undefined || (++failures < MAX_FAILURES && code === "api")) continue;
-      this.#pausedUntil.set(
-        source.name,
-        runtime.clock.now() + Math.min(waitMs, code === "rate-limited" ? waitMs : LOOK_AGAIN_MS),
-      );
+      const ms = code === "rate-limited" ? waitMs : Math.min(waitMs, LOOK_AGAIN_MS);
+      this.#pauses.set(source.name, { at: runtime.clock.now(), ms });
       return;
     }
   }
