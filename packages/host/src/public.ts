@@ -50,7 +50,13 @@ export {
 } from "@linear-inbox/core";
 export { fence } from "@linear-inbox/delivery";
 export type { SourceStatus, Status, Trace } from "@linear-inbox/inspect";
-export { type LinearData, type LinearOptions, linear } from "@linear-inbox/source-linear";
+export {
+  type LinearComment,
+  type LinearData,
+  type LinearIssue,
+  type LinearOptions,
+  linear,
+} from "@linear-inbox/source-linear";
 export type {
   BrowseOptions,
   BrowseResult,
