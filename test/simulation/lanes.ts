@@ -19,6 +19,8 @@ export interface Claim {
   doneAt?: number;
   /** By the clock. */
   deadline: number;
+  /** By the timers of its machine. */
+  claimedAt: number;
   /** The version of the settings that was in force. */
   version: number;
   isSession: boolean;
@@ -50,8 +52,10 @@ function isAlive({ claim, isElsewhere }: Work): boolean {
   return isElsewhere ? claim.by.troubledUntil < 0 : !claim.by.dead;
 }
 
-function excuseOf({ claim, startedAt }: Work): Claim["givenUp"] | "a timeout" {
-  return claim.givenUp ?? (claim.by.machine.awakeMs - startedAt >= TIMEOUT_MS ? "a timeout" : undefined);
+/** The timeout starts between the claim and the call, since the brief is made under it. */
+function excuseOf({ claim, startedAt, isTold }: Work): Claim["givenUp"] | "a timeout" {
+  const since = isTold() ? claim.claimedAt : startedAt;
+  return claim.givenUp ?? (claim.by.machine.awakeMs - since >= TIMEOUT_MS ? "a timeout" : undefined);
 }
 
 /** Who is at work in each lane, by the receivers' own word, and the only reasons for which two may be. */
@@ -89,7 +93,7 @@ export class Lanes {
     const record = ledger.bySeq.get(claim.seqs[0] ?? 0)?.record;
     const lane = record ? laneOf(per, record) : "";
     const terms = { deadline: clock.now() + TIMEOUT_MS, version, per, lane, commit: ledger.commits };
-    this.#claims.set(`${claim.id} ${attempt}`, { ...claim, ...terms });
+    this.#claims.set(`${claim.id} ${attempt}`, { ...claim, ...terms, claimedAt: claim.by.machine.awakeMs });
   }
 
   noteBeat(holder: string): void {

@@ -53,6 +53,25 @@ describe.each(engines)("on %s", (engine) => {
     coder.finish("a2");
   });
 
+  test.each(["issue", "source"])(
+    "with lanes per %s, the loop guard counts wakes that start together",
+    async (per) => {
+      const { open, source } = await newStage(engine);
+      const second = feed("second");
+      const sources = [source, second];
+      const coder = recorder();
+      const waiting = await open({ consumers: { coder: {} }, sources });
+      source.add(onIssue("a", "ENG-1"));
+      second.add(onIssue("b", "ENG-1"));
+      await waiting.sync();
+      const inbox = await open({ ...coderWith(coder, { per, concurrency: 2, maxPerIssue: 1 }), sources });
+      await inbox.sync();
+      const records = coder.wakes.flatMap((wake) => wake.records);
+      expect(records.map(({ event }) => event === "notice").sort()).toEqual([false, true]);
+      expect((await inbox.status()).consumers.find(({ name }) => name === "coder").held).toBe(1);
+    },
+  );
+
   test("a lane goes by source and id, and without an issue by project, document, initiative or source", async () => {
     const { open, source } = await newStage(engine);
     const second = feed("second");

@@ -113,14 +113,17 @@ export async function nextRecords<C extends Claimant>(
   );
   const plans: Plan<C>[] = [];
   const taken: (Pending & { wake: string; isCounted: boolean })[] = [];
+  // An issue that comes through two sources has two lanes, and both may be in this claim.
+  const takenNow = new Map<string, Set<string>>();
+  const issueOf = (row: Pending): string => `${row.consumer} ${row.issue_id}`;
   const stale = new Set<string>();
   for (const ready of lanes) {
     const { demand, consumer, lane, turn } = ready;
     const { maxPerIssue, maxAttempts } = demand.rules;
     const pending = rows.filter((row) => row.consumer === consumer && row.lane === lane);
-    const spent = new Set(
-      pending.flatMap((row) => (maxPerIssue > 0 && row.taken >= maxPerIssue && row.issue_id) || []),
-    );
+    const isSpent = (row: Pending): boolean =>
+      row.taken + (takenNow.get(issueOf(row))?.size ?? 0) >= maxPerIssue;
+    const spent = new Set(pending.flatMap((row) => (maxPerIssue > 0 && isSpent(row) && row.issue_id) || []));
     for (const issueId of spent) await holdIssue(tx, { consumer, lane, issueId, maxPerIssue });
     if (pending.length === 0) stale.add(consumer);
     if (pending.length === 0 || spent.size > 0) continue;
@@ -129,6 +132,8 @@ export async function nextRecords<C extends Claimant>(
     const fit = fitting(pending, demand.maxLength);
     const seqs = fit.map(({ seq }) => seq);
     taken.push(...fit.map((row) => ({ ...row, wake: id, isCounted: maxPerIssue > 0 })));
+    for (const issue of fit.map(issueOf))
+      takenNow.set(issue, (takenNow.get(issue) ?? new Set<string>()).add(id));
     plans.push({ lane: ready, seqs, wake: { id, seqs, attempt: 1, maxAttempts, turn: turn + 1 } });
   }
   await putInWake(tx, taken);
