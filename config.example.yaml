@@ -39,6 +39,10 @@ sync:
 #     match: { events: [assigned, mentioned], actors: [], teams: [], projects: [] }
 #     wake: { exec: [my-agent], input: json, coalesce: 1500ms, following: true } # or http: {url, secret}, or mcp: true
 #     mark_read: false
+#   builder: # one agent an issue: see docs/lanes.md, docs/brief.md and docs/feedback.md
+#     match: { teams: [APP] }
+#     wake: { exec: [my-agent], per: issue, concurrency: 3, workdir: work, feedback: [start, reply, failure] }
+
 #   billing-lead: {}
 # routes: { default: coder, projects: { "Billing*": billing-lead } }
 

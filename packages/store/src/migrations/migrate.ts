@@ -3,11 +3,12 @@ import { sql } from "kysely";
 import type { Db, Engine } from "../engine.js";
 import { schema1 } from "./schema-1.js";
 import { schema2 } from "./schema-2.js";
+import { schema3 } from "./schema-3.js";
 
 type Migration = (types: Engine["types"], engine: Engine) => string;
 
 /** Forward only. A released migration never changes: add the next one. */
-const MIGRATIONS: readonly Migration[] = [schema1, schema2];
+const MIGRATIONS: readonly Migration[] = [schema1, schema2, schema3];
 
 export const SCHEMA_VERSION = MIGRATIONS.length;
 

@@ -66,8 +66,6 @@ const tables = ({ int, serial }: Engine["types"]): string => `
     alter table consumers add column quick_failures ${int} not null default 0;
     alter table consumers add column pause text;
 
-    create table threads (source text not null, key text not null, root text not null, primary key (key, source));
-
     create table outbox (
       id ${serial}, key text not null unique, kind text not null, source text not null, seq ${int} not null,
       consumer text, wake text, queue text not null, payload text, state text not null,
