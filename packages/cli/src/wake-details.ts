@@ -22,7 +22,7 @@ function attemptLines({ attempt, state, offeredAt, endedAt, error, output }: Wak
   ];
 }
 
-export function detailLines({ wake, records, attempts }: WakeDetails): string[] {
+export function detailLines({ wake, records, attempts, unsentReply }: WakeDetails): string[] {
   const missing = wake.seqs.length - records.length;
   return [
     wakeLine(wake),
@@ -30,5 +30,6 @@ export function detailLines({ wake, records, attempts }: WakeDetails): string[] 
     ...records.flatMap(recordLines),
     ...(missing > 0 ? [`Not shown: ${missing} of its records, removed since or too large.`, ""] : []),
     ...attempts.flatMap(attemptLines),
+    ...streamLines("The answer, which is not posted", unsentReply),
   ];
 }

@@ -239,6 +239,8 @@ export interface WakeDetails<Data = unknown> {
   records: InboxRecord<Data>[];
   /** Oldest first. */
   attempts: WakeAttempt[];
+  /** The receiver's answer, if the source has refused it or has not taken it yet. */
+  unsentReply?: string;
 }
 
 /** What became of an event that made no new record, or of a webhook request. It holds none of the event's text. */

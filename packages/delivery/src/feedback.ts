@@ -17,6 +17,8 @@ import type { Wake } from "./wakes/wake.js";
 const SEEN_EVENTS: readonly InboxRecord["event"][] = ["assigned", "mentioned", "commented", "replied"];
 /** A receiver that is unavailable says so within this time, and its issue is then not moved. */
 const START_AFTER_MS = 3 * SECOND;
+/** How long a wake waits for its issue's context, before its receiver is called. */
+export const CONTEXT_MS = 5 * SECOND;
 const MAX_REPLY_LENGTH = 49_000;
 const FAILURE_TEXTS = {
   uncertain: "The agent's work on this ended early, and may be incomplete.",
@@ -56,10 +58,14 @@ export function queueSeen(
 
 export async function queueStarts(
   tx: Tx,
-  offers: readonly { wake: Pick<Wake, "id" | "consumer">; records: readonly InboxRecord[] }[],
+  offers: readonly {
+    claimant: { rules: { context: boolean } };
+    wake: Pick<Wake, "id" | "consumer">;
+    records: readonly InboxRecord[];
+  }[],
 ): Promise<void> {
   const subscriptions = await subscriptionsOf(tx);
-  const writes = offers.flatMap(({ wake: { id, consumer }, records }) =>
+  const writes = offers.flatMap(({ claimant, wake: { id, consumer }, records }) =>
     records.flatMap((record): NewWrite | [] =>
       record.event === "assigned" && record.scope?.issue && wants(subscriptions, consumer, "start")
         ? {
@@ -67,7 +73,7 @@ export async function queueStarts(
             kind: "start",
             key: `start/${consumer}/${record.seq}`,
             wake: id,
-            retry_at: tx.now + START_AFTER_MS,
+            retry_at: tx.now + START_AFTER_MS + (claimant.rules.context ? CONTEXT_MS : 0),
           }
         : [],
     ),
@@ -75,10 +81,14 @@ export async function queueStarts(
   await queueWrites(tx, writes);
 }
 
-const UNTRIED_START = `seq in (select seq from deliveries where wake = @id)
-  and wake = @id and kind = 'start' and tries = 0 and done_at is null`;
-const cancelStarts = deleteEach("outbox", { id: "text" }, UNTRIED_START);
-const releaseStarts = updateEach("outbox", { id: "text" }, { set: "retry_at = null", where: UNTRIED_START });
+const DUE_START = `seq in (select seq from deliveries where wake = @id)
+  and wake = @id and kind = 'start' and done_at is null`;
+const cancelStarts = deleteEach("outbox", { id: "text" }, DUE_START);
+const releaseStarts = updateEach(
+  "outbox",
+  { id: "text" },
+  { set: "retry_at = null", where: `${DUE_START} and tries = 0` },
+);
 
 const selectNewest = selectEach<{ wake: string; source: string; seq: number; issue_id: string | null }>()(
   { id: "text" },

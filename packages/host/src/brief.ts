@@ -4,18 +4,15 @@ import {
   formatDuration,
   type InboxRecord,
   messageOf,
-  SECOND,
   type WakeRules,
   withDeadline,
 } from "@linear-inbox/core";
-import type { Brief, Target } from "@linear-inbox/delivery";
+import { type Brief, CONTEXT_MS, type Target } from "@linear-inbox/delivery";
 import { contextLength, fetchContext } from "./context.js";
 import type { Host } from "./host.js";
 import { runningSource } from "./writes.js";
 
 // What a wake has besides its records.
-
-const CONTEXT_MS = 5 * SECOND;
 
 /** Of the newest record that is about an issue. A failure costs the wake its context, and no more. */
 async function contextOf(

@@ -22,18 +22,19 @@ export async function wakeOnce(host: Host, signal: AbortSignal): Promise<WakeEnt
     keepSending(host, () => host.settings.sources, { signal, finish: served.signal });
   try {
     if (targets().length > 0) await dispatcher.serve({ mode: "once", targets, signal, onWake });
+    // Only now: a lead gets its chance before its records move.
+    const rerouted =
+      isSubscribed &&
+      !signal.aborted &&
+      (await rerouteToDefault(store, runtime.logger).catch(logFailure(host, "routing")));
+    const heirs = () => targets().filter(({ consumer }) => rerouted && consumer === rerouted.movedTo);
+    if (heirs().length > 0) await dispatcher.serve({ mode: "once", targets: heirs, signal, onWake });
   } finally {
     served.abort();
     served.release();
     await sending;
   }
-  if (signal.aborted) return wakes;
-  // Only now: a lead gets its chance before its records move.
-  const rerouted =
-    isSubscribed && (await rerouteToDefault(store, runtime.logger).catch(logFailure(host, "routing")));
-  const heirs = () => targets().filter(({ consumer }) => rerouted && consumer === rerouted.movedTo);
-  if (heirs().length > 0) await dispatcher.serve({ mode: "once", targets: heirs, signal, onWake });
-  await sendDue(host, host.settings.sources, signal);
+  if (!signal.aborted) await sendDue(host, host.settings.sources, signal);
   return wakes;
 }
 

@@ -49,7 +49,14 @@ export async function reply(
   signal: AbortSignal,
 ): Promise<ReplyResult> {
   const { source, record } = await eventAt(host, seq);
-  return { seq: record.seq, ...(await sendReply(host, { source, record, text }, signal)) };
+  return {
+    seq: record.seq,
+    ...(await sendReply(
+      host,
+      { source, record, text: typeof text === "string" ? host.redact(text) : text },
+      signal,
+    )),
+  };
 }
 
 export async function react(

@@ -24,7 +24,7 @@ describe.each(engines)("on %s", (engine) => {
     const { inbox, simulator } = await openLinear();
     simulator.comment();
     await inbox.sync();
-    simulator.fail("lost-response", { times: Number.POSITIVE_INFINITY });
+    simulator.fail("lost-response", { only: "commentCreate", times: Number.POSITIVE_INFINITY });
     const failures: unknown[] = [];
     inbox.reply(1, "On it.").catch((error) => failures.push(error));
     await asTimePasses(() => failures).toMatchObject([{ code: "network" }]);

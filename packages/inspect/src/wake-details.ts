@@ -31,7 +31,13 @@ export async function describeWake(tx: Tx, id: string): Promise<WakeDetails> {
   // A record that was replaced has a new seq, which only its delivery knows.
   const held = await tx.db.selectFrom("deliveries").select("seq").where("wake", "=", wake.id).execute();
   const seqs = [...new Set([...wake.seqs, ...held.map(({ seq }) => seq)])].sort((a, b) => a - b);
+  const reply = await tx.db
+    .selectFrom("outbox")
+    .select("payload")
+    .where("key", "=", `reply/${wake.id}`)
+    .executeTakeFirst();
   return {
+    ...(reply?.payload && { unsentReply: JSON.parse(reply.payload) }),
     wake,
     records: await pageAt(tx, seqs),
     attempts: [...earlier, { attempt, state, offeredAt, endedAt, error, output }],

@@ -12,8 +12,16 @@ function passes(rules: FilterRules, actor: Actor, scope: Scope): boolean {
   return applyRules(rules, [{ ...draft, event: "other" }]).records.length > 0;
 }
 
-export function allowsActor({ allowActors, denyActors }: FilterRules, actor: Actor): boolean {
-  return passes({ allowActors, denyActors, includeBots: true }, actor, {});
+export type AuthorFilter = (author: Actor) => boolean;
+
+/** Whose comments an agent may read. Undefined if it is everyone's. */
+export function authorFilter(
+  { allowActors, denyActors }: FilterRules,
+  viewer: string,
+): AuthorFilter | undefined {
+  if (!allowActors?.length && !denyActors?.length) return undefined;
+  return (author) =>
+    author.id === viewer || passes({ allowActors, denyActors, includeBots: true }, author, {});
 }
 
 export function allowsTeam({ allowTeams, denyTeams }: FilterRules, team: Scope["team"]): boolean {

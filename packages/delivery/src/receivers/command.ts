@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Logger, WakePayload } from "@linear-inbox/core";
 import type { Receiver } from "./receiver.js";
-import { describeExit, NotStarted, runCommand } from "./run-command.js";
+import { describeExit, type Exit, NotStarted, runCommand } from "./run-command.js";
 
 interface CommandReceiver {
   argv: readonly string[];
@@ -35,6 +35,13 @@ function plain(text: string): string {
   return stripVTControlCharacters(text).replace(/(?![\n\t])\p{Cc}/gu, "");
 }
 
+/** A cut answer loses its last word too, which may be the start of a secret. */
+function answerIn({ stdoutStart, overflowed }: Pick<Exit, "stdoutStart" | "overflowed">): string {
+  if (!overflowed) return plain(stdoutStart);
+  const end = Math.max(stdoutStart.lastIndexOf(" "), stdoutStart.lastIndexOf("\n"), 0);
+  return `${plain(stdoutStart.slice(0, end)).trimEnd()}\n\n[The output was too long, and is cut here.]`;
+}
+
 function endOf(text: string): string {
   return text.length > KEPT_LENGTH ? `…${text.slice(-KEPT_LENGTH).toWellFormed()}` : text;
 }
@@ -64,7 +71,7 @@ export function commandReceiver({
       for (const said of [stdout, stderr]) if (said) log(`${payload.consumer} said: ${said.trimEnd()}`);
       const output = stdout || stderr ? { stdout: endOf(stdout), stderr: endOf(stderr) } : undefined;
       if (exit.code === 0)
-        return { state: "consumed", output, reply: postsReply ? plain(exit.stdoutStart) : undefined };
+        return { state: "consumed", output, reply: postsReply ? answerIn(exit) : undefined };
       // Some agents report their failure on standard output.
       const error = describeExit({ ...exit, stderr: stderr.trim() ? stderr : stdout });
       return { state: exit.code === TRY_LATER ? "unavailable" : "uncertain", error, output };

@@ -20,7 +20,7 @@ function receiptOf(status: number): Receipt {
   return { state: refused ? "unavailable" : "uncertain", error: `HTTP ${status}` };
 }
 
-/** A body that is not JSON, is too long or breaks off has no reply. The wake is consumed all the same. */
+/** A body that is not JSON has no reply. Whatever the body, the wake is consumed. */
 async function readReply(response: IncomingMessage): Promise<string | undefined> {
   const chunks: Buffer[] = [];
   let size = 0;
@@ -32,8 +32,10 @@ async function readReply(response: IncomingMessage): Promise<string | undefined>
       chunks.push(chunk);
     }
     return replyIn(JSON.parse(new TextDecoder().decode(Buffer.concat(chunks))));
-  } catch {
-    return undefined;
+  } catch (error) {
+    return error instanceof SyntaxError
+      ? undefined
+      : "[The receiver's answer broke off, and could not be read.]";
   }
 }
 

@@ -9,7 +9,7 @@ export interface Command extends Omit<GroupOptions, "limitMs"> {
   signal: AbortSignal;
 }
 
-interface Exit {
+export interface Exit {
   /** Null if a signal ended it. */
   code: number | null;
   signal: string | null;

@@ -1,5 +1,5 @@
 import type { ContextComment, FilterRules, IssueContext, IssueLink } from "@linear-inbox/core";
-import { allowsActor, allowsTeam } from "../filters.js";
+import { allowsTeam, authorFilter } from "../filters.js";
 import { actorOf, isClosed } from "../mapping/index.js";
 import type { CommentRow, ContextAnswer, LinkRow } from "./query.js";
 
@@ -29,13 +29,14 @@ function threadsOf(
     if (row.parent) thread.replies.push(row);
   }
   const threads: Brief["threads"] = [];
+  const mayRead = authorFilter(rules, viewer.id);
   let filteredComments = 0;
   for (const { root, replies } of [...byRoot.values()].sort(
     (a, b) => byAge(a.root, b.root) || place(a.root) - place(b.root),
   )) {
     const comments = [root, ...replies].flatMap(({ id, createdAt, body, url, ...actors }) => {
       const actor = actorOf(actors);
-      if (actor.id !== viewer.id && !allowsActor(rules, actor)) return [];
+      if (mayRead && !mayRead(actor)) return [];
       return { id, author: { id: actor.id, name: actor.name }, createdAt, body, url };
     });
     filteredComments += 1 + replies.length - comments.length;

@@ -1,14 +1,13 @@
 import * as z from "zod";
 import { teamSchema } from "../filters.js";
-import { BOT_FIELDS, EXTERNAL_USER_FIELDS, rowSchema, TEAM_FIELDS, USER_FIELDS } from "../mapping/index.js";
+import { COMMENT_ACTORS, rowSchema, TEAM_FIELDS } from "../mapping/index.js";
 import { viewerSchema } from "../polling/queries.js";
 
 /** For each of labels, sub-issues, relations, attachments and comments. */
 export const MAX_LIST_LENGTH = 50;
 
 const LINK = `id identifier title url state { name type } team { ${TEAM_FIELDS} }`;
-const COMMENT = `id url body createdAt
-  actor: user { ${USER_FIELDS} } botActor { ${BOT_FIELDS} } externalUserActor: externalUser { ${EXTERNAL_USER_FIELDS} }`;
+const COMMENT = `id url body createdAt ${COMMENT_ACTORS}`;
 const page = (fields: string): string => `{ nodes { ${fields} } pageInfo { hasNextPage } }`;
 
 // Linear lists by `createdAt` newest first, so `first` gives the newest comments.

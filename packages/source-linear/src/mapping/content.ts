@@ -28,7 +28,8 @@ function texts(data: LinearData, subject: Subject): string[] {
   const { comment, parentComment } = data;
   if (!comment)
     return subject.text ? [`${subject.textLabel ?? "Description"}:\n${cutText(subject.text)}`] : [];
-  const body = ({ body }: LinearComment): string => cutText(body ?? "[deleted or no longer visible]");
+  const body = ({ body, filtered }: LinearComment & { filtered?: true }): string =>
+    filtered ? "[left out because of its author]" : cutText(body ?? "[deleted or no longer visible]");
   const author = parentComment?.author?.name ? ` by ${oneLine(parentComment.author.name)}` : "";
   return [
     ...(parentComment ? [`Parent comment${author}:\n${body(parentComment)}`] : []),

@@ -58,8 +58,8 @@ export interface LinearData {
   /** What the event is about, if it is none of the above. `kind` is such as `Pull request`. */
   subject?: { kind: string; title?: string; url?: string };
   comment?: LinearComment;
-  /** The root of the comment's thread. */
-  parentComment?: LinearComment & { author?: { id: string; name: string } };
+  /** The root of the comment's thread. If the source's filters refuse its author, it is `filtered` and has no text. */
+  parentComment?: LinearComment & { author?: { id: string; name: string }; filtered?: true };
   /** The reaction, as Linear names it. */
   emoji?: string;
   /** On an assignment: the key of the delegation that was its twin, and so was not stored. */

@@ -4,6 +4,7 @@ export { type Lookups, lookUp } from "./look-up.js";
 export { mergeRecords } from "./merge.js";
 export {
   BOT_FIELDS,
+  COMMENT_ACTORS,
   COMMENT_AUTHOR,
   COMMENT_FIELDS,
   commentSchema,

@@ -1,8 +1,18 @@
 import { InboxError } from "@linear-inbox/core";
 import * as z from "zod";
 import { failedFor } from "../client/index.js";
+import type { AuthorFilter } from "../filters.js";
 import { isRare, RARE_FIELDS, type RareRow, rareSchema } from "./rare-subjects.js";
-import { COMMENT_AUTHOR, COMMENT_FIELDS, type CommentRow, commentSchema, type Row } from "./row.js";
+import {
+  COMMENT_ACTORS,
+  COMMENT_AUTHOR,
+  COMMENT_FIELDS,
+  type CommentRow,
+  commentSchema,
+  type Row,
+  rowSchema,
+} from "./row.js";
+import { actorOf } from "./row-data.js";
 
 type Request = (query: string, variables: Record<string, unknown>) => Promise<unknown>;
 
@@ -22,6 +32,8 @@ export interface Lookups {
   labels: ReadonlyMap<string, z.infer<typeof labelSchema>>;
   /** By the notification's id. */
   rare: ReadonlyMap<string, RareRow>;
+  /** The parent comments whose authors are not known to pass the source's filters. */
+  filteredParents: ReadonlySet<string>;
 }
 
 const MAX_PAGE_SIZE = 250;
@@ -36,6 +48,7 @@ function byIds(field: string, selection: string, variables = ""): string {
 }
 
 const COMMENTS = byIds("comments", `${COMMENT_FIELDS} ${COMMENT_AUTHOR}`, ", $texts: Boolean!");
+const AUTHORS = byIds("comments", `id ${COMMENT_ACTORS}`);
 const DOCUMENTS = byIds("documents", "id title url documentContentId");
 const LABELS = byIds("issueLabels", "id name");
 const RARE = byIds("notifications", RARE_FIELDS);
@@ -82,11 +95,25 @@ async function fetchRare(rows: readonly Row[], request: Request): Promise<Map<st
   }
 }
 
+/** A row names its parent's author by id and name alone, which is too little for the filters. */
+async function filterParents(
+  rows: readonly Row[],
+  request: Request,
+  mayRead: AuthorFilter,
+): Promise<Set<string>> {
+  const ids = rows.flatMap((row) => row.parentCommentId ?? row.parentComment?.id ?? []);
+  const schema = rowSchema.pick({ id: true, actor: true, botActor: true, externalUserActor: true });
+  const authors = await fetchAll(ids, schema, (variables) => request(AUTHORS, variables));
+  const filtered = new Set(ids);
+  for (const [id, author] of authors) if (mayRead(actorOf(author))) filtered.delete(id);
+  return filtered;
+}
+
 /** Fetches what rows carry only the ids of. Most polls need no request. */
 export async function lookUp(
   rows: readonly Row[],
   request: Request,
-  { textsOmitted = false }: { textsOmitted?: boolean } = {},
+  { textsOmitted = false, mayRead }: { textsOmitted?: boolean; mayRead: AuthorFilter | undefined },
 ): Promise<Lookups> {
   const bare = rows.filter((row) => row.documentId ?? row.postId);
   const commentIds = bare.flatMap((row) => [row.commentId, row.parentCommentId]);
@@ -102,5 +129,6 @@ export async function lookUp(
       (variables) => request(LABELS, variables),
     ),
     rare: await fetchRare(rows, request),
+    filteredParents: mayRead ? await filterParents(rows, request, mayRead) : new Set(),
   };
 }

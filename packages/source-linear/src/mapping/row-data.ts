@@ -65,7 +65,10 @@ export function dataOf(row: Row, lookups: Lookups, textsOmitted: boolean): Linea
     post: row.postId ? { id: row.postId } : undefined,
     ...(rare && { subject: rareSubjectOf(rare) }),
     comment: comment && { ...comment, parentId: parent?.id },
-    parentComment: parent && { ...parent, author: person(parentRow?.user) },
+    parentComment:
+      parent?.body !== undefined && lookups.filteredParents.has(parent.id)
+        ? { id: parent.id, url: parent.url, filtered: true }
+        : parent && { ...parent, author: person(parentRow?.user) },
     emoji: row.reactionEmoji ?? undefined,
     textsOmitted: textsOmitted || undefined,
   };

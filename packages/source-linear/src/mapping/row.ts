@@ -8,6 +8,8 @@ const THREAD = `${COMMENT_IDS} comment { ${COMMENT_FIELDS} } parentComment { ${C
 export const USER_FIELDS = "id name displayName email app";
 export const BOT_FIELDS = "id name type";
 export const EXTERNAL_USER_FIELDS = "id name displayName email";
+/** A comment's author, under the names that a notification gives its actor. */
+export const COMMENT_ACTORS = `actor: user { ${USER_FIELDS} } botActor { ${BOT_FIELDS} } externalUserActor: externalUser { ${EXTERNAL_USER_FIELDS} }`;
 export const TEAM_FIELDS = "id key name";
 // Labels come as ids: a list of them in each row would triple the cost of an idle poll.
 export const issueFields = (

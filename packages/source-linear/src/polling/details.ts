@@ -1,5 +1,6 @@
 import type { EventDraft, Stop } from "@linear-inbox/core";
 import { type Client, failedFor, type RequestError } from "../client/index.js";
+import type { AuthorFilter } from "../filters.js";
 import { type LinearData, lookUp, rowSchema, toDraft, withinSizeLimit } from "../mapping/index.js";
 import type { Entry } from "./cursor.js";
 import { FULL_PAGE, grown, halved } from "./page-size.js";
@@ -28,9 +29,16 @@ export class Details {
   readonly #client: Client;
   readonly #stopEvents: readonly Stop["kind"][];
   readonly #query: string;
+  readonly #mayRead: AuthorFilter | undefined;
   #pageSize = FULL_PAGE;
 
-  constructor(client: Client, stopEvents: readonly Stop["kind"][] = [], labels = false) {
+  constructor(
+    client: Client,
+    stopEvents: readonly Stop["kind"][] = [],
+    labels = false,
+    mayRead?: AuthorFilter,
+  ) {
+    this.#mayRead = mayRead;
     this.#query = rowsQuery(labels);
     this.#client = client;
     this.#stopEvents = stopEvents;
@@ -114,7 +122,7 @@ export class Details {
 
   async #read(group: readonly Entry[], nodes: readonly unknown[], texts: boolean): Promise<Outcome[]> {
     const parsed = new Map(nodes.map((node) => [idOf(node), rowSchema.safeParse(node).data]));
-    const options = { textsOmitted: !texts, stopEvents: this.#stopEvents };
+    const options = { textsOmitted: !texts, stopEvents: this.#stopEvents, mayRead: this.#mayRead };
     const lookups = await lookUp(
       group.flatMap(({ id }) => parsed.get(id) ?? []),
       async (query, variables) => (await this.#client.request(query, variables)).data,

@@ -1,5 +1,6 @@
 import { type Batch, DAY, InboxError, isoTime, type PollContext } from "@linear-inbox/core";
 import { type Client, createClient } from "../client/index.js";
+import { authorFilter } from "../filters.js";
 import type { LinearData } from "../mapping/index.js";
 import type { Settings } from "../options.js";
 import { takeBaseline } from "./baseline.js";
@@ -81,7 +82,8 @@ async function* catchUp(
   }
 
   const entries = oldestFirst([...fresh, ...stored.stuck.toReversed()]);
-  const outcomes = new Details(client, settings.stopEvents, labels).of(
+  const mayRead = authorFilter(settings.rules, stored.viewer);
+  const outcomes = new Details(client, settings.stopEvents, labels, mayRead).of(
     entries,
     stored.stuck.length === 0 ? all?.nodes : undefined,
   );

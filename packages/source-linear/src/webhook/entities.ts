@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { type Client, failedFor } from "../client/index.js";
+import type { AuthorFilter } from "../filters.js";
 import {
   BOT_FIELDS,
   COMMENT_AUTHOR,
@@ -61,14 +62,18 @@ export class Entities {
   textsOmitted = false;
   readonly #client: Client;
   readonly #labels: boolean;
+  readonly #mayRead: AuthorFilter | undefined;
 
-  constructor(client: Client, labels = false) {
+  constructor(client: Client, labels = false, mayRead?: AuthorFilter) {
+    this.#mayRead = mayRead;
     this.#client = client;
     this.#labels = labels;
   }
 
   lookUp(row: Row): Promise<Lookups> {
-    return lookUp([row], async (query, variables) => (await this.#client.request(query, variables)).data);
+    return lookUp([row], async (query, variables) => (await this.#client.request(query, variables)).data, {
+      mayRead: this.#mayRead,
+    });
   }
 
   issue(id: string): Promise<z.infer<typeof issueSchema> | undefined> {

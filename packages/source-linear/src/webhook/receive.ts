@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { AcceptedWebhook, RefusedWebhook, Webhook, WebhookContext } from "@linear-inbox/core";
 import { type Client, createClient } from "../client/index.js";
+import { authorFilter } from "../filters.js";
 import type { LinearData } from "../mapping/index.js";
 import type { Settings, WebhookSettings } from "../options.js";
 import { readCursor } from "../polling/cursor.js";
@@ -56,7 +57,8 @@ async function resolveClaim(
   if (claim.actorId === viewer)
     return { dropped: [{ key, rule: "own_action", createdAt, ...(issue && { issue }) }] };
 
-  const draft = await draftOf(claim, new Entities(client, context.labels), viewer);
+  const entities = new Entities(client, context.labels, authorFilter(settings.rules, viewer));
+  const draft = await draftOf(claim, entities, viewer);
   return "passive" in draft
     ? draft
     : { ...filterDrafts([draft], settings, viewer), issue: draft.scope?.issue };
