@@ -7,7 +7,7 @@ export interface Clock {
 }
 
 // Node fires a longer timer at once.
-const MAX_TIMER_MS = 2 ** 31 - 1;
+export const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export const systemClock: Clock = {
   now: () => Date.now(),

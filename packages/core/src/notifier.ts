@@ -1,4 +1,4 @@
-import type { Clock } from "./clock.js";
+import { type Clock, MAX_TIMER_MS } from "./clock.js";
 
 /** Wakes one waiting loop. A notification while the loop is busy is kept for its next wait, so none is lost. */
 export class Notifier {
@@ -20,7 +20,7 @@ export class Notifier {
           this.#wake = undefined;
           resolve();
         };
-        const cancel = clock.setTimer(finish, ms);
+        const cancel = clock.setTimer(finish, Math.min(ms, MAX_TIMER_MS));
         signal?.addEventListener("abort", finish);
         this.#wake = finish;
       });

@@ -171,3 +171,19 @@ test("a process that never had a receiver's secret still reloads", async () => {
   await inbox.reload();
   expect(await statusOf(inbox, "added")).toMatchObject({ configured: true });
 });
+
+test("a host's own clock is never asked for a timer that setTimeout would fire at once", async () => {
+  const asked: number[] = [];
+  const clock = {
+    now: Date.now,
+    setTimer(callback, ms) {
+      asked.push(ms);
+      const timer = setTimeout(callback, ms);
+      return () => clearTimeout(timer);
+    },
+  };
+  const inbox = await (await newStage("sqlite")).open({ clock });
+  await (await inbox.consumer("session")).waitForWake({ timeout: "100ms" });
+  expect(asked.length).toBeGreaterThan(1);
+  expect(Math.max(...asked)).toBeLessThan(2 ** 31);
+});
