@@ -47,7 +47,7 @@ export const HAPPENINGS = [
   ]),
   ...prefixed("stop", ["unassigned", "closed", "comment", "by hand", "seen late"]),
   ...prefixed("stopped", ["a wake", "a wake with other records"]),
-  ...prefixed("told", ["by its signal", "by onStop", "in a session"]),
+  ...prefixed("told", ["by its signal", "by onStop"]),
   ...(["lanes side by side", "lanes at their limit", "lane waits its turn", "issue moved"] as const),
   ...prefixed("overlap after", ["a timeout", "a silent holder"]),
   ...(["sleep", "sleep in a receiver", "database outage", "receipt stored after an outage"] as const),
@@ -58,5 +58,6 @@ export const HAPPENINGS = [
   ...(["fell back", "released", "marked read"] as const),
 ];
 
-/** The last is too rare for the fixed seeds. A soak prints its count. */
-export type Happening = (typeof HAPPENINGS)[number] | "overlap after a wake settled by hand";
+/** The last two are too rare for the fixed seeds. A soak prints their counts. */
+export type Happening =
+  (typeof HAPPENINGS)[number] | "told in a session" | "overlap after a wake settled by hand";

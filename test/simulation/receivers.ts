@@ -14,7 +14,7 @@ const describe = ({ id, consumer, attempt, records }: WakePayload, by: Process):
 
 /** Does the wake's work, if that is still to do, and says so by its id. */
 export async function finishWake(
-  { testimony, journal, lanes }: World,
+  { testimony, journal, lanes, ledger }: World,
   { inbox, process }: Running,
   id: string,
 ): Promise<void> {
@@ -23,7 +23,7 @@ export async function finishWake(
   taken.finished = true;
   lanes.endElsewhere(id);
   await lanes.settleByHand(process, id, () => inbox.ackWake(id));
-  taken.acknowledged = true;
+  taken.acknowledgedAt ??= ledger.commits;
   journal.count("wake acknowledged", id);
 }
 
@@ -58,7 +58,7 @@ export function handlerOf(world: World, process: Process, consumer: ConsumerPlan
     journal.count(`receiver ${temper}`, describe(wake, process));
     journal.check(consumer.following, "only to whom it is for", `${consumer.name} is not following`);
     if (process.job === "daemon") journal.count("wake by a daemon");
-    testimony.offered(consumer, wake, process);
+    testimony.offered(consumer, wake);
     if (temper === "unavailable") return { receipt: "unavailable" };
 
     const taken = testimony.took(consumer, wake, process);
@@ -115,7 +115,7 @@ export function attachSession(world: World, consumer: ConsumerPlan): void {
       const wake = await agent.waitForWake({ timeout: "2s", onStop: consumer.onStop ? onStop : undefined });
       if (!wake) return;
       journal.count("wake by a session", describe(wake, process));
-      testimony.offered(consumer, wake, process);
+      testimony.offered(consumer, wake);
       testimony.took(consumer, wake, process);
       const work = lanes.begin(wake, process, () => told.signal.aborted);
       const seconds = world.calm ? 0 : dice.pick(world.slow ? [8, 30] : [0, 1, 8, 30]);

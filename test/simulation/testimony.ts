@@ -16,7 +16,8 @@ export interface Taken {
   version: number;
   /** The receiver did the work, whether or not the inbox has heard. */
   finished: boolean;
-  acknowledged: boolean;
+  /** How many commits there had been when it was first acknowledged. */
+  acknowledgedAt?: number;
   /** A stop came before its receipt. */
   stopped: boolean;
 }
@@ -92,7 +93,7 @@ export class Testimony {
         this.#takenIn.delete(`${taken.consumer} ${idOf(record)}`);
   }
 
-  offered(consumer: ConsumerPlan, wake: WakePayload, by: Process): void {
+  offered(consumer: ConsumerPlan, wake: WakePayload): void {
     const { journal, lanes, receipts, settings, turns } = this.#world();
     const { id, attempt, records } = wake;
     receipts.checkNotRepeated(wake);
@@ -112,12 +113,12 @@ export class Testimony {
         `${record.seq} was taken in ${earlier}, and is in ${id}`,
       );
     }
-    const { attempts = [], acknowledged = false } = this.wakes.get(id) ?? {};
+    const { attempts = [], acknowledgedAt = Number.POSITIVE_INFINITY } = this.wakes.get(id) ?? {};
     const allowed = consumer.attempts + (this.retries.get(id) ?? 0);
     journal.check(!attempts.includes(attempt), again, `attempt ${attempt} of ${id} came twice`);
     journal.check(attempts.length < allowed, again, `${id} came more than ${allowed} times`);
-    // A process may freeze between its offer and the call.
-    journal.check(!acknowledged || by.frozenUntil > 0, again, `${id} came after its acknowledgement`);
+    // An acknowledgement may come between the claim and the call.
+    journal.check((claim?.commit ?? 0) <= acknowledgedAt, again, `${id} came after its acknowledgement`);
     if (attempt > 1) journal.count(this.retries.has(id) ? "wake retried by hand" : "wake retried by policy");
   }
 
@@ -126,7 +127,7 @@ export class Testimony {
     const { settings, lanes } = this.#world();
     const taken: Taken = this.wakes.get(id) ?? {
       ...{ id, consumer: consumer.name, lane: lanes.claimOf(id, attempt)?.lane ?? "", records },
-      ...{ version: settings.version, attempts: [], finished: false, acknowledged: false, stopped: false },
+      ...{ version: settings.version, attempts: [], finished: false, stopped: false },
     };
     taken.stopped ||= this.#wasStoppedOnItsWay(wake);
     this.wakes.set(id, taken);

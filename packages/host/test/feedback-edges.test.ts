@@ -1,7 +1,7 @@
 import { createServer } from "node:http";
 import { HOUR, MINUTE } from "@linear-inbox/core";
 import { expect, onTestFinished, test } from "vitest";
-import { away, newStage, recorder, statusOf } from "./wake-stage.js";
+import { away, crash, newStage, recorder, statusOf } from "./wake-stage.js";
 
 async function agent(answer, wake, source) {
   const stage = await newStage("sqlite");
@@ -134,4 +134,18 @@ test("a command's answer that is cut by the limit on output ends in a whole word
   simulator.assign();
   await inbox.sync();
   expect(posted()).toEqual([expect.stringMatching(/^(word )+word\n\n\[The output was .* cut here\.\]$/)]);
+});
+
+test("a retry that is acknowledged while its context is awaited does not start", async () => {
+  const { inbox, simulator, coder, asTimePasses } = await agent(crash, {});
+  simulator.assign();
+  const [{ id }] = (await inbox.sync()).wakes;
+  await inbox.retryWake(id);
+  simulator.fail("hang", { only: "IssueContext" });
+  let result;
+  inbox.sync().then((synced) => (result = synced));
+  await expect.poll(() => inbox.wakes()).toMatchObject([{ state: "offered", attempt: 2 }]);
+  await inbox.ackWake(id);
+  await asTimePasses(() => result?.wakes).toMatchObject([{ state: "consumed" }]);
+  expect(coder.wakes).toHaveLength(1);
 });

@@ -12,6 +12,8 @@ interface Held {
   call: Call;
   /** It only carries word of a stop. */
   isMessage: boolean;
+  /** Someone has said that the work is done. */
+  isAcknowledged?: boolean;
 }
 
 interface Options {
@@ -58,7 +60,7 @@ export class HeldWakes {
     const call = this.#call(
       claimant,
       wake,
-      (signal) => deliver(offer, signal),
+      (signal) => deliver(offer, signal, () => this.#held.get(wake.id)?.isAcknowledged === true),
       (outcome) => {
         if (outcome.receipt.state === "unavailable") client.noteRefused(wake);
         return outcome;
@@ -119,6 +121,7 @@ export class HeldWakes {
       if (wake?.holder !== this.#options.holder || wake.attempt !== held?.attempt)
         held?.call.cut("this process no longer holds the wake");
       else if (wake.state === "stopped" && !held.isMessage) held.call.stop(stopOf(wake));
+      else if (wake.state === "consumed") held.isAcknowledged = true;
     }
   }
 

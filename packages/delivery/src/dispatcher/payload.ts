@@ -49,7 +49,11 @@ async function makeFolder(dir: string): Promise<void> {
 }
 
 /** Makes what the wake needs, and calls its receiver. */
-export async function deliver(offer: Offer<Request>, signal: AbortSignal): Promise<Receipt> {
+export async function deliver(
+  offer: Offer<Request>,
+  signal: AbortSignal,
+  isAcknowledged: () => boolean,
+): Promise<Receipt> {
   const {
     receiver,
     rules: { workdir, timeoutMs, feedback },
@@ -65,6 +69,8 @@ export async function deliver(offer: Offer<Request>, signal: AbortSignal): Promi
     return { state: "unavailable", error: fix ? `${message}. ${fix}` : message };
   }
   signal.throwIfAborted();
+  // The brief can take seconds, in which an earlier attempt's acknowledgement may come.
+  if (isAcknowledged()) return { state: "consumed" };
   const postsReply = feedback.includes("reply") && receiver.kind !== "session";
   return receiver.call(payloadOf(offer, dir, brief, postsReply), {
     signal,
