@@ -78,9 +78,12 @@ export class Turns {
         continue;
       }
       const passers = this.#passedBy.get(key) ?? new Set();
-      journal.check(!passers.has(claim.lane), "no lane starves", `${claim.lane} passes ${lane} again`);
+      // A lane whose records were removed starts to wait anew.
+      const oldest = waiting.find(({ record }) => laneOf(consumer.per, record) === lane)?.record.key;
+      const pass = `${claim.lane} ${oldest}`;
+      journal.check(!passers.has(pass), "no lane starves", `${claim.lane} passes ${lane} again`);
       journal.count("lane waits its turn");
-      this.#passedBy.set(key, passers.add(claim.lane));
+      this.#passedBy.set(key, passers.add(pass));
     }
   }
 
