@@ -2,6 +2,8 @@ import type { Compilable, CompiledQuery, QueryResult } from "kysely";
 import type { Db } from "./engine.js";
 import type { Tx } from "./store.js";
 
+const MAX_SHORT_LENGTH = 50;
+
 /** Stands for a value while a query is built. */
 class Slot<Args> {
   readonly take: (args: Args) => unknown;
@@ -31,14 +33,17 @@ export function prepared<Args>() {
   };
 }
 
-/** The same for a query that takes a list, once for each length up to a usual batch's. */
+/** The same for a query that takes a list: once for each short length, and for the latest long one, as full pages repeat it. */
 export function preparedByLength<Args, Row>(
   make: (positions: number[]) => Prepared<Args, Row>,
 ): (length: number) => Prepared<Args, Row> {
-  const made: Prepared<Args, Row>[] = [];
+  const made: { length: number; query: Prepared<Args, Row> }[] = [];
   return (length) => {
-    const query = made[length] ?? make(Array.from({ length }, (_, at) => at));
-    if (length <= 50) made[length] = query;
+    const place = Math.min(length, MAX_SHORT_LENGTH + 1);
+    const known = made[place];
+    if (known?.length === length) return known.query;
+    const query = make(Array.from({ length }, (_, at) => at));
+    made[place] = { length, query };
     return query;
   };
 }
