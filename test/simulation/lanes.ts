@@ -15,6 +15,8 @@ export interface Claim {
   by: Process;
   /** The number of that commit. */
   commit: number;
+  /** When it was made, by the scheduler. */
+  madeAt: number;
   /** When its receiver finished in good order, by the scheduler. */
   doneAt?: number;
   /** By the clock. */
@@ -87,13 +89,18 @@ export class Lanes {
     attempt: number,
     claim: Pick<Claim, "id" | "consumer" | "seqs" | "holder" | "by" | "isSession">,
   ): void {
-    const { clock, settings, ledger } = this.#world();
+    const { clock, settings, ledger, scheduler } = this.#world();
     const { version } = settings;
     const per = this.claimOf(claim.id, 1)?.per ?? settings.of(claim.consumer, version)[0]?.per ?? "consumer";
     const record = ledger.bySeq.get(claim.seqs[0] ?? 0)?.record;
     const lane = record ? laneOf(per, record) : "";
     const terms = { deadline: clock.now() + TIMEOUT_MS, version, per, lane, commit: ledger.commits };
-    this.#claims.set(`${claim.id} ${attempt}`, { ...claim, ...terms, claimedAt: claim.by.machine.awakeMs });
+    this.#claims.set(`${claim.id} ${attempt}`, {
+      ...claim,
+      ...terms,
+      madeAt: scheduler.elapsed,
+      claimedAt: claim.by.machine.awakeMs,
+    });
   }
 
   noteBeat(holder: string): void {

@@ -88,11 +88,12 @@ export class Turns {
   }
 
   /** Whether it surely has no open wake, backoff, coalescing window or hold to wait for. */
-  #isReady({ name, per }: ConsumerPlan, lane: string, { by }: Claim): boolean {
-    const { lanes, ledger, clock, scheduler } = this.#world();
+  #isReady({ name, per }: ConsumerPlan, lane: string, { by, madeAt }: Claim): boolean {
+    const { lanes, ledger, clock } = this.#world();
     const claims = lanes.claimsOf(name).filter((claim) => claim.lane === lane);
     const last = claims.at(-1);
-    if (last && (last.by.troubledUntil >= 0 || scheduler.elapsed - (last.doneAt ?? Infinity) < SETTLING_MS))
+    // Turns go by the claim, which the wait for context can put seconds before the call.
+    if (last && (last.by.troubledUntil >= 0 || madeAt - (last.doneAt ?? Infinity) < SETTLING_MS))
       return false;
     // A one-shot call does not come back to a lane that it was refused.
     if (claims.some((claim) => claim.by === by && claim.doneAt === undefined)) return false;
