@@ -57,6 +57,8 @@ export class HeldWakes {
       this.giveBack(wake, "the session ended before it took the wake");
       return;
     }
+    // An earlier attempt that was given up while this process was frozen may not have ended yet.
+    this.#held.get(wake.id)?.call.cancelTimers();
     const call = this.#call(
       claimant,
       wake,
@@ -89,7 +91,7 @@ export class HeldWakes {
 
   /** For a wake that is this process's, and that no receiver has seen. */
   giveBack(wake: Attempt & Pick<Wake, "tellAt">, why: string): void {
-    if (this.#held.has(wake.id) || this.#answers.has(wake.id)) return;
+    if (this.#latestAttempt(wake.id) >= wake.attempt) return;
     this.#answer(wake, {
       receipt: { state: "unavailable", error: why },
       goesOnElsewhere: Boolean(wake.tellAt),
@@ -102,6 +104,7 @@ export class HeldWakes {
       const { id } = answer;
       const held = this.#held.get(id);
       if (this.#answers.get(id) === answer) this.#answers.delete(id);
+      if (held && held.attempt > answer.attempt) continue;
       if (!answer.stillRunning) this.#held.delete(id);
       const wake = wakes.find((one) => one.id === id);
       if (!held?.client.unsettled.delete(id) || !wake || held.isMessage) continue;
@@ -160,7 +163,12 @@ export class HeldWakes {
     });
   }
 
+  #latestAttempt(id: string): number {
+    return Math.max(this.#held.get(id)?.attempt ?? 0, this.#answers.get(id)?.attempt ?? 0);
+  }
+
   #answer({ id, attempt }: Attempt, outcome: Outcome): void {
+    if (this.#latestAttempt(id) > attempt) return;
     const { holder, redact, onAnswer } = this.#options;
     const { reply } = outcome.receipt;
     const given = reply ? { ...outcome.receipt, reply: redact(reply) } : outcome.receipt;
