@@ -233,3 +233,15 @@ test("concurrency with one lane is refused, and names per", async () => {
     fix: expect.stringContaining("per: issue"),
   });
 });
+
+test("a stop by id also ends its issue's uncertain wake in a lane from an earlier per", async () => {
+  const { open, source } = await newStage("sqlite");
+  const coder = recorder(crash);
+  source.add(onIssue("a", "ENG-1"), onIssue("other", "ENG-2"));
+  await (await open(coderWith(coder))).sync();
+  const inbox = await open(coderWith(coder, { per: "consumer" }));
+  source.add(onIssue("b", "ENG-1"));
+  const [{ id }] = (await inbox.sync()).wakes;
+  expect((await inbox.stopWake(id)).wakes.map(({ issue }) => issue)).toEqual(["ENG-1", "ENG-1"]);
+  expect(await inbox.wakes({ state: "uncertain" })).toMatchObject([{ issue: "ENG-2" }]);
+});

@@ -39,7 +39,8 @@ async function placesOfWake(tx: Tx, id: string, only: string | undefined): Promi
   // The lane may have moved on since the caller looked, and its next wake was not meant.
   const others = (await openWakes(tx)).flatMap((open) => (open.id === wake.id ? [] : open.id));
   const covers = (row: Unfinished): boolean =>
-    row.lane === lane &&
+    // After a change of `per`, an issue's earlier wakes are in another lane.
+    (row.lane === lane || row.issue_id !== null) &&
     !others.includes(row.wake ?? "") &&
     own.some(({ source, issue_id }) => source === row.source && issue_id === row.issue_id);
   return [{ consumer, lane, covers }];
