@@ -38,7 +38,9 @@ export class Turns {
     }
     if (consumer.per === "consumer") return;
     this.#checkNoRetryWaits(consumer, claim);
-    if (consumer.order === "oldest") this.#checkNoneStarves(consumer, claim, waiting);
+    // A record that falls back keeps its age, and so may go before lanes that wait.
+    const fellBack = records.some(({ routedFrom }) => routedFrom !== undefined);
+    if (consumer.order === "oldest" && !fellBack) this.#checkNoneStarves(consumer, claim, waiting);
   }
 
   /** The records that are surely pending. A process in trouble may have left one in a wake that nobody saw. */

@@ -45,6 +45,10 @@ const setRoute = updateEach(
   { set: "route = @route", where: "seq = @seq" },
 );
 
+function spanAtEnd({ lastSeq }: Tx, consumer: string): Span {
+  return { consumer, source: "", cursor: lastSeq, floor: lastSeq, hasRead: false };
+}
+
 function isOrWasRouted({ before, after }: Change, consumer: string): boolean {
   return before.isRouted(consumer) || after.isRouted(consumer);
 }
@@ -112,7 +116,10 @@ async function reassign(tx: Tx, change: Change, records: readonly Stored[], span
       if (isStillOwed(change, row.consumer, record))
         kept.push({ ...row, record, held: row.state === "held" });
     }
-    for (const span of spans) {
+    // The new owner need not be among those whose settings have changed.
+    const heir = moved?.from !== undefined && record.route;
+    const isMissing = heir && !spans.some(({ consumer }) => consumer === heir);
+    for (const span of isMissing ? [...spans, spanAtEnd(tx, heir)] : spans) {
       const { consumer } = span;
       if (rows.some((row) => row.consumer === consumer) || !isGained(change, span, record, moved)) continue;
       // A reader may have been shown a later record, and acknowledging that must not take this one.
@@ -211,13 +218,7 @@ export async function reassignReturned(
   subscriptions: Subscriptions,
   seqs: readonly number[],
 ): Promise<void> {
-  const spans = (subscriptions.router?.consumers ?? []).map((consumer) => ({
-    consumer,
-    source: "",
-    cursor: tx.lastSeq,
-    floor: tx.lastSeq,
-    hasRead: false,
-  }));
+  const spans = (subscriptions.router?.consumers ?? []).map((consumer) => spanAtEnd(tx, consumer));
   for (let rest = [...new Set(seqs)]; rest.length > 0; ) {
     const page = await pageAt(tx, rest.slice(0, STEP));
     await reassign(
