@@ -128,7 +128,12 @@ export class Stops {
     const { records, lane } = asked.wake;
     const same = records.filter((own) => own.source === record.source && issueOf(own) === issueOf(record));
     if (same.length === 0) return undefined;
-    const { settings, ledger } = this.#world();
+    const { settings, ledger, lanes } = this.#world();
+    // A stop by id spares any other wake that is open.
+    const isInOpenWake = lanes
+      .claimsOf(asked.consumer)
+      .some(({ id, seqs }) => seqs.includes(record.seq) && ledger.stateOf(id) === "offered");
+    if (isInOpenWake && !records.some(({ seq }) => seq === record.seq)) return "perhaps";
     const pers = settings.of(asked.consumer, asked.wake.version).map(({ per }) => per);
     const isInLane = pers.every((per) => laneOf(per, record) === lane);
     return isInLane && same.some(({ seq }) => !ledger.bySeq.get(seq)?.removed) ? "surely" : "perhaps";

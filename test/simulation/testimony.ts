@@ -44,6 +44,8 @@ export class Testimony {
   readonly #shownUnder = new Map<string, number>();
   /** By consumer and issue. */
   readonly #wokenAt = new Map<string, number[]>();
+  /** A commit's number. A wake that was claimed by then may reach its receiver seconds later. */
+  #countsForgottenAt = 0;
   readonly #world: () => World;
 
   constructor(world: () => World) {
@@ -134,13 +136,15 @@ export class Testimony {
     taken.attempts.push(attempt);
     if (!taken.stopped)
       for (const record of records) this.#takenIn.set(`${consumer.name} ${idOf(record)}`, taken);
-    if (attempt === 1 && by.frozenUntil === 0) this.#countWake(consumer, records);
+    const isCounted = (this.#world().lanes.claimOf(id, 1)?.commit ?? 0) > this.#countsForgottenAt;
+    if (attempt === 1 && by.frozenUntil === 0 && isCounted) this.#countWake(consumer, records);
     return taken;
   }
 
   /** After a release, a purge or a jump of the clock. */
   forgetWakeCounts(): void {
     this.#wokenAt.clear();
+    this.#countsForgottenAt = this.#world().ledger.commits;
   }
 
   shown(
