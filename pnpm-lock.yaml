@@ -135,6 +135,8 @@ importers:
 
   packages/cli: {}
 
+  packages/command: {}
+
   packages/config: {}
 
   packages/core: {}

@@ -65,6 +65,7 @@ export {
   quotaShareSchema,
 } from "./options/source-options.js";
 export * as option from "./options/values.js";
+export { type Receipt, type Receiver, replyIn } from "./receiver.js";
 export {
   ACTOR_KINDS,
   type Actor,

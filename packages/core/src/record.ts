@@ -56,6 +56,8 @@ interface DraftFields {
   uncondensed?: string;
   /** On a comment that says nothing but "stop". */
   asksToStop?: true;
+  /** Its author is a guest whom the source's `allowActors` does not name. */
+  fromGuest?: true;
   /** On an assignment that no longer held when it was fetched. */
   obsolete?: "closed" | "unassigned";
 }

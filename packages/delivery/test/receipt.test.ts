@@ -1,7 +1,7 @@
-import { WAKE_STATES } from "@linear-inbox/core";
+import { type Receipt, WAKE_STATES } from "@linear-inbox/core";
 import { expect, test } from "vitest";
 import { Holders } from "../src/holders.js";
-import { afterAnswer, asOf, entryOf, type Receipt } from "../src/wakes/receipt.js";
+import { afterAnswer, asOf, entryOf } from "../src/wakes/receipt.js";
 import type { Wake } from "../src/wakes/wake.js";
 
 const afterReceipt = (wake, receipt, attempt, now) =>

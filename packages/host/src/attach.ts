@@ -1,8 +1,14 @@
 import { type WakeOptions, wakeRules } from "@linear-inbox/config";
-import { InboxError, linkAbort, parseDuration, settleAdvice, type WakePayload } from "@linear-inbox/core";
+import {
+  InboxError,
+  linkAbort,
+  parseDuration,
+  replyIn,
+  settleAdvice,
+  type WakePayload,
+} from "@linear-inbox/core";
 import {
   functionReceiver,
-  replyIn,
   sessionReceiver,
   subscribeAttached,
   type Target,

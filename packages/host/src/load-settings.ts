@@ -1,6 +1,6 @@
+import { describeExit, runCommand } from "@linear-inbox/command";
 import { type InboxOptions, type RunCondenser, resolveSettings, type Settings } from "@linear-inbox/config";
 import { DAY } from "@linear-inbox/core";
-import { describeExit, runCommand } from "@linear-inbox/delivery";
 
 /** The runner ends a condenser at its own timeout. This only binds one whose process is frozen. */
 const LONGEST_CONDENSE_MS = DAY;

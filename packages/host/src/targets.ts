@@ -1,11 +1,7 @@
+import { commandReceiver } from "@linear-inbox/command";
 import { commandEnv, type Settings, type WakeSettings } from "@linear-inbox/config";
-import {
-  commandReceiver,
-  functionReceiver,
-  httpReceiver,
-  type Receiver,
-  type Target,
-} from "@linear-inbox/delivery";
+import type { Receiver } from "@linear-inbox/core";
+import { functionReceiver, httpReceiver, type Target } from "@linear-inbox/delivery";
 import { briefOf } from "./brief.js";
 import type { Host } from "./host.js";
 

@@ -46,6 +46,7 @@ const draftSchema = z.object({
     .optional(),
   uncondensed: text.optional(),
   asksToStop: z.literal(true).optional(),
+  fromGuest: z.literal(true).optional(),
   obsolete: z.enum(["closed", "unassigned"]).optional(),
   data: z.custom<never>().optional(),
 });

@@ -1,7 +1,14 @@
-import { type Clock, formatDuration, messageOf, type WakeRules, type WakeStop } from "@linear-inbox/core";
-import type { Receiver } from "../receivers/receiver.js";
+import {
+  type Clock,
+  formatDuration,
+  messageOf,
+  type Receipt,
+  type Receiver,
+  type WakeRules,
+  type WakeStop,
+} from "@linear-inbox/core";
 import { QUICK_MS } from "../wakes/pause.js";
-import type { Answer, Receipt } from "../wakes/receipt.js";
+import type { Answer } from "../wakes/receipt.js";
 
 export type Outcome = Omit<Answer, "id" | "attempt" | "holder">;
 

@@ -1,6 +1,11 @@
-import { InboxError, type InboxRecord, type WakeEntry, type WakeRules } from "@linear-inbox/core";
+import {
+  InboxError,
+  type InboxRecord,
+  type Receiver,
+  type WakeEntry,
+  type WakeRules,
+} from "@linear-inbox/core";
 import type { Brief } from "../prompt.js";
-import type { Receiver } from "../receivers/receiver.js";
 import type { Claimant } from "../wakes/next-wake.js";
 
 /** A consumer, with the receiver that this process has for it. */

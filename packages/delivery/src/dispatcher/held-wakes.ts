@@ -1,7 +1,7 @@
-import { messageOf, type Runtime } from "@linear-inbox/core";
-import { plain } from "../receivers/plain-text.js";
+import { plain } from "@linear-inbox/command";
+import { messageOf, type Receipt, type Runtime } from "@linear-inbox/core";
 import type { Offer } from "../wakes/claim.js";
-import { type Answer, entryOf, type Receipt } from "../wakes/receipt.js";
+import { type Answer, entryOf } from "../wakes/receipt.js";
 import type { Wake } from "../wakes/wake.js";
 import { Call, type Outcome } from "./call.js";
 import type { Client, Request } from "./client.js";

@@ -1,10 +1,16 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { InboxError, messageOf, toFault, type WakePayload, type WakeStop } from "@linear-inbox/core";
+import {
+  InboxError,
+  messageOf,
+  type Receipt,
+  type Receiver,
+  toFault,
+  type WakePayload,
+  type WakeStop,
+} from "@linear-inbox/core";
 import { type Brief, promptOf } from "../prompt.js";
-import type { Receiver } from "../receivers/receiver.js";
 import type { Offer } from "../wakes/claim.js";
-import type { Receipt } from "../wakes/receipt.js";
 import type { Wake } from "../wakes/wake.js";
 import type { Request } from "./client.js";
 

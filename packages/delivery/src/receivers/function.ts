@@ -1,5 +1,4 @@
-import type { StopHandler, WakeHandler } from "@linear-inbox/core";
-import { type Receiver, replyIn } from "./receiver.js";
+import { type Receiver, replyIn, type StopHandler, type WakeHandler } from "@linear-inbox/core";
 
 export function functionReceiver(handler: WakeHandler, onStop?: StopHandler): Receiver {
   return {

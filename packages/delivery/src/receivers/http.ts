@@ -1,10 +1,16 @@
 import type { IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
-import { type Clock, type HttpTarget, SECOND, withDeadline } from "@linear-inbox/core";
+import {
+  type Clock,
+  type HttpTarget,
+  type Receipt,
+  type Receiver,
+  replyIn,
+  SECOND,
+  withDeadline,
+} from "@linear-inbox/core";
 import { ProxyError, tunnelFor } from "@linear-inbox/network";
 import { Webhook } from "standardwebhooks";
-import type { Receipt } from "../wakes/receipt.js";
-import { type Receiver, replyIn } from "./receiver.js";
 
 const CONNECT_MS = 10 * SECOND;
 const TELL_MS = 30 * SECOND;

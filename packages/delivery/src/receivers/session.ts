@@ -1,5 +1,4 @@
-import { linkAbort, type StopHandler, type WakePayload } from "@linear-inbox/core";
-import type { Receiver } from "./receiver.js";
+import { linkAbort, type Receiver, type StopHandler, type WakePayload } from "@linear-inbox/core";
 
 /** For a receiver that comes for its wake. It is at work until the wake is settled or the session ends. */
 export function sessionReceiver(

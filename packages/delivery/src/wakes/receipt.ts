@@ -1,4 +1,4 @@
-import { isOpenState, isoTime, type WakeEntry } from "@linear-inbox/core";
+import { isOpenState, isoTime, type Receipt, type WakeEntry } from "@linear-inbox/core";
 import type { Holders } from "../holders.js";
 import { TELL_AGAIN_MS } from "../stops/tell.js";
 import type { Wake } from "./wake.js";
@@ -9,17 +9,6 @@ import type { Wake } from "./wake.js";
 //     delivered ─► consumed | uncertain
 //     uncertain ─► consumed | offered
 //     offered, delivered, uncertain ─► stopped
-
-/** What a receiver made of a wake. */
-export type Receipt = (
-  | { state: "consumed" | "delivered" }
-  | { state: "unavailable" | "uncertain"; error: string }
-) & {
-  /** The end of what a command printed, without secrets. */
-  output?: { stdout: string; stderr: string } | undefined;
-  /** What a `consumed` receiver gave to be posted. */
-  reply?: string | undefined;
-};
 
 /** A receipt, and whose it is. */
 export interface Answer {

@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
-import type { Logger, WakePayload } from "@linear-inbox/core";
+import type { Logger, Receiver, WakePayload } from "@linear-inbox/core";
 import { plain } from "./plain-text.js";
-import type { Receiver } from "./receiver.js";
 import { describeExit, type Exit, NotStarted, runCommand } from "./run-command.js";
 
 interface CommandReceiver {

@@ -1,5 +1,21 @@
-import type { WakePayload, WakeStop } from "@linear-inbox/core";
-import type { Receipt } from "../wakes/receipt.js";
+import type { WakePayload, WakeStop } from "./consumer-rules.js";
+
+/** What a receiver made of a wake. */
+export type Receipt = (
+  | { state: "consumed" | "delivered" }
+  | { state: "uncertain"; error: string }
+  | {
+      state: "unavailable";
+      error: string;
+      /** Set if the receiver knows that it can take no wake for this long. */
+      retryAfterMs?: number | undefined;
+    }
+) & {
+  /** The end of what a command printed, without secrets. */
+  output?: { stdout: string; stderr: string } | undefined;
+  /** What a `consumed` receiver gave to be posted. */
+  reply?: string | undefined;
+};
 
 interface CallOptions {
   signal: AbortSignal;

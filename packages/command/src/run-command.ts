@@ -7,6 +7,8 @@ export interface Command extends Omit<GroupOptions, "limitMs"> {
   timeoutMs: number;
   /** Ends the command and everything that it started. */
   signal: AbortSignal;
+  /** Gets all of standard output as it comes. */
+  onStdout?: ((text: string) => void) | undefined;
 }
 
 export interface Exit {
@@ -32,7 +34,7 @@ const KILL_AFTER_MS = 2000;
 const DRAIN_MS = 200;
 
 /** Runs a command in a process group of its own, with `input` on standard input. No shell reads `argv`. */
-export function runCommand({ argv, cwd, env, input, timeoutMs, signal }: Command): Promise<Exit> {
+export function runCommand({ argv, cwd, env, input, timeoutMs, signal, onStdout }: Command): Promise<Exit> {
   return new Promise((resolve, reject) => {
     const [program] = argv;
     const notStarted = (error: unknown): void =>
@@ -56,6 +58,7 @@ export function runCommand({ argv, cwd, env, input, timeoutMs, signal }: Command
         output[name] = all.slice(-MAX_OUTPUT_LENGTH);
       });
     }
+    if (onStdout) child.stdout.on("data", onStdout);
     // A command need not read its input.
     child.stdin.on("error", () => {}).end(input);
 
