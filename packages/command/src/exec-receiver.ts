@@ -1,7 +1,9 @@
 import { resolve } from "node:path";
-import type { Logger, Receiver, WakePayload } from "@linear-inbox/core";
+import type { Logger, Receiver } from "@linear-inbox/core";
+import { keptOutput } from "./kept-output.js";
 import { plain } from "./plain-text.js";
 import { describeExit, type Exit, NotStarted, runCommand } from "./run-command.js";
+import { wakeVariables } from "./wake-variables.js";
 
 interface CommandReceiver {
   argv: readonly string[];
@@ -14,30 +16,12 @@ interface CommandReceiver {
 
 /** EX_TEMPFAIL in sysexits.h. */
 const TRY_LATER = 75;
-/** Of each stream, for `wakes show`. */
-const KEPT_LENGTH = 4000;
-
-function variablesOf({ id, consumer, attempt, lane, records }: WakePayload): NodeJS.ProcessEnv {
-  return {
-    LINEAR_INBOX_WAKE_ID: id,
-    LINEAR_INBOX_CONSUMER: consumer,
-    LINEAR_INBOX_ATTEMPT: String(attempt),
-    LINEAR_INBOX_ISSUE: lane.issue,
-    LINEAR_INBOX_SEQ: String(records.at(-1)?.seq),
-    LINEAR_INBOX_SESSION: lane.session,
-    LINEAR_INBOX_TURN: String(lane.turn),
-  };
-}
 
 /** A cut answer loses its last word too, which may be the start of a secret. */
 function answerIn({ stdoutStart, overflowed }: Pick<Exit, "stdoutStart" | "overflowed">): string {
   if (!overflowed) return plain(stdoutStart);
   const end = Math.max(stdoutStart.lastIndexOf(" "), stdoutStart.lastIndexOf("\n"), 0);
   return `${plain(stdoutStart.slice(0, end)).trimEnd()}\n\n[The output was too long, and is cut here.]`;
-}
-
-function endOf(text: string): string {
-  return text.length > KEPT_LENGTH ? `…${text.slice(-KEPT_LENGTH).toWellFormed()}` : text;
 }
 
 export function commandReceiver({
@@ -55,7 +39,7 @@ export function commandReceiver({
         // A program such as ./work.sh is not in the lane's folder.
         argv: [dir !== undefined && program.includes("/") ? resolve(cwd ?? ".", program) : program, ...args],
         cwd: dir ?? cwd,
-        env: { ...env(), ...variablesOf(payload) },
+        env: { ...env(), ...wakeVariables(payload) },
         input: input === "prompt" ? payload.prompt : `${JSON.stringify(payload)}\n`,
         timeoutMs: leftMs,
         signal,
@@ -63,7 +47,7 @@ export function commandReceiver({
       // Before they are cut, as the end of a secret would not be known for one.
       const [stdout, stderr] = [redact(plain(exit.stdout)), redact(plain(exit.stderr))];
       for (const said of [stdout, stderr]) if (said) log(`${payload.consumer} said: ${said.trimEnd()}`);
-      const output = stdout || stderr ? { stdout: endOf(stdout), stderr: endOf(stderr) } : undefined;
+      const output = keptOutput(exit, redact);
       if (exit.code === 0)
         return { state: "consumed", output, reply: postsReply ? answerIn(exit) : undefined };
       // Some agents report their failure on standard output.
