@@ -16,7 +16,7 @@ export { purge } from "./log/remove.js";
 export { retire, retirementOf } from "./log/retired.js";
 export { RECORD_COLUMNS, toRecord } from "./log/row.js";
 export { openStore } from "./open.js";
-export { commentKey, type NewWrite, queueReadMarks, queueWrites } from "./outbox.js";
+export { commentKey, type NewWrite, queueReadMarks, queueWrites, requeueRefused } from "./outbox.js";
 export { type Param, prepared } from "./prepared.js";
 export type { ProcessLocks } from "./process-locks.js";
 export { applyRetention, GUARD_MS } from "./retention.js";

@@ -67,3 +67,20 @@ export function queueReadMarks(
   );
   return queue(tx, insertAgain, writes);
 }
+
+/** Makes refused answers and failure notes due again, and returns the ids of their wakes. Each keeps its error until it is sent. */
+export async function requeueRefused(
+  tx: Tx,
+  { wake, consumer }: { wake?: string | undefined; consumer?: string | undefined },
+): Promise<string[]> {
+  let update = tx.db
+    .updateTable("outbox")
+    .set({ state: "due", done_at: null, retry_at: null, tries: 0 })
+    .where("state", "=", "refused")
+    .where("kind", "in", ["reply", "failure"]);
+  if (wake !== undefined) update = update.where("wake", "=", wake);
+  if (consumer !== undefined) update = update.where("consumer", "=", consumer);
+  const rows = await update.returning("wake").execute();
+  if (rows.length > 0) tx.changed = true;
+  return [...new Set(rows.flatMap((row) => row.wake ?? []))];
+}
