@@ -58,6 +58,10 @@ interface DraftFields {
   asksToStop?: true;
   /** Its author is a guest whom the source's `allowActors` does not name. */
   fromGuest?: true;
+  /** On a comment: the id of its thread's root, which is its own id if it is top-level. */
+  thread?: string;
+  /** On a comment that, by its notification alone, is meant for someone else. */
+  aside?: true;
   /** On an assignment that no longer held when it was fetched. */
   obsolete?: "closed" | "unassigned";
 }

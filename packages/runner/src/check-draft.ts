@@ -47,6 +47,8 @@ const draftSchema = z.object({
   uncondensed: text.optional(),
   asksToStop: z.literal(true).optional(),
   fromGuest: z.literal(true).optional(),
+  thread: key.optional(),
+  aside: z.literal(true).optional(),
   obsolete: z.enum(["closed", "unassigned"]).optional(),
   data: z.custom<never>().optional(),
 });

@@ -7,6 +7,10 @@ export interface User {
   displayName: string;
   email: string;
   app: boolean;
+  /** Limited to some teams. */
+  guest: boolean;
+  /** On an app: its webhook takes agent session events. */
+  supportsAgentSessions: boolean;
 }
 
 /** An integration that acts without a user. */

@@ -5,7 +5,7 @@ import type { IssueInput, NewIssueInput } from "./issue-writes.js";
 import { labelWithId } from "./labels.js";
 import { lookUps } from "./look-ups.js";
 import type { Moment, PageArguments, Pager } from "./pager.js";
-import { findIssue, type Workspace } from "./workspace.js";
+import { findIssue, WORKSPACE_URL, type Workspace } from "./workspace.js";
 import type { CommentInput, ReactionInput, Writes } from "./writes.js";
 
 /** One authenticated query. With `partial`, each row's `actor` and `comment` fail. */
@@ -13,6 +13,8 @@ interface Visit extends Moment {
   user: User;
   partial: boolean;
 }
+
+const CUSTOMER = { id: "a-customer", name: "A customer", url: `${WORKSPACE_URL}/customer/a-customer` };
 
 type ById = { id: string };
 type Input<T> = { input: T };
@@ -51,6 +53,8 @@ export function rootOf(workspace: Workspace, pager: Pager, writes: Writes, visit
     },
     comments: listComments(() => true),
     documents: (args: PageArguments) => pager.page(workspace.documents, args, visit),
+    initiatives: firstPage(() => [...workspace.initiatives.values()]),
+    customers: firstPage(() => [CUSTOMER]),
     commentCreate: ({ input }: Input<CommentInput>) =>
       done({ comment: commentNode(workspace, writes.createComment(user, input)) }),
     commentUpdate: ({ id, input }: ById & Input<{ body?: string | null }>) =>
@@ -143,7 +147,7 @@ function subjectFields({ subject, broken, comment }: Notification): object {
         pullRequest: join("PullRequest", { title: "A pull request", url: subject.url }),
       };
     default: {
-      const customer = { name: "A customer", url: subject.url };
+      const customer = CUSTOMER;
       return {
         __typename: `${subject.kind.replace(/^./, (first) => first.toUpperCase())}Notification`,
         customer,

@@ -49,6 +49,8 @@ export const schema: GraphQLSchema = buildSchema(`
     notifications(filter: NotificationFilter, last: Int, before: String, ${pageArguments}): NotificationConnection!
     comments(filter: CommentFilter, ${pageArguments}): CommentConnection!
     documents(filter: DocumentFilter, ${pageArguments}): DocumentConnection!
+    initiatives(first: Int): InitiativeConnection!
+    customers(first: Int): CustomerConnection!
   }
 
   type Subscription { notificationCreated: Notification! }
@@ -129,6 +131,8 @@ export const schema: GraphQLSchema = buildSchema(`
   type NotificationConnection { nodes: [Notification!]! pageInfo: PageInfo! }
   type CommentConnection { nodes: [Comment!]! pageInfo: PageInfo! }
   type DocumentConnection { nodes: [Document!]! pageInfo: PageInfo! }
+  type InitiativeConnection { nodes: [Initiative!]! pageInfo: PageInfo! }
+  type CustomerConnection { nodes: [Customer!]! pageInfo: PageInfo! }
   type IssueConnection { nodes: [Issue!]! pageInfo: PageInfo! }
   type IssueLabelConnection { nodes: [IssueLabel!]! pageInfo: PageInfo! }
   type IssueRelationConnection { nodes: [IssueRelation!]! pageInfo: PageInfo! }
@@ -185,14 +189,17 @@ export const schema: GraphQLSchema = buildSchema(`
     ${notificationFields} workflowDefinition: WorkflowDefinition!
   }
   type PullRequest { title: String! url: String! }
-  type Customer { name: String! url: String! }
+  type Customer { id: ID! name: String! url: String! }
   type CustomerNeed { url: String customer: Customer }
   type OauthClientApproval { requestReason: String }
   type ProductAnnouncement { title: String! }
   type UsageAlert { type: String! }
   type WorkflowDefinition { name: String! }
 
-  type User { id: ID! name: String! displayName: String! email: String! app: Boolean! url: String! isMe: Boolean! active: Boolean! }
+  type User {
+    id: ID! name: String! displayName: String! email: String! url: String!
+    app: Boolean! guest: Boolean! supportsAgentSessions: Boolean! isMe: Boolean! active: Boolean!
+  }
   type ActorBot { id: ID name: String type: String! }
   type ExternalUser { id: ID! name: String! displayName: String! email: String }
   type Team { id: ID! key: String! name: String! states(filter: WorkflowStateFilter, ${pageArguments}): WorkflowStateConnection! }

@@ -43,7 +43,6 @@ export function addressOf(subject: Subject): [field: string, id: string] | undef
 /** Makes the subjects of events, inventing what the caller left out. */
 export class Subjects {
   readonly #workspace: Workspace;
-  readonly #initiatives = new Map<string, Initiative>();
   readonly #documents = new Map<string, Document>();
   readonly #byAddress = new Map<string, Subject>();
   #defaultIssue: Issue | undefined;
@@ -165,7 +164,7 @@ export class Subjects {
   }
 
   #initiative(name: string): Initiative {
-    const known = this.#initiatives.get(name);
+    const known = this.#workspace.initiatives.get(name);
     if (known) return known;
     const id = this.#workspace.newId();
     const initiative = {
@@ -174,7 +173,7 @@ export class Subjects {
       url: `${WORKSPACE_URL}/initiative/${id}`,
       description: null,
     };
-    this.#initiatives.set(name, initiative);
+    this.#workspace.initiatives.set(name, initiative);
     return initiative;
   }
 

@@ -3,6 +3,7 @@ import type {
   Comment,
   Document,
   ExternalUser,
+  Initiative,
   Issue,
   Notification,
   Project,
@@ -63,6 +64,8 @@ export interface Workspace {
   readonly users: Map<string, User>;
   readonly externalUsers: Map<string, ExternalUser>;
   readonly issues: Map<string, Issue>;
+  /** By name. */
+  readonly initiatives: Map<string, Initiative>;
   /** Who is subscribed to everything that is written through the API. */
   readonly subscribers: Set<User>;
   readonly notifications: Table<Notification>;
@@ -92,10 +95,19 @@ export function createWorkspace(now: () => number, random: Random): Workspace {
   }
 
   const directory: Directory = {
-    addUser({ name = `User ${++userCount}`, displayName, email, app = false } = {}) {
+    addUser({ name = `User ${++userCount}`, displayName, email, ...flags } = {}) {
       const handle = displayName ?? name.toLowerCase().replaceAll(/\s+/g, ".");
       const address = email ?? `${handle}@example.com`;
-      const user = { id: random.uuid(), name, displayName: handle, email: address, app };
+      const { app = false, guest = false, supportsAgentSessions = false } = flags;
+      const user = {
+        id: random.uuid(),
+        name,
+        displayName: handle,
+        email: address,
+        app,
+        guest,
+        supportsAgentSessions,
+      };
       users.set(user.id, user);
       return user;
     },
@@ -164,6 +176,7 @@ export function createWorkspace(now: () => number, random: Random): Workspace {
     users,
     externalUsers: new Map(),
     issues,
+    initiatives: new Map(),
     subscribers: new Set(),
     notifications: new Table(),
     comments: new Table(),

@@ -24,6 +24,12 @@ export function authorFilter(
     author.id === viewer || passes({ allowActors, denyActors, includeBots: true }, author, {});
 }
 
+/** Whether `allowActors` names this actor. A bare `*` lets everyone in, and names no one. */
+export function isNamed({ allowActors = [] }: FilterRules, actor: Actor): boolean {
+  const names = allowActors.filter((entry) => !/^\s*\*+\s*$/.test(entry));
+  return names.length > 0 && passes({ allowActors: names, includeBots: true }, actor, {});
+}
+
 export function allowsTeam({ allowTeams, denyTeams }: FilterRules, team: Scope["team"]): boolean {
   return passes({ allowTeams, denyTeams }, ANYONE, { team });
 }

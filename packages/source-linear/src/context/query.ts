@@ -1,7 +1,12 @@
 import * as z from "zod";
 import { teamSchema } from "../filters.js";
-import { COMMENT_ACTORS, rowSchema, TEAM_FIELDS } from "../mapping/index.js";
-import { viewerSchema } from "../polling/queries.js";
+import {
+  COMMENT_ACTORS,
+  namedViewerSchema,
+  rowSchema,
+  TEAM_FIELDS,
+  VIEWER_FIELDS,
+} from "../mapping/index.js";
 
 /** For each of labels, sub-issues, relations, attachments and comments. */
 export const MAX_LIST_LENGTH = 50;
@@ -12,7 +17,7 @@ const page = (fields: string): string => `{ nodes { ${fields} } pageInfo { hasNe
 
 // Linear lists by `createdAt` newest first, so `first` gives the newest comments.
 export const CONTEXT = `query IssueContext($id: String!, $first: Int!, $comments: Int!) {
-  viewer { id }
+  viewer { ${VIEWER_FIELDS} }
   issue(id: $id) {
     ${LINK} description priority priorityLabel branchName
     project { id name } assignee { id name } delegate { id name }
@@ -40,7 +45,8 @@ const comment = rowSchema
   .extend({ url: text, body: text });
 const pageInfo = z.object({ hasNextPage: z.boolean() });
 
-export const contextSchema = viewerSchema.extend({
+export const contextSchema = z.object({
+  viewer: namedViewerSchema,
   issue: link.extend({
     description: text.nullish(),
     priority: z.number(),

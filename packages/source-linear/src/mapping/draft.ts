@@ -2,10 +2,11 @@ import type { Actor, EventDraft, Scope, Stop } from "@linear-inbox/core";
 import { contentOf } from "./content.js";
 import type { LinearData } from "./data.js";
 import type { Lookups } from "./look-up.js";
+import { opensWithMentionOfOther, type Viewer } from "./mentions.js";
 import type { Row } from "./row.js";
 import { actorOf, dataOf } from "./row-data.js";
 import { saysStop } from "./says-stop.js";
-import { isClosed, predatesClosing } from "./stops.js";
+import { belongsTo, isClosed, predatesClosing } from "./stops.js";
 import { type Subject, subjectOf } from "./subject.js";
 import { oneLine } from "./text.js";
 import { eventOfType, stopKindOfType } from "./types.js";
@@ -17,6 +18,7 @@ const COMMENT_EVENTS: readonly Event[] = ["commented", "replied", "mentioned"];
 const PRIORITIES = [1, 2, 3, 4];
 
 interface DraftOptions {
+  viewer: Viewer;
   /** The row was fetched without its long texts. */
   textsOmitted?: boolean;
   stopEvents?: readonly Stop["kind"][];
@@ -65,10 +67,26 @@ function scopeOf({ team, project, issue, document, initiative }: LinearData): Sc
   };
 }
 
+function commentFacts(
+  event: Event,
+  { comment, issue }: LinearData,
+  viewer: Viewer,
+): Pick<EventDraft, "thread" | "aside" | "asksToStop"> {
+  if (!comment || !COMMENT_EVENTS.includes(event)) return {};
+  const { id, parentId, body = "" } = comment;
+  const isOnOtherWork = !parentId && issue !== undefined && (isClosed(issue) || !belongsTo(viewer.id, issue));
+  const isAside = event !== "mentioned" && (isOnOtherWork || opensWithMentionOfOther(body, viewer));
+  return {
+    thread: parentId ?? id,
+    ...(isAside && { aside: true }),
+    ...(saysStop(body) && { asksToStop: true }),
+  };
+}
+
 export function toDraft(
   row: Row,
   lookups: Lookups,
-  { textsOmitted = false, stopEvents = [] }: DraftOptions = {},
+  { viewer, textsOmitted = false, stopEvents = [] }: DraftOptions,
 ): EventDraft<LinearData> {
   const data = dataOf(row, lookups, textsOmitted);
   const actor = actorOf(row);
@@ -83,7 +101,8 @@ export function toDraft(
     createdAt: row.createdAt,
     actor,
     scope: scopeOf(data),
-    ...(COMMENT_EVENTS.includes(event) && saysStop(data.comment?.body ?? "") && { asksToStop: true }),
+    ...commentFacts(event, data, viewer),
+    ...(row.actor?.guest && { fromGuest: true }),
     data,
   };
 }

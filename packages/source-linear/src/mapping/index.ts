@@ -1,6 +1,7 @@
 export type { LinearComment, LinearData, LinearIssue } from "./data.js";
 export { toDraft } from "./draft.js";
 export { type Lookups, lookUp } from "./look-up.js";
+export { mentions, namedViewerSchema, VIEWER_FIELDS, type Viewer } from "./mentions.js";
 export { mergeRecords } from "./merge.js";
 export {
   BOT_FIELDS,

@@ -25,6 +25,7 @@ export function mergeRecords(stored: LinearDraft, incoming: LinearDraft): Merge<
   if (edited) return { action: "add", record: edited };
   const withAllIds = (record: LinearDraft): LinearDraft => ({
     ...record,
+    ...(stored.fromGuest && { fromGuest: true }),
     data: { ...record.data, notificationIds: [...known, ...added] },
   });
   if (incoming.event !== "mentioned" || stored.event === "mentioned") {
@@ -33,10 +34,10 @@ export function mergeRecords(stored: LinearDraft, incoming: LinearDraft): Merge<
   // If the comment was deleted between the polls, the stored record holds the only copy of its text.
   const textIsGone = incoming.data.comment?.body === undefined && stored.data.comment?.body !== undefined;
   if (!textIsGone) return { action: "replace", record: withAllIds(incoming) };
-  const { content, uncondensed, url, asksToStop } = stored;
+  const { content, uncondensed, url, asksToStop, thread = incoming.thread } = stored;
   const data = { ...stored.data, type: incoming.data.type };
   return {
     action: "replace",
-    record: withAllIds({ ...incoming, content, uncondensed, url, asksToStop, data }),
+    record: withAllIds({ ...incoming, content, uncondensed, url, asksToStop, thread, data }),
   };
 }

@@ -5,7 +5,7 @@ const TEXT = "@include(if: $texts)";
 export const COMMENT_FIELDS = `id url body ${TEXT}`;
 export const COMMENT_AUTHOR = "user { id name }";
 const THREAD = `${COMMENT_IDS} comment { ${COMMENT_FIELDS} } parentComment { ${COMMENT_FIELDS} ${COMMENT_AUTHOR} }`;
-export const USER_FIELDS = "id name displayName email app";
+export const USER_FIELDS = "id name displayName email app guest";
 export const BOT_FIELDS = "id name type";
 export const EXTERNAL_USER_FIELDS = "id name displayName email";
 /** A comment's author, under the names that a notification gives its actor. */
@@ -59,9 +59,10 @@ export const rowFragments = ({
 // Which fields a row has depends on its concrete type, and Linear adds types: only identities are required.
 const id = z.string();
 const text = z.string().nullish();
+const flag = z.boolean().nullish();
 const person = z.object({ id, name: text }).nullish();
 const account = z
-  .object({ id, name: text, displayName: text, email: text, app: z.boolean().nullish() })
+  .object({ id, name: text, displayName: text, email: text, app: flag, guest: flag })
   .nullish();
 const project = z.object({ id, name: text, url: text, description: text }).nullish();
 const update = z.object({ url: text, body: text }).nullish();

@@ -20,7 +20,7 @@ export function predatesClosing({ createdAt, issue }: Row): boolean {
   return closings.some((time) => Date.parse(createdAt) < time - CLOSING_SLACK_MS);
 }
 
-function belongsTo(viewer: string, { assignee, delegate }: LinearIssue): boolean {
+export function belongsTo(viewer: string, { assignee, delegate }: LinearIssue): boolean {
   return assignee?.id === viewer || delegate?.id === viewer;
 }
 

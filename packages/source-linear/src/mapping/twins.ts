@@ -23,6 +23,8 @@ export function joinTwins(
     isDelegation(stored) !== isDelegation(incoming) &&
     // One that was void when it was stored must not swallow one that holds.
     (!stored.obsolete || incoming.obsolete !== undefined) &&
+    // A guest's starts nothing, so it must not swallow a member's either.
+    stored.fromGuest === incoming.fromGuest &&
     data.issue !== undefined &&
     data.issue.id === incoming.data.issue?.id &&
     Math.abs(Date.parse(stored.createdAt) - Date.parse(incoming.createdAt)) <= overlapMs;

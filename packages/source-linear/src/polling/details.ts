@@ -11,7 +11,14 @@ import {
 } from "../mapping/index.js";
 import type { Entry } from "./cursor.js";
 import { FULL_PAGE, grown, halved } from "./page-size.js";
-import { endlessListing, MAX_EMPTY_PAGES, pageSchema, readAnswer, rowsQuery } from "./queries.js";
+import {
+  endlessListing,
+  MAX_EMPTY_PAGES,
+  pageSchema,
+  readAnswer,
+  rowsQuery,
+  type Served,
+} from "./queries.js";
 
 export interface RowFailure {
   why: string;
@@ -51,9 +58,9 @@ export class Details {
     this.#stopEvents = stopEvents;
   }
 
-  /** An outcome for each entry, in their order, a request's worth at a time. `nodes` spares the request. */
-  async *of(entries: readonly Entry[], nodes?: readonly unknown[]): AsyncGenerator<Outcome[]> {
-    const atHand = nodes && (await this.#attempt(this.#read(entries, nodes, true)));
+  /** An outcome for each entry, in their order, a request's worth at a time. `served` spares the request. */
+  async *of(entries: readonly Entry[], served?: Served): AsyncGenerator<Outcome[]> {
+    const atHand = served && (await this.#attempt(this.#read(entries, served, true)));
     if (Array.isArray(atHand)) {
       yield atHand;
       return;
@@ -109,17 +116,18 @@ export class Details {
     return this.#read(group, await this.#fetch(ids, texts), texts);
   }
 
-  async #fetch(ids: readonly string[], texts: boolean): Promise<unknown[]> {
+  async #fetch(ids: readonly string[], texts: boolean): Promise<Served> {
     const wanted = new Set(ids);
     const found: unknown[] = [];
     let after: string | null | undefined;
     for (let emptyPages = 0; emptyPages <= MAX_EMPTY_PAGES; ) {
       const variables = { filter: { id: { in: [...wanted] } }, first: wanted.size, after, texts };
       const answer = await this.#client.request(this.#query, variables);
-      const { nodes, pageInfo } = readAnswer(pageSchema, answer).notifications;
+      const { viewer, notifications } = readAnswer(pageSchema, answer);
+      const { nodes, pageInfo } = notifications;
       const fresh = nodes.filter((node) => wanted.delete(idOf(node)));
       found.push(...fresh);
-      if (!pageInfo.hasNextPage || wanted.size === 0) return found;
+      if (!pageInfo.hasNextPage || wanted.size === 0) return { viewer, nodes: found };
       // After a short page the rest is asked for by id, which needs no page cursor.
       after = fresh.length === 0 ? pageInfo.endCursor : undefined;
       emptyPages = fresh.length === 0 ? emptyPages + 1 : 0;
@@ -127,9 +135,9 @@ export class Details {
     throw endlessListing();
   }
 
-  async #read(group: readonly Entry[], nodes: readonly unknown[], texts: boolean): Promise<Outcome[]> {
+  async #read(group: readonly Entry[], { viewer, nodes }: Served, texts: boolean): Promise<Outcome[]> {
     const parsed = new Map(nodes.map((node) => [idOf(node), rowSchema.safeParse(node).data]));
-    const options = { textsOmitted: !texts, stopEvents: this.#stopEvents, mayRead: this.#mayRead };
+    const options = { viewer, textsOmitted: !texts, stopEvents: this.#stopEvents, mayRead: this.#mayRead };
     const lookups = await lookUp(
       group.flatMap(({ id }) => parsed.get(id) ?? []),
       async (query, variables) => (await this.#client.request(query, variables)).data,

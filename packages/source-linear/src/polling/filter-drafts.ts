@@ -1,4 +1,12 @@
-import { applyRules, type Draft, type Drop, type EventDraft, filterDropOf } from "@linear-inbox/core";
+import {
+  applyRules,
+  type Draft,
+  type Drop,
+  type EventDraft,
+  type FilterRules,
+  filterDropOf,
+} from "@linear-inbox/core";
+import { isNamed } from "../filters.js";
 import { type LinearData, markObsolete, mergeRecords, stopKindOfType } from "../mapping/index.js";
 import type { Settings } from "../options.js";
 
@@ -8,6 +16,12 @@ type LinearDraft = EventDraft<LinearData>;
 function withoutTitle(drop: Drop): Drop {
   const url = drop.url?.replace(/(\/issue\/[^/#?]+)\/[^#?]*/, "$1");
   return url === undefined ? drop : { ...drop, url };
+}
+
+function admitNamedGuest(draft: LinearDraft, rules: FilterRules): LinearDraft {
+  if (!draft.fromGuest || !isNamed(rules, draft.actor)) return draft;
+  const { fromGuest: _, ...admitted } = draft;
+  return admitted;
 }
 
 /** Filters drafts, and makes one record of a mention and its comment. */
@@ -33,7 +47,7 @@ export function filterDrafts(
   }
   const { records, dropped } = applyRules(
     rules,
-    [...byKey.values()].map((draft) => markObsolete(draft, viewer)),
+    [...byKey.values()].map((draft) => markObsolete(admitNamedGuest(draft, rules), viewer)),
   );
   return { records, dropped: [...early, ...dropped].map(withoutTitle) };
 }

@@ -9,6 +9,7 @@ import {
   pageSchema,
   readAnswer,
   rowsQuery,
+  type Served,
   VIEWER,
   viewerSchema,
 } from "./queries.js";
@@ -21,7 +22,7 @@ export interface FirstLook {
   /** Linear's clock. Whatever was visible then is found by this poll. */
   now: number;
   /** Every new row, newest first, if the first page held them all. */
-  all?: { entries: Entry[]; nodes: unknown[] };
+  all?: Served & { entries: Entry[] };
 }
 
 export async function askWhoAndWhen(client: Client): Promise<FirstLook> {
@@ -44,7 +45,10 @@ export async function firstLook(
     const look = { viewer: viewer.id, now: linearTime(answer) };
     const listed = nodes.flatMap((node) => entrySchema.safeParse(node).data ?? []);
     if (pageInfo.hasNextPage || listed.length < nodes.length) return look;
-    return { ...look, all: { entries: listed.filter(({ id }) => !Object.hasOwn(cursor.at, id)), nodes } };
+    return {
+      ...look,
+      all: { entries: listed.filter(({ id }) => !Object.hasOwn(cursor.at, id)), viewer, nodes },
+    };
   } catch (error) {
     // One row can spoil the page. The listing of ids joins nothing, so it will still work.
     if (failedFor(error, "too-large", "not-found", "unresolved")) return askWhoAndWhen(client);

@@ -11,6 +11,7 @@ import { Details } from "./details.js";
 import { askWhoAndWhen, type FirstLook, firstLook } from "./first-look.js";
 import { hasAny, listAll, oldestFirst } from "./listing.js";
 import { auditWarning, baselineNotice, clockNotice, gapNotice } from "./notices.js";
+import type { Served } from "./queries.js";
 import { readAhead } from "./read-ahead.js";
 import { clockFellBehind, reportFrom } from "./report-start.js";
 import { createStopFinder, type StopFinder } from "./stop-finder.js";
@@ -97,7 +98,7 @@ async function* catchUp(
   }
 
   const entries = oldestFirst([...fresh, ...stored.stuck.toReversed()]);
-  const after = yield* fetchRows(run, cursor, entries, stored.stuck.length === 0 ? all?.nodes : undefined);
+  const after = yield* fetchRows(run, cursor, entries, stored.stuck.length === 0 ? all : undefined);
   const done = { records: [], cursor: writeCursor(after) };
   if (stored.audit && !after.audit) yield { ...done, forgetBefore: coveredFrom(after.audit) };
   if (sinceMs === undefined) yield* auditIfDue(run, after, from);
@@ -128,9 +129,9 @@ function fetchRows(
   { client, settings, finder, extras }: Run,
   cursor: Cursor,
   entries: readonly Entry[],
-  nodes?: readonly unknown[],
+  served?: Served,
 ): AsyncGenerator<Batch<LinearData>, Cursor> {
   const mayRead = authorFilter(settings.rules, cursor.viewer);
-  const outcomes = readAhead(new Details(client, settings.stopEvents, extras, mayRead).of(entries, nodes));
+  const outcomes = readAhead(new Details(client, settings.stopEvents, extras, mayRead).of(entries, served));
   return toBatches(settings, finder, { cursor, now: cursor.listedAt, total: entries.length, outcomes });
 }

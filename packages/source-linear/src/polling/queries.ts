@@ -1,7 +1,13 @@
 import { InboxError } from "@linear-inbox/core";
 import * as z from "zod";
 import type { Answer } from "../client/index.js";
-import { type RowExtras, rowFragments } from "../mapping/index.js";
+import {
+  namedViewerSchema,
+  type RowExtras,
+  rowFragments,
+  VIEWER_FIELDS,
+  type Viewer,
+} from "../mapping/index.js";
 import { type Entry, linearTimeSchema } from "./cursor.js";
 
 export const MAX_PAGE_SIZE = 250;
@@ -12,8 +18,8 @@ const MAX_EXCLUDED_IDS = 2500;
 
 const VARIABLES = "$filter: NotificationFilter!, $first: Int!, $after: String";
 
-function page(selection: string): string {
-  return `viewer { id }
+function page(selection: string, viewer = "id"): string {
+  return `viewer { ${viewer} }
   notifications(filter: $filter, first: $first, after: $after, includeArchived: true, orderBy: createdAt) {
     nodes { ${selection} }
     pageInfo { hasNextPage endCursor }
@@ -24,7 +30,7 @@ export const VIEWER = "query Viewer { viewer { id } }";
 export const IDS = `query NotificationIds(${VARIABLES}) { ${page("id createdAt type")} }`;
 
 export function rowsQuery(extras: RowExtras): string {
-  return `query Notifications(${VARIABLES}, $texts: Boolean!) { ${page("...Row")} }\n${rowFragments(extras)}`;
+  return `query Notifications(${VARIABLES}, $texts: Boolean!) { ${page("...Row", VIEWER_FIELDS)} }\n${rowFragments(extras)}`;
 }
 
 export const viewerSchema = z.object({ viewer: z.object({ id: z.string().min(1) }) });
@@ -33,12 +39,19 @@ export const listedSchema = entrySchema.extend({ type: z.string() });
 export type Listed = z.infer<typeof listedSchema>;
 
 /** Nodes are read apart, so that one bad row does not spoil its page. */
-export const pageSchema = viewerSchema.extend({
+export const pageSchema = z.object({
+  viewer: namedViewerSchema,
   notifications: z.object({
     nodes: z.array(z.unknown()),
     pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullish() }),
   }),
 });
+
+/** Rows as Linear served them, and whose they are. */
+export interface Served {
+  viewer: Viewer;
+  nodes: readonly unknown[];
+}
 
 export function readAnswer<T>(schema: z.ZodType<T>, { data }: Pick<Answer, "data">): T {
   const parsed = schema.safeParse(data);

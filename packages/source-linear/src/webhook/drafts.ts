@@ -32,7 +32,8 @@ async function delegator(signed: SignedActor, entities: Entities): Promise<Actor
   if (!signed) return {};
   const { id, type, name, email, url, service } = signed;
   if (type === "user" || url) {
-    return { actor: (await entities.account(id, { isExternal: false })) ?? { id, name, email } };
+    // The payload does not say who is a guest, so a user whom Linear will not show counts as one.
+    return { actor: (await entities.account(id, { isExternal: false })) ?? { id, name, email, guest: true } };
   }
   if (email != null) return { externalUserActor: { id, name, email } };
   return { botActor: { id, name, type: service ?? type } };
@@ -80,7 +81,10 @@ export async function draftOf(
   if ("passive" in notification) return notification;
   const { key, createdAt } = claim;
   const row = { ...notification, id: key, createdAt };
-  const draft = toDraft(row, await entities.lookUp(row), entities);
+  const draft = toDraft(row, await entities.lookUp(row), {
+    viewer: entities.viewer ?? { id: viewer },
+    textsOmitted: entities.textsOmitted,
+  });
   const unnotified = { ...draft, key, data: { ...draft.data, notificationIds: [] } };
   return withinSizeLimit(unnotified) ?? { passive: "the record is too large" };
 }

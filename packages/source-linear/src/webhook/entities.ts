@@ -10,12 +10,15 @@ import {
   issueFields,
   type Lookups,
   lookUp,
+  namedViewerSchema,
   PROJECT_FIELDS,
   type Row,
   rowSchema,
   TEAM_FIELDS,
   UPDATE_FIELDS,
   USER_FIELDS,
+  VIEWER_FIELDS,
+  type Viewer,
 } from "../mapping/index.js";
 import { readAnswer } from "../polling/queries.js";
 
@@ -25,6 +28,7 @@ const issueAndTeam = (labels: boolean): string => `${issueFields(labels)} team {
 const issueQuery = (labels: boolean): string =>
   `query DeliveredIssue($id: String!, $texts: Boolean!) { found: issue(id: $id) { ${issueAndTeam(labels)} } }`;
 const commentQuery = (labels: boolean): string => `query DeliveredComment($id: String!, $texts: Boolean!) {
+  viewer { ${VIEWER_FIELDS} }
   found: comment(id: $id) {
     ${COMMENT_FIELDS} parentId ${COMMENT_ACTORS}
     parent { ${COMMENT_FIELDS} ${COMMENT_AUTHOR} }
@@ -57,6 +61,8 @@ export type Thread = z.infer<typeof threadSchema>;
 export class Entities {
   /** Whether an answer was too large with its texts. */
   textsOmitted = false;
+  /** Known once a comment is fetched. */
+  viewer: Viewer | undefined;
   readonly #client: Client;
   readonly #labels: boolean;
   readonly #mayRead: AuthorFilter | undefined;
@@ -92,7 +98,10 @@ export class Entities {
     variables: { id: string; texts?: boolean },
   ): Promise<T | undefined> {
     try {
-      return readAnswer(z.object({ found }), await this.#client.request(query, variables)).found;
+      const schema = z.object({ found, viewer: namedViewerSchema.optional() });
+      const answer = readAnswer(schema, await this.#client.request(query, variables));
+      this.viewer ??= answer.viewer;
+      return answer.found;
     } catch (error) {
       if (failedFor(error, "not-found")) return undefined;
       if (!failedFor(error, "too-large") || !variables.texts) throw error;
