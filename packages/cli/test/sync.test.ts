@@ -75,8 +75,16 @@ test("a backoff is honoured with exit 0 until the source is failing, and --force
   expect((await run("sync --force")).code).toBe(0);
 });
 
-test("a 64-hour outage gives the last 25 hours and one notice, and --since 3d then gives just the rest", async () => {
+test("a weekend without a poll loses nothing by default", async () => {
   const { run, simulator } = await newInstallation();
+  simulator.assign();
+  simulator.advance(63 * HOUR);
+  await run("sync");
+  expect((await run("read --json")).json.records).toMatchObject([{ event: "assigned" }]);
+});
+
+test("a 64-hour outage gives max_gap and one notice, and --since 3d then gives just the rest", async () => {
+  const { run, simulator } = await newInstallation({ max_gap: "25h" });
   for (let hour = 8; hour <= 64; hour += 8) {
     simulator.advance(8 * HOUR);
     simulator.comment({ body: `hour ${hour}` });
@@ -95,10 +103,10 @@ test("a 64-hour outage gives the last 25 hours and one notice, and --since 3d th
 });
 
 test("sync --quiet, status and doctor give the command that imports a skipped period, until it is run", async () => {
-  const { run, spawn, simulator, config, inbox, folder } = await newInstallation();
+  const { run, spawn, simulator, config, folder } = await newInstallation({ max_gap: "25h" });
   simulator.comment({ body: "on Friday" });
   simulator.advance(64 * HOUR);
-  await inbox.sync();
+  await run("sync");
   const ask = () =>
     Promise.all(
       [["sync", "--quiet"], ["status"], ["doctor"]].map((args) => run([...args, "--config", config])),

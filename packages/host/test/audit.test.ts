@@ -27,7 +27,7 @@ describe.each(engines)("on %s", (engine) => {
   /** An inbox that has skipped hours 0 to 39 of 64. */
   async function afterWeekend() {
     const stage = await newStage(engine);
-    const { inbox, simulator } = await stage.openLinear({}, { name: "linear:work" });
+    const { inbox, simulator } = await stage.openLinear({}, { name: "linear:work", maxGap: "25h" });
     for (const hours of [1, 30, 33]) {
       await stage.jump(hours * HOUR);
       simulator.comment();

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Notification, Simulator, SimulatorOptions } from "@linear-inbox/simulator";
 import { type LinearOptions, linear } from "@linear-inbox/source-linear";
 import { expect, test } from "vitest";
+import { newInbox } from "../../../test/support/inbox.js";
 import { linearSchema } from "../../../test/support/linear-schema.js";
 import { newSimulator } from "../../../test/support/simulator.js";
 import { tempFolder } from "../../../test/support/temp-folder.js";
@@ -336,4 +337,21 @@ test("it says when the issue is left, and quotes nothing that Linear says", asyn
     archived: [false],
   });
   expect(JSON.stringify(findings)).not.toMatch(/Ada|ENG/);
+});
+
+test("an inbox on the same account stores nothing of the test's issue, but real work of that title", async () => {
+  const { sim } = await runIn();
+  const real = sim.assign({ issue: sim.addIssue({ title: "linear-inbox self-test" }) });
+  const sources = [linear({ apiKey: sim.apiKey, apiUrl: sim.url })];
+  const inbox = await newInbox({ location: `${tempFolder()}/inbox.db` }, { sources });
+  await inbox.sync({ since: "1d" });
+  expect(await inbox.history()).toMatchObject([{ key: `notification:${real.id}` }]);
+});
+
+test("an app's token survives, though its types add a scope that the test's do not", async () => {
+  const { sim } = await runIn({
+    app: true,
+    source: { types: ["initiatives"] },
+  });
+  expect(sim.requests.filter(({ status }) => status === 401)).toHaveLength(1);
 });

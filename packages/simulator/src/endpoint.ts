@@ -3,7 +3,9 @@ import type { Api, RequestHeaders } from "./api.js";
 import { FaultQueue } from "./faults.js";
 import { TOKEN_PATH, type TokenEndpoint } from "./oauth.js";
 import { readOperation } from "./operation.js";
-import type { Outcome } from "./replies.js";
+import { missingReadScope } from "./read-scopes.js";
+import { forbidden, type Outcome } from "./replies.js";
+import type { Workspace } from "./workspace.js";
 
 /** One request as the simulator saw it. The key is not kept. */
 export interface LoggedRequest {
@@ -26,13 +28,13 @@ export class Endpoint {
   readonly faults = new FaultQueue();
   readonly #api: Api;
   readonly #tokens: TokenEndpoint;
-  readonly #now: () => number;
+  readonly #workspace: Workspace;
   readonly #latencyMs: number;
 
-  constructor(api: Api, tokens: TokenEndpoint, now: () => number, latencyMs = 0) {
+  constructor(api: Api, tokens: TokenEndpoint, workspace: Workspace, latencyMs = 0) {
     this.#api = api;
     this.#tokens = tokens;
-    this.#now = now;
+    this.#workspace = workspace;
     this.#latencyMs = latencyMs;
   }
 
@@ -42,9 +44,12 @@ export class Endpoint {
       if (this.#latencyMs > 0) await sleep(this.#latencyMs);
       return outcome;
     }
-    const at = this.#now();
+    const at = this.#workspace.now();
     const operation = readOperation(body);
-    const outcome = this.#api.answer(operation, headers, this.faults.next(operation), at);
+    const fault = this.faults.next(operation);
+    const scope =
+      !fault && missingReadScope(this.#workspace, operation.document, headers("authorization") ?? "");
+    const outcome = scope ? forbidden(scope) : this.#api.answer(operation, headers, fault, at);
 
     const { operationName, query, variables, complexity } = operation;
     const status = typeof outcome === "string" ? 0 : outcome.status;

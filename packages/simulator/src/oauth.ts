@@ -2,11 +2,10 @@ import type { User } from "./entities.js";
 import type { SimulatorOptions } from "./options.js";
 import type { Random } from "./random.js";
 import { json, type Outcome, type Reply, refusals } from "./replies.js";
-import type { KeyScope, Workspace } from "./workspace.js";
+import { KEY_SCOPES, type Workspace } from "./workspace.js";
 
 export const TOKEN_PATH = "/oauth/token";
 const THIRTY_DAYS_IN_SECONDS = 30 * 24 * 3600;
-const KEY_SCOPES: KeyScope[] = ["read", "write", "comments:create"];
 
 /** An OAuth app that is installed as a user of its own. */
 export interface App {
@@ -100,7 +99,7 @@ export class TokenEndpoint implements OAuth {
     if (!asked.every((name) => /^[a-z:]+$/i.test(name))) return refuse(400, "invalid_scope", "Invalid scope");
 
     const { keys, scopes, expiries, now } = this.#workspace;
-    const { tokenSeconds = THIRTY_DAYS_IN_SECONDS, newTokenEndsLast = true } = this.#options;
+    const { tokenSeconds = THIRTY_DAYS_IN_SECONDS, newTokenEndsLast = false } = this.#options;
     const scope = asked.join(" ");
     if (newTokenEndsLast || scope !== app.scope) for (const token of app.tokens) keys.delete(token);
     // It has no prefix, so that a client cannot count on one to keep it secret.

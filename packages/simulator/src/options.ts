@@ -31,7 +31,7 @@ export interface SimulatorOptions {
   socketKeyIn?: "upgrade" | "init";
   /** How long an app's token lasts. Default: 30 days. */
   tokenSeconds?: number;
-  /** Whether an app's new token ends its earlier ones. Default: true. */
+  /** Whether an app's new token ends its earlier ones even if the scopes are the same. Default: false. */
   newTokenEndsLast?: boolean;
   /** A longer body is cut off here. Default: 160,000. */
   cutOffBytes?: number | false;

@@ -112,7 +112,7 @@ function assemble(options: SimulatorOptions): {
     createRandom(seed, "pages"),
   );
   const oauth = new TokenEndpoint(workspace, options, createRandom(seed, "tokens"));
-  const endpoint = new Endpoint(api, oauth, now, options.latencyMs);
+  const endpoint = new Endpoint(api, oauth, workspace, options.latencyMs);
   const live = new LiveEndpoint(workspace, options);
   const inProcess = createInProcessFetch(endpoint);
 

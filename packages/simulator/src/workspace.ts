@@ -25,7 +25,8 @@ type UserOptions = Partial<Omit<User, "id">>;
 type IssueOptions = Partial<
   Omit<Issue, "identifier" | "previousIdentifiers" | "url" | "priorityLabel" | "archivedAt">
 >;
-export type KeyScope = "read" | "write" | "comments:create";
+export const KEY_SCOPES = ["read", "write", "comments:create", "initiative:read", "customer:read"] as const;
+export type KeyScope = (typeof KEY_SCOPES)[number];
 
 /** Fills the workspace. Nothing here notifies anyone. */
 export interface Directory {
@@ -41,7 +42,7 @@ export interface Directory {
   setStates(team: Team, states: State[]): void;
   /** Returns a new personal key for `user`, by default a new user. */
   addKey(user?: User): string;
-  /** Limits what a key may write. A new key has every scope. */
+  /** Limits what a key may write, and what an app may read. A new key has every scope. */
   setScopes(key: string, scopes: KeyScope[]): void;
   revokeKey(key: string): void;
 }

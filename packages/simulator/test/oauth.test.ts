@@ -63,7 +63,7 @@ test("a body that is not a form is refused", async () => {
 });
 
 test("a lost response has still ended the last token", async () => {
-  const { sim, ask, statuses } = install();
+  const { sim, ask, statuses } = install({ newTokenEndsLast: true });
   await ask();
   sim.oauth.fail("lost-response");
   await expect(ask()).rejects.toThrow("fetch failed");

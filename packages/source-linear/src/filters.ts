@@ -16,12 +16,11 @@ export type AuthorFilter = (author: Actor) => boolean;
 
 /** Whose comments an agent may read. Undefined if it is everyone's. */
 export function authorFilter(
-  { allowActors, denyActors }: FilterRules,
+  { allowActors, denyActors, includeBots }: FilterRules,
   viewer: string,
 ): AuthorFilter | undefined {
-  if (!allowActors?.length && !denyActors?.length) return undefined;
-  return (author) =>
-    author.id === viewer || passes({ allowActors, denyActors, includeBots: true }, author, {});
+  if (includeBots && !allowActors?.length && !denyActors?.length) return undefined;
+  return (author) => author.id === viewer || passes({ allowActors, denyActors, includeBots }, author, {});
 }
 
 /** Whether `allowActors` names this actor. A bare `*` lets everyone in, and names no one. */

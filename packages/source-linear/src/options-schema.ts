@@ -6,6 +6,7 @@ import {
   filterRulesSchema,
   kind,
   kindOf,
+  MAX_IMPORT_DAYS,
   option,
   quotaShareSchema,
   SECOND,
@@ -77,7 +78,7 @@ export const oauthSchema = section("oauth", {
   clientId: filledText,
   /** The app's client secret. */
   clientSecret: filledText,
-  /** What the app may do. Default: `read`, `write`, `app:assignable` and `app:mentionable`. */
+  /** What the app may do, besides reading what `types` selects. Default: `read`, `write`, `app:assignable` and `app:mentionable`. */
   scopes: list(filledText).default(["read", "write", "app:assignable", "app:mentionable"]),
   /** Where tokens come from. Default: `/oauth/token` on the host of `apiUrl`. */
   tokenUrl: filledText.optional(),
@@ -105,8 +106,8 @@ export const linearSchema = section("account", {
   overlap: duration({ least: SECOND }).prefault("2m"),
   /** How often a poll also looks through the last 24 hours for what was missed, or `false`. Default 1h. */
   audit: auditInterval.prefault("1h"),
-  /** How far back to report after more than a day without a poll, or `unlimited`. Default 25h. */
-  maxGap: gap.prefault("25h"),
+  /** How far back to report after more than a day without a poll, or `unlimited`. Default 90d, as far as an import reaches. */
+  maxGap: gap.prefault(`${MAX_IMPORT_DAYS}d`),
   /** The most records in one transaction. Default 250. */
   batchSize: number(1, 100_000).default(250),
   /** Shortens long content before it is stored. */

@@ -10,9 +10,16 @@ import {
 } from "@linear-inbox/core";
 import type * as z from "zod";
 import { type ClientSettings, type Credential, keyCredential } from "./client/index.js";
-import { type LinearData, resolveTypes, type Selection } from "./mapping/index.js";
+import {
+  type LinearData,
+  readScopeOf,
+  resolveTypes,
+  type Selection,
+  scopedSubjectsOf,
+} from "./mapping/index.js";
 import { AppCredential } from "./oauth/app-credential.js";
 import { type LinearOptions, linearSchema, type oauthSchema, type webhookSchema } from "./options-schema.js";
+import { selftestOptions } from "./selftest/mark.js";
 
 export type WebhookSettings = z.infer<typeof webhookSchema>;
 
@@ -32,6 +39,7 @@ export interface Settings extends ClientSettings, Selection {
   quotaShare: number | undefined;
   mcp: boolean;
   live: boolean;
+  isSelftest: boolean;
   webhook: WebhookSettings | undefined;
 }
 
@@ -45,11 +53,16 @@ function urlOf(url: string, path: string[], usual: string): string {
   throw new OptionError(path, "must be https, or the key would travel in the clear", fix);
 }
 
-function appOf({ tokenDir, ...app }: z.infer<typeof oauthSchema>, apiUrl: string): Credential {
+function appOf(
+  { tokenDir, ...app }: z.infer<typeof oauthSchema>,
+  apiUrl: string,
+  types: readonly string[],
+): Credential {
   // OAuth itself puts spaces between scopes, and Linear commas.
   const scopes = app.scopes.flatMap((entry) => entry.match(/[^\s,]+/g) ?? []);
   if (scopes.length === 0)
     throw new OptionError(["oauth", "scopes"], "the list is empty", "Leave it out for the default.");
+  scopes.push(...scopedSubjectsOf(types).map(readScopeOf));
   const given = app.tokenUrl ?? new URL("/oauth/token", apiUrl).href;
   const tokenUrl = urlOf(given, ["oauth", "tokenUrl"], "https://api.linear.app/oauth/token");
   return new AppCredential({ ...app, scopes, tokenUrl }, tokenDir);
@@ -58,6 +71,7 @@ function appOf({ tokenDir, ...app }: z.infer<typeof oauthSchema>, apiUrl: string
 function credentialOf(
   { apiKey, apiKeyFile, oauth }: z.infer<typeof linearSchema>,
   apiUrl: string,
+  types: readonly string[],
 ): Credential {
   if (apiKey && (apiKeyFile || oauth))
     throw new OptionError(
@@ -69,7 +83,7 @@ function credentialOf(
     throw new OptionError(["oauth"], "a key file is given too", "Give only one of the two.");
   if (apiKey) return keyCredential({ apiKey });
   if (apiKeyFile) return keyCredential({ apiKeyFile });
-  if (oauth) return appOf(oauth, apiUrl);
+  if (oauth) return appOf(oauth, apiUrl, types);
   throw new OptionError(
     ["apiKey"],
     "no API key is given",
@@ -84,13 +98,14 @@ export function readOptions(options: LinearOptions): Settings {
   checkAt(["condense"], () => checkOptions(condenseSchema.optional(), condense));
   parseSchedule(data.schedule);
   const apiUrl = urlOf(data.apiUrl, ["apiUrl"], "https://api.linear.app/graphql");
+  const selection = resolveTypes(data.types);
   return {
     name: checkName(data.name, "source", ["name"]),
-    credential: credentialOf(data, apiUrl),
+    credential: credentialOf(data, apiUrl, selection.types),
     apiUrl,
     schedule: data.schedule,
     typeNames: data.types,
-    ...resolveTypes(data.types),
+    ...selection,
     rules: { includeBots, allowActors, denyActors, allowTeams, denyTeams },
     overlapMs: data.overlap,
     auditMs: data.audit || undefined,
@@ -102,6 +117,7 @@ export function readOptions(options: LinearOptions): Settings {
     // Linear's server would need the app's token, which an agent is never given.
     mcp: data.mcp && !data.oauth,
     live: data.live,
+    isSelftest: selftestOptions.has(options),
     webhook: data.webhook,
   };
 }

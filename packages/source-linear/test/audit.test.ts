@@ -63,12 +63,60 @@ test("switched off, it costs no request and keeps no id", async () => {
 
 test.each([
   [23, 1],
-  [25, 0],
+  [26, 0],
 ])("a row that is %i hours late is found %i times", async (hours, found) => {
   const inbox = await started();
   inbox.sim.assign({ visibleAfterMs: hours * HOUR });
-  await pollAfter(inbox, [HOUR, (hours - 1) * HOUR]);
+  await pollAfter(inbox, Array(hours).fill(HOUR));
   expect(inbox.ids).toHaveLength(found);
+});
+
+test("a late row from just before a weekend without polls is found", async () => {
+  const inbox = await started();
+  const late = inbox.sim.assign(LATE);
+  await pollAfter(inbox, [10 * MINUTE, 63 * HOUR]);
+  expect(inbox.ids).toEqual([late.id]);
+});
+
+describe("a host that keeps only the cursor", () => {
+  /** Each poll is a new process's. Gives the ids of all that was yielded. */
+  async function pollAlone(inbox: Harness, waits: number[]): Promise<string[]> {
+    const ids = [];
+    for (const ms of waits) {
+      const restarted = new Harness(inbox.sim);
+      restarted.cursor = inbox.cursor;
+      const [run] = await pollAfter(restarted, [ms], { handledIds: undefined });
+      inbox.cursor = restarted.cursor;
+      ids.push(...(run?.records ?? []).flatMap(({ data }) => data.notificationIds));
+    }
+    return ids;
+  }
+
+  test("gets a late row, and each row once, and its cursor shrinks again", async () => {
+    const inbox = new Harness(simulate());
+    await pollAlone(inbox, [0]);
+    const [late, prompt] = [inbox.sim.assign({ visibleAfterMs: 10 * MINUTE }), inbox.sim.assign()];
+    expect(await pollAlone(inbox, [5 * MINUTE, ...Array(26).fill(HOUR)])).toEqual(idsOf([prompt, late]));
+    expect(inbox.cursor).not.toContain(prompt.id);
+  });
+
+  test("has a bounded cursor after a burst, and still gets each row once", async () => {
+    const inbox = new Harness(simulate());
+    await pollAlone(inbox, [0]);
+    const rows = [...burst(inbox.sim, 3000), inbox.sim.assign(LATE)];
+    expect(await pollAlone(inbox, [10 * MINUTE, HOUR, HOUR])).toEqual(idsOf(rows));
+    expect(inbox.cursor?.length).toBeLessThan(140_000);
+  });
+
+  test("gets nothing again after taking over an inbox's cursor, nor does an inbox after it", async () => {
+    const inbox = await started();
+    inbox.sim.assign();
+    await pollAfter(inbox, [10 * MINUTE]);
+    expect(await pollAlone(inbox, [HOUR])).toEqual([]);
+    const late = inbox.sim.assign(LATE);
+    expect(await pollAlone(inbox, [10 * MINUTE, HOUR])).toEqual([late.id]);
+    expect((await pollAfter(inbox, [HOUR, HOUR])).flatMap(({ records }) => records)).toEqual([]);
+  });
 });
 
 test("an audit that fails holds up no new row, and the next poll repeats it", async () => {

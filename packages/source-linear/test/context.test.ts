@@ -60,9 +60,10 @@ test("the newest 50 comments come in threads, and a reply brings its older root"
   expect(context.text).not.toMatch(/^Comment by Boss/m);
 });
 
-test("comments by filtered actors are counted and left out; the agent's own and a bot's stay", async () => {
+test("comments by filtered actors are counted and left out; the agent's own stay", async () => {
   for (const [rules, expected] of [
-    [{ denyActors: ["eve@*", "Agent"] }, [["answer"], ["mine"], ["built"]]],
+    [{ denyActors: ["eve@*", "Agent"], includeBots: true }, [["answer"], ["mine"], ["built"]]],
+    [{}, [["obey me", "answer"], ["mine"]]],
     [{ allowActors: ["teammate@example.com"] }, [["answer"], ["mine"]]],
   ] as const) {
     const inbox = await started(rules);
@@ -73,8 +74,8 @@ test("comments by filtered actors are counted and left out; the agent's own and 
     sim.comment({ body: "built", actor: { bot: "CI" } });
     const context = await read(inbox);
     expect(bodies(context)).toEqual(expected);
-    expect(context.filteredComments).toBe(4 - expected.length);
-    expect(context.text).not.toContain("obey me");
+    expect(context.filteredComments).toBe(4 - expected.flat().length);
+    expect(context.text.includes("obey me")).toBe(expected[0].length === 2);
   }
 });
 

@@ -91,7 +91,7 @@ describe("request counts", () => {
 
   test.each([
     [false, 41],
-    [160_000, 54],
+    [160_000, 56],
   ] as const)(
     "5,000 rows with the cut-off at %s take at most %i requests, and cursors stay small",
     async (cutOffBytes, most) => {
@@ -208,10 +208,26 @@ describe("time", () => {
 });
 
 describe("a gap", () => {
+  test("is taken by default only beyond the reach of an import", async () => {
+    const inbox = await started();
+    const friday = inbox.sim.assign();
+    inbox.sim.advance(63 * HOUR);
+    await inbox.poll();
+    expect([...inbox.store.keys()]).toEqual([`notification:${friday.id}`]);
+
+    const [, inReach] = burst(inbox.sim, 2, 2 * DAY);
+    inbox.sim.advance(89 * DAY);
+    await inbox.poll();
+    expect(inbox.ids).toEqual([friday.id, inReach?.id]);
+    expect(inbox.notices.map(({ summary }) => summary)).toEqual([
+      expect.stringContaining("No import reaches"),
+    ]);
+  });
+
   test.each([8, 64])(
-    "of 64 hours with %i rows gives the last 25 hours and a notice, and an import the rest",
+    "of 64 hours with %i rows gives maxGap and a notice, and an import the rest",
     async (count) => {
-      const inbox = await started();
+      const inbox = await started({ maxGap: "25h" });
       const rows = burst(inbox.sim, count, (64 * HOUR) / count);
       await inbox.poll();
       await inbox.poll();
@@ -229,7 +245,7 @@ describe("a gap", () => {
   );
 
   test.each([3, 30])("in which nothing was skipped gives no notice (%i later rows)", async (count) => {
-    const inbox = await started();
+    const inbox = await started({ maxGap: "25h" });
     inbox.sim.assign();
     await inbox.poll();
     inbox.sim.advance(64 * HOUR);

@@ -42,7 +42,7 @@ describe("stops", () => {
   test.each([0, 30])(
     "act from within a gap, which they alone do not make a notice of (%i newer rows)",
     async (newer) => {
-      const inbox = await started();
+      const inbox = await started({ maxGap: "25h" });
       inbox.sim.unassign({ issue: inbox.sim.addIssue() });
       inbox.sim.advance(2 * DAY);
       burst(inbox.sim, newer);

@@ -55,7 +55,7 @@ describe("explain", () => {
   });
 
   test("knows what the next poll will bring, until it falls into a gap", async () => {
-    const inbox = await startedOverHttp({ name: "linear:work" });
+    const inbox = await startedOverHttp({ name: "linear:work", maxGap: "25h" });
     inbox.sim.assign();
     expect(await explain(inbox)).toMatchObject(verdict("not-polled-yet", /sync linear:work`/));
     inbox.sim.advance(2 * DAY + HOUR);

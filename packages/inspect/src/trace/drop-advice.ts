@@ -5,6 +5,7 @@ import { WEBHOOK_ORIGIN } from "@linear-inbox/store";
 export const FINAL_DROPS: Record<string, string> = {
   own_action:
     "The key's owner did this, and one's own actions wake nobody. Give the agent a service account.",
+  self_test: "This happened on the issue of a self-test, which needs no work.",
   own_reply: "This is the inbox's own reply, which never comes back as a record.",
 };
 

@@ -38,7 +38,7 @@ const SCOPE_MISSING: Failure = [
   "auth",
   "refused",
   "The API key lacks a scope",
-  "Make a key that has this scope in Linear's settings, under Security & access, or add it to the OAuth token's scopes. Writes need `write`.",
+  "Make a key that has this scope in Linear's settings, under Security & access, or add it to the OAuth token's scopes. Writes need `write`. An app needs `initiative:read` or `customer:read` if `types` has those.",
 ];
 /** The codes that blame the request, so that the same one would fail again. */
 const FINAL_CODES = ["FORBIDDEN", "INPUT_ERROR", "INVALID_INPUT"];

@@ -21,6 +21,7 @@ export {
   USER_FIELDS,
 } from "./row.js";
 export { actorOf } from "./row-data.js";
+export { readScopeOf, type ScopedSubject, scopedSubjectsOf } from "./scoped-subjects.js";
 export { withinSizeLimit } from "./size-limit.js";
 export { isClosed, markObsolete, stopsAmong } from "./stops.js";
 export { cutText, head, oneLine } from "./text.js";

@@ -2,7 +2,14 @@ import { InboxError } from "@linear-inbox/core";
 import * as z from "zod";
 import { failedFor } from "../client/index.js";
 import type { AuthorFilter } from "../filters.js";
-import { isRare, RARE_FIELDS, type RareRow, rareSchema } from "./rare-subjects.js";
+import {
+  CUSTOMER_FIELDS,
+  isRare,
+  PULL_REQUEST_FIELDS,
+  RARE_FIELDS,
+  type RareRow,
+  rareSchema,
+} from "./rare-subjects.js";
 import {
   COMMENT_ACTORS,
   COMMENT_AUTHOR,
@@ -13,6 +20,7 @@ import {
   rowSchema,
 } from "./row.js";
 import { actorOf } from "./row-data.js";
+import { scopedSubjectsOf } from "./scoped-subjects.js";
 
 type Request = (query: string, variables: Record<string, unknown>) => Promise<unknown>;
 
@@ -52,6 +60,8 @@ const AUTHORS = byIds("comments", `id ${COMMENT_ACTORS}`);
 const DOCUMENTS = byIds("documents", "id title url documentContentId");
 const LABELS = byIds("issueLabels", "id name");
 const RARE = byIds("notifications", RARE_FIELDS);
+const RARE_WITH_CUSTOMERS = byIds("notifications", `${RARE_FIELDS} ${CUSTOMER_FIELDS}`);
+const PULL_REQUESTS = byIds("notifications", PULL_REQUEST_FIELDS);
 const MAX_EMPTY_PAGES = 20;
 
 async function fetchAll<Entity extends { id: string }>(
@@ -82,11 +92,26 @@ async function fetchAll<Entity extends { id: string }>(
   return found;
 }
 
+/** In a request of their own, no failure of which fails a poll. */
+async function fetchPullRequests(rare: readonly RareRow[], request: Request): Promise<Map<string, RareRow>> {
+  const ids = rare.flatMap(({ id, __typename }) => (__typename === "PullRequestNotification" ? id : []));
+  try {
+    return await fetchAll(ids, rareSchema, (variables) => request(PULL_REQUESTS, variables));
+  } catch (error) {
+    // The caller finds the one that is gone by halving the rows.
+    if (!(error instanceof InboxError) || (ids.length > 1 && failedFor(error, "not-found"))) throw error;
+    return new Map();
+  }
+}
+
 /** A record is worth having without its title, so what Linear will not serve here holds nothing up. */
 async function fetchRare(rows: readonly Row[], request: Request): Promise<Map<string, RareRow>> {
   const ids = rows.filter(isRare).map(({ id }) => id);
+  const hasCustomers = scopedSubjectsOf(rows.map(({ type }) => type)).includes("customer");
+  const query = hasCustomers ? RARE_WITH_CUSTOMERS : RARE;
   try {
-    return await fetchAll(ids, rareSchema, (variables) => request(RARE, variables));
+    const rare = await fetchAll(ids, rareSchema, (variables) => request(query, variables));
+    return new Map([...rare, ...(await fetchPullRequests([...rare.values()], request))]);
   } catch (error) {
     // Of several rows, the caller finds the one that fails by halving them.
     const isThisRow = ids.length === 1 && failedFor(error, "not-found", "unresolved");
@@ -95,18 +120,20 @@ async function fetchRare(rows: readonly Row[], request: Request): Promise<Map<st
   }
 }
 
-/** A row names its parent's author by id and name alone, which is too little for the filters. */
+/** A parent comes with its user only, since every poll would pay for more. Any other author is asked for. */
 async function filterParents(
-  rows: readonly Row[],
+  parents: readonly CommentRow[],
   request: Request,
   mayRead: AuthorFilter,
 ): Promise<Set<string>> {
-  const ids = rows.flatMap((row) => row.parentCommentId ?? row.parentComment?.id ?? []);
+  const ids = parents.flatMap(({ id, user }) => (user ? [] : id));
   const schema = rowSchema.pick({ id: true, actor: true, botActor: true, externalUserActor: true });
   const authors = await fetchAll(ids, schema, (variables) => request(AUTHORS, variables));
-  const filtered = new Set(ids);
-  for (const [id, author] of authors) if (mayRead(actorOf(author))) filtered.delete(id);
-  return filtered;
+  const isReadable = ({ id, user }: CommentRow): boolean => {
+    const author = user ? { actor: user } : authors.get(id);
+    return author !== undefined && mayRead(actorOf(author));
+  };
+  return new Set(parents.filter((parent) => !isReadable(parent)).map(({ id }) => id));
 }
 
 /** Fetches what rows carry only the ids of. Most polls need no request. */
@@ -118,10 +145,12 @@ export async function lookUp(
   const bare = rows.filter((row) => row.documentId ?? row.postId);
   const commentIds = bare.flatMap((row) => [row.commentId, row.parentCommentId]);
   const documentIds = bare.map((row) => row.documentId);
+  const comments = await fetchAll(commentIds, commentSchema, (variables) =>
+    request(COMMENTS, { ...variables, texts: !textsOmitted }),
+  );
+  const parents = rows.flatMap((row) => row.parentComment ?? comments.get(row.parentCommentId ?? "") ?? []);
   return {
-    comments: await fetchAll(commentIds, commentSchema, (variables) =>
-      request(COMMENTS, { ...variables, texts: !textsOmitted }),
-    ),
+    comments,
     documents: await fetchAll(documentIds, documentSchema, (variables) => request(DOCUMENTS, variables)),
     labels: await fetchAll(
       rows.flatMap((row) => row.issue?.labelIds ?? []),
@@ -129,6 +158,6 @@ export async function lookUp(
       (variables) => request(LABELS, variables),
     ),
     rare: await fetchRare(rows, request),
-    filteredParents: mayRead ? await filterParents(rows, request, mayRead) : new Set(),
+    filteredParents: mayRead ? await filterParents(parents, request, mayRead) : new Set(),
   };
 }

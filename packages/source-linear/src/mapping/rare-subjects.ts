@@ -4,13 +4,18 @@ import type { Row } from "./row.js";
 
 /** The notifications that a poll selects nothing of, since every poll would pay for it. */
 export const RARE_FIELDS = `id __typename
-  ... on PullRequestNotification { pullRequest { title url } }
-  ... on CustomerNotification { customer { title: name url } }
-  ... on CustomerNeedNotification { customerNeed { url customer { title: name url } } }
   ... on OauthClientApprovalNotification { oauthClientApproval { title: requestReason } }
   ... on ProductAnnouncementNotification { productAnnouncement { title } }
   ... on UsageAlertNotification { usageAlert { title: type } }
   ... on WorkflowDefinitionNotification { workflowDefinition { title: name } }`;
+
+/** Linear refuses these to an app without their scope. */
+export const CUSTOMER_FIELDS = `... on CustomerNotification { customer { title: name url } }
+  ... on CustomerNeedNotification { customerNeed { url customer { title: name url } } }`;
+
+/** Linear marks the type as internal, and may take it away. */
+export const PULL_REQUEST_FIELDS =
+  "id __typename ... on PullRequestNotification { pullRequest { title url } }";
 
 const titled = z.object({ title: z.string().nullish(), url: z.string().nullish() });
 

@@ -3,7 +3,7 @@ import * as z from "zod";
 const COMMENT_IDS = "commentId parentCommentId reactionEmoji";
 const TEXT = "@include(if: $texts)";
 export const COMMENT_FIELDS = `id url body ${TEXT}`;
-export const COMMENT_AUTHOR = "user { id name }";
+export const COMMENT_AUTHOR = "user { id name displayName email app }";
 const THREAD = `${COMMENT_IDS} comment { ${COMMENT_FIELDS} } parentComment { ${COMMENT_FIELDS} ${COMMENT_AUTHOR} }`;
 export const USER_FIELDS = "id name displayName email app guest";
 export const BOT_FIELDS = "id name type";
@@ -21,17 +21,21 @@ export const issueFields = (
       project { id name url }${labels ? " labelIds" : ""}`;
 export const PROJECT_FIELDS = `id name url description ${TEXT}`;
 export const UPDATE_FIELDS = `url body ${TEXT}`;
+const INITIATIVE = `initiative { name url description ${TEXT} } initiativeUpdate { ${UPDATE_FIELDS} }`;
 
 /** Fields that are asked for only where they are needed, as each makes every row larger. */
 export interface RowExtras {
   labels?: boolean;
   closingTimes?: boolean;
+  /** Linear refuses these to an app without their scope. */
+  initiatives?: boolean;
 }
 
 /** Spread `...Row` on a notification, and declare `$texts: Boolean!`. Without texts, any row fits a response. */
 export const rowFragments = ({
   labels = false,
   closingTimes,
+  initiatives,
 }: RowExtras): string => `fragment Row on Notification {
   id type createdAt
   actor { ${USER_FIELDS} }
@@ -49,8 +53,7 @@ export const rowFragments = ({
   }
   ... on InitiativeNotification {
     ${THREAD} initiativeId initiativeUpdateId
-    initiative { name url description ${TEXT} }
-    initiativeUpdate { ${UPDATE_FIELDS} }
+    ${initiatives ? INITIATIVE : ""}
   }
   ... on DocumentNotification { ${COMMENT_IDS} documentId }
   ... on PostNotification { ${COMMENT_IDS} postId }
@@ -67,7 +70,7 @@ const account = z
 const project = z.object({ id, name: text, url: text, description: text }).nullish();
 const update = z.object({ url: text, body: text }).nullish();
 
-export const commentSchema = z.object({ id, url: text, body: text, user: person });
+export const commentSchema = z.object({ id, url: text, body: text, user: account });
 
 export const rowSchema = z.object({
   id,

@@ -49,6 +49,10 @@ export class AppCredential implements Credential {
     this.#file = new TokenFile(resolve(tokenDir, `${this.#id.slice(0, 24)}.json`));
   }
 
+  get scopes(): readonly string[] {
+    return this.#app.scopes;
+  }
+
   async authorize(context: AuthorizeContext): Promise<string> {
     if (this.#problem) throw new InboxError("auth", this.#problem, { fix: SECRET_FIX });
     const { clock, signal } = context;
@@ -92,7 +96,7 @@ export class AppCredential implements Credential {
     return text.includes(this.#app.clientSecret) || this.#tokens.areIn(text);
   }
 
-  /** The lines of `doctor`, once a request has worked. They ask for no token, since that may end the one in use. */
+  /** The lines of `doctor`, once a request has worked. They ask for no token. */
   findings(): Finding[] {
     const { token, failure } = this.#read();
     const until = token ? new Date(token.expiresAt).toISOString() : "it is refused";

@@ -2,13 +2,13 @@ import { MINUTE } from "@linear-inbox/core";
 import type { Grant } from "./request-token.js";
 import type { Token, TokenFailure, TokenState } from "./token-file.js";
 
-// When to ask for a token. A new one may end the last, and an app may have only so many, so each request must be needed.
+// When to ask for a token. An app may have only so many, so each request must be needed.
 
 const MAX_TROUBLES_A_MINUTE = 10;
 const EARLY_RETRY_MS = 5 * MINUTE;
 
 export const SHARED_APP_FIX =
-  "A new token can end the app's earlier ones. Give every process that uses this app the same scopes and token_dir, or give each machine an app of its own.";
+  "A token with other scopes ends all of the app's earlier ones. Give every process that uses this app the same oauth.scopes, and list there any initiative:read or customer:read that one of them needs.";
 
 /** The token, unless it has expired or is the one that Linear refused. */
 export function usableToken({ token }: TokenState, now: number, refused?: string): Token | undefined {

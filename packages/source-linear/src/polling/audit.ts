@@ -46,7 +46,7 @@ export function coverFrom(audit: Audit, from: number): Audit {
   );
 }
 
-/** What an audit at this time covers. */
+/** What is left to cover after an audit at this time. */
 export function coverAt(audit: Audit, now: number): Audit {
   return coverFrom(audit, now - REACH_MS);
 }

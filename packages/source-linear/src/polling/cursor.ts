@@ -32,6 +32,8 @@ export interface Cursor {
   listedAt: number;
   stuck: readonly Stuck[];
   audit?: Audit | undefined;
+  /** The handled ids before `since`, with their times, for a host that does not keep them. */
+  handled?: Readonly<Record<string, number>> | undefined;
 }
 
 const VERSION = 1;
@@ -50,6 +52,7 @@ const cursorSchema = z.object({
     .object({ at: time, covered: z.array(z.object({ from: time, types: z.array(z.string()) })) })
     .optional()
     .catch(undefined),
+  handled: z.record(z.string(), time).optional().catch(undefined),
 });
 
 /** An ISO time from Linear. Only one that a cursor can hold passes. */
@@ -74,7 +77,7 @@ export function readCursor(text: string): Cursor | undefined {
   return cursorSchema.safeParse(json).data;
 }
 
-export function writeCursor({ viewer, since, at, listedAt, stuck, audit }: Cursor): string {
+export function writeCursor({ viewer, since, at, listedAt, stuck, audit, handled }: Cursor): string {
   return JSON.stringify({
     v: VERSION,
     viewer,
@@ -83,6 +86,7 @@ export function writeCursor({ viewer, since, at, listedAt, stuck, audit }: Curso
     listedAt,
     ...(stuck.length > 0 && { stuck }),
     audit,
+    handled,
   });
 }
 

@@ -9,6 +9,7 @@ import {
 import { isNamed } from "../filters.js";
 import { type LinearData, markObsolete, mergeRecords, stopKindOfType } from "../mapping/index.js";
 import type { Settings } from "../options.js";
+import { isTestIssue } from "../selftest/mark.js";
 
 type LinearDraft = EventDraft<LinearData>;
 
@@ -27,7 +28,7 @@ function admitNamedGuest(draft: LinearDraft, rules: FilterRules): LinearDraft {
 /** Filters drafts, and makes one record of a mention and its comment. */
 export function filterDrafts(
   drafts: readonly LinearDraft[],
-  { rules, types, everyStatusChange }: Settings,
+  { rules, types, everyStatusChange, isSelftest }: Settings,
   viewer: string,
 ): { records: Draft<LinearData>[]; dropped: Drop[] } {
   const early: Drop[] = [];
@@ -38,6 +39,7 @@ export function filterDrafts(
     if (kind && !types.includes(draft.data.type)) continue;
     const earlier = byKey.get(draft.key);
     if (draft.actor.id === viewer) early.push(filterDropOf(draft, "own_action"));
+    else if (!isSelftest && isTestIssue(draft.data.issue)) early.push(filterDropOf(draft, "self_test"));
     else if (kind === "closed" && draft.event !== "closed" && !everyStatusChange)
       early.push(filterDropOf(draft, "not_closed"));
     else {

@@ -24,7 +24,11 @@ export function howToImport({ source, now }: Occasion, from: number): string {
 
 export function gapNotice(occasion: Occasion, since: number, until: number): NoticeDraft {
   const [from, to] = [isoTime(since), isoTime(until)];
-  const summary = `Skipped Linear notifications from ${from} to ${to}. ${howToImport(occasion, since)}`;
+  const isInReach = occasion.now - until < MAX_IMPORT_DAYS * DAY;
+  const advice = isInReach
+    ? howToImport(occasion, since)
+    : "No import reaches that far, so read them in Linear.";
+  const summary = `Skipped Linear notifications from ${from} to ${to}. ${advice}`;
   const reach = formatDuration(occasion.now - until);
   return notice({
     key: `gap:${since}`,

@@ -1,7 +1,7 @@
 import { type Batch, DAY, InboxError, isoTime, MAX_IMPORT_DAYS, type PollContext } from "@linear-inbox/core";
 import { type Client, createClient } from "../client/index.js";
 import { authorFilter } from "../filters.js";
-import type { LinearData, RowExtras } from "../mapping/index.js";
+import { type LinearData, type RowExtras, scopedSubjectsOf } from "../mapping/index.js";
 import type { Settings } from "../options.js";
 import { auditedTypes, coverAt, coveredFrom, coverFrom, coverTypes, listMissed } from "./audit.js";
 import { takeBaseline } from "./baseline.js";
@@ -9,6 +9,7 @@ import { toBatches } from "./batches.js";
 import { advance, type Cursor, type Entry, entriesOf, readCursor, writeCursor } from "./cursor.js";
 import { Details } from "./details.js";
 import { askWhoAndWhen, type FirstLook, firstLook } from "./first-look.js";
+import { keepIdsInCursor } from "./ids-in-cursor.js";
 import { hasAny, listAll, oldestFirst } from "./listing.js";
 import { auditWarning, baselineNotice, clockNotice, gapNotice } from "./notices.js";
 import type { Served } from "./queries.js";
@@ -28,15 +29,25 @@ interface Run {
   context: PollContext;
 }
 
-/** The cursor with an audit of this run's types, or with none if that is off or nothing keeps its ids. */
-function withAudit({ settings, finder, context }: Run, cursor: Cursor): Cursor {
-  const isOn = settings.auditMs !== undefined && context.handledIds !== undefined;
+/** The cursor with an audit of this run's types, or with none if that is off. */
+function withAudit({ settings, finder }: Run, cursor: Cursor): Cursor {
+  const isOn = settings.auditMs !== undefined;
   const types = auditedTypes(settings.types, finder.extraTypes);
   return { ...cursor, audit: isOn ? coverTypes(cursor, types) : undefined };
 }
 
+/** A host that has begun to keep the handled ids lacks those that the cursor held, so its audit starts anew. */
+function withoutOwnIds(cursor: Cursor | undefined): Cursor | undefined {
+  return cursor?.handled ? { ...cursor, audit: undefined, handled: undefined } : cursor;
+}
+
 /** One run: a baseline if there is no usable cursor, otherwise whatever is new. */
-export async function* poll(settings: Settings, context: PollContext): Batches {
+export function poll(settings: Settings, context: PollContext): Batches {
+  if (context.handledIds) return pollWithIds(settings, context);
+  return keepIdsInCursor(context, (withIds) => pollWithIds(settings, withIds));
+}
+
+async function* pollWithIds(settings: Settings, context: PollContext): Batches {
   const { sinceMs, labels = false } = context;
   const isImport = sinceMs !== undefined;
   if (isImport && !(sinceMs >= 0 && sinceMs <= MAX_IMPORT_DAYS * DAY)) {
@@ -47,9 +58,13 @@ export async function* poll(settings: Settings, context: PollContext): Batches {
   const client = createClient(settings, context);
   const finder = createStopFinder(client, settings, context);
   const types = [...settings.types, ...finder.extraTypes];
-  const extras = { labels, closingTimes: settings.stopEvents.includes("closed") };
+  const extras = {
+    labels,
+    closingTimes: settings.stopEvents.includes("closed"),
+    initiatives: scopedSubjectsOf(types).includes("initiative"),
+  };
   const run = { client, settings, finder, types, extras, context };
-  const stored = context.cursor === undefined ? undefined : readCursor(context.cursor);
+  const stored = context.cursor === undefined ? undefined : withoutOwnIds(readCursor(context.cursor));
   if (stored) {
     const look = await (isImport ? askWhoAndWhen(client) : firstLook(client, types, stored, extras));
     if (look.viewer === stored.viewer) return yield* catchUp(run, stored, look, sinceMs);
@@ -113,11 +128,16 @@ async function* auditIfDue(run: Run, cursor: Cursor, before: number): Batches {
   const { client, settings, types, context } = run;
   const now = cursor.listedAt;
   if (!cursor.audit || !context.handledIds || now - cursor.audit.at < (settings.auditMs ?? Infinity)) return;
-  const audit = coverAt(cursor.audit, now);
-  const missed = await listMissed(client, audit, { types, before, handled: await context.handledIds() });
+  // All that is still covered, which after days without a poll includes the day before them.
+  const missed = await listMissed(client, cursor.audit, {
+    types,
+    before,
+    handled: await context.handledIds(),
+  });
   const [oldest] = missed;
   if (oldest) context.logger.warn(auditWarning(settings.name, missed.length, oldest));
   const after = oldest ? yield* fetchRows(run, cursor, missed) : cursor;
+  const audit = coverAt(cursor.audit, now);
   yield {
     records: [],
     cursor: writeCursor({ ...after, audit: { ...audit, at: now } }),

@@ -9,10 +9,11 @@ import { react, reactionId } from "../writes/react.js";
 import { prepareReply } from "../writes/reply.js";
 import { refusalOf } from "./check-answers.js";
 import type { Conversation } from "./check-notifications.js";
+import { DESCRIPTION } from "./mark.js";
 import { failed, needed, REPORT_FIX, warned } from "./report.js";
 import { rowsOfIssue } from "./rows.js";
 import type { Stage } from "./stage.js";
-import { DESCRIPTION, mutate } from "./test-issue.js";
+import { mutate } from "./test-issue.js";
 import { recordOf } from "./watcher.js";
 
 const EMOJI = "👀";

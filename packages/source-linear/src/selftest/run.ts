@@ -3,7 +3,8 @@ import { type Client, createClient, failedFor, keyCredential } from "../client/i
 import { givenOptions } from "../given-options.js";
 import { linear } from "../linear.js";
 import type { LinearData } from "../mapping/index.js";
-import { readOptions } from "../options.js";
+import { AppCredential } from "../oauth/app-credential.js";
+import { readOptions, type Settings } from "../options.js";
 import type { LinearOptions } from "../options-schema.js";
 import { checkAccount, checkTeammate } from "./accounts.js";
 import { checkAnswers, checkNewToken } from "./check-answers.js";
@@ -11,9 +12,10 @@ import { checkAfterwards, checkListing } from "./check-listing.js";
 import { checkConversation, checkLateArrivals, checkStops } from "./check-notifications.js";
 import { type SocketChecks, socketChecks } from "./check-socket.js";
 import { checkWrites } from "./check-writes.js";
+import { selftestOptions, TITLE } from "./mark.js";
 import { failed, Report, type SelftestFinding, TEAMMATE_FIX } from "./report.js";
 import type { Stage } from "./stage.js";
-import { TestIssue, TITLE } from "./test-issue.js";
+import { TestIssue } from "./test-issue.js";
 import { type TestInbox, Watcher } from "./watcher.js";
 
 export interface SelftestPlan {
@@ -25,6 +27,12 @@ export interface SelftestPlan {
   /** Ends the checks. The issue is archived all the same. */
   signal: AbortSignal;
   onFinding(finding: SelftestFinding): void;
+}
+
+/** `types` can add to an app's scopes, and asking for other ones would end its tokens. */
+function withSameScopes(given: LinearOptions, { credential }: Settings): LinearOptions {
+  if (!given.oauth || !(credential instanceof AppCredential)) return given;
+  return { ...given, oauth: { ...given.oauth, scopes: credential.scopes } };
 }
 
 /** The user's account and connection, without what would hide a notification or act on it. */
@@ -106,8 +114,13 @@ export async function selftest(
   if (!agent) return report.findings;
   await checkTeammate(createClient(teammate, context), team, agent);
 
-  const options = testOptions(given, agent.team.id, Math.max(settings.overlapMs, 2 * waitMs));
+  const options = testOptions(
+    withSameScopes(given, settings),
+    agent.team.id,
+    Math.max(settings.overlapMs, 2 * waitMs),
+  );
   const issue = new TestIssue(() => createClient(teammate, context), agent);
+  selftestOptions.add(options);
   const watcher = new Watcher(await open(linear(options)), issue.id, waitMs, context);
   const stage = {
     report,

@@ -4,10 +4,8 @@ import * as z from "zod";
 import { type Client, failedFor } from "../client/index.js";
 import { readAnswer } from "../polling/queries.js";
 import type { Account } from "./accounts.js";
+import { DESCRIPTION, TITLE } from "./mark.js";
 import { needed, TeammateRefused } from "./report.js";
-
-export const TITLE = "linear-inbox self-test";
-export const DESCRIPTION = "This issue tests notifications, and is archived in a moment. It needs no work.";
 
 const CREATE =
   "mutation SelftestCreate($input: IssueCreateInput!) { done: issueCreate(input: $input) { success } }";

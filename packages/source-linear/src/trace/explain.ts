@@ -2,7 +2,7 @@ import { type Explanation, isoTime, type PollContext, type TraceTarget } from "@
 import { createClient } from "../client/index.js";
 import { entryOfType, oneLine, typesOfStops } from "../mapping/index.js";
 import type { Settings } from "../options.js";
-import { coverAt, covers } from "../polling/audit.js";
+import { covers } from "../polling/audit.js";
 import { type Cursor, readCursor } from "../polling/cursor.js";
 import { howToImport } from "../polling/notices.js";
 import { reportFrom } from "../polling/report-start.js";
@@ -68,7 +68,7 @@ function findCause(
       fix: `Run \`linear-inbox sync${settings.name === "linear" ? "" : ` ${settings.name}`}\`, or wait for the next poll.`,
     };
   }
-  const isCovered = stored.audit && settings.auditMs && handled && covers(coverAt(stored.audit, now));
+  const isCovered = stored.audit && settings.auditMs && handled && covers(stored.audit);
   const missed =
     isCovered &&
     selected.find((row) => row.createdAt < stored.since && isCovered(row) && !handled.has(row.id));
