@@ -80,7 +80,7 @@ describe.runIf(POSTGRES_URL && new URL(POSTGRES_URL).password)(
         schemaOf(database),
       ]);
       for (const text of [printed, stored.rows[0].xml]) {
-        expect(text).toContain("exit 1: [secret]");
+        expect(text).toMatch(/exit 1: postgres\S*:\[secret\]@/);
         expect(text).not.toContain(`:${new URL(database).password}@`);
       }
     });

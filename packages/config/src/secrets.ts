@@ -1,34 +1,38 @@
 import { unescape as unescapeUrl } from "node:querystring";
-import { isPostgres } from "@linear-inbox/core";
 import { proxySecrets } from "@linear-inbox/network";
 
+import { heldSecrets } from "./held-secrets.js";
+import { type Span, secretsByForm, urlPasswords } from "./secret-forms.js";
+import { assignedSecrets, isOrdinary, isSecretVariable } from "./secret-variables.js";
 import type { Settings } from "./settings.js";
 
 const HIDDEN = "[secret]";
-/** A shorter value in `env` is a setting, and hiding it would garble the text. */
-const MIN_ENV_SECRET_LENGTH = 12;
+/** A shorter secret of letters alone may be part of a word. */
+const MIN_UNIQUE_LENGTH = 12;
 
 /** The database's passwords, as written and unescaped. In a parameter, + stands for a space. */
 function passwordsIn(database: string): string[] {
   const written = [/^\w+:\/\/[^:/]*:([^/?#]+)@/g, /[?&](?:ssl)?password=([^&#]+)/g].flatMap((pattern) =>
     [...database.matchAll(pattern)].flatMap((match) => match[1] ?? []),
   );
-  const forms = written.flatMap((text) => [text, unescapeUrl(text), unescapeUrl(text.replaceAll("+", " "))]);
-  const { PGPASSWORD } = process.env;
-  return PGPASSWORD && isPostgres(database) ? [...forms, PGPASSWORD] : forms;
+  return written.flatMap((text) => [text, unescapeUrl(text), unescapeUrl(text.replaceAll("+", " "))]);
 }
 
-/** Every secret but the sources' own. A command needs the `inherited` ones, as to open the database. */
-function secretsOf({ consumers, web, database }: Settings): { value: string; inherited: boolean }[] {
-  const wakes = [...consumers.values()].map(({ wake }) => wake);
-  const withheld = [web?.token, ...wakes.map((wake) => wake?.http?.secret)];
-  const passed = wakes
-    .flatMap((wake) => Object.values(wake?.env ?? {}))
-    .filter((value) => value.length >= MIN_ENV_SECRET_LENGTH);
-  return [
-    ...withheld.flatMap((value) => (value ? { value, inherited: false } : [])),
-    ...[...passed, ...passwordsIn(database), ...proxySecrets()].map((value) => ({ value, inherited: true })),
-  ];
+/** The inbox's own secrets that no command needs, besides the sources'. */
+function withheldSecrets({ consumers, web }: Settings): string[] {
+  const signing = [...consumers.values()].map(({ wake }) => wake?.http?.secret);
+  return [web?.token, ...signing].flatMap((value) => value || []);
+}
+
+/** The secrets in the variables that a command gets. */
+function passedSecrets({ consumers }: Settings): string[] {
+  const environments = [process.env, ...[...consumers.values()].map(({ wake }) => wake?.env ?? {})];
+  return environments
+    .flatMap((env) => Object.entries(env))
+    .flatMap(([name, value = ""]) => [
+      ...(isSecretVariable(name, value) ? [value.trim()] : []),
+      ...urlPasswords(value).flatMap((password) => [password, unescapeUrl(password)]),
+    ]);
 }
 
 function heldBySource({ sources }: Settings, text: string): boolean {
@@ -39,28 +43,57 @@ function heldBySource({ sources }: Settings, text: string): boolean {
 export function commandEnv(settings: Settings): NodeJS.ProcessEnv {
   const clientSecrets = [...settings.oauthVariables.values()].map((variables) => variables.client_secret);
   const named = ["LINEAR_API_KEY", ...settings.keyVariables.values(), ...clientSecrets];
-  const withheld = secretsOf(settings).filter(({ inherited }) => !inherited);
+  const withheld = withheldSecrets(settings);
   const isSecret = (name: string, text: string): boolean =>
-    named.includes(name) ||
-    heldBySource(settings, text) ||
-    withheld.some(({ value }) => text.includes(value));
+    named.includes(name) || heldBySource(settings, text) || withheld.some((value) => text.includes(value));
   return Object.fromEntries(
     Object.entries(process.env).filter(([name, value = ""]) => !isSecret(name, value)),
   );
 }
 
-/** Takes each secret that the inbox knows of out of a command's or a receiver's output. */
+/** As it is, as JSON and a URL write it, and as a command's output has it once that is made plain. */
+function spellingsOf(secret: string): string[] {
+  const escaped = [JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret.toWellFormed())];
+  return [secret, ...escaped, secret.replaceAll("\r", "")];
+}
+
+function placesOf(secret: string, text: string): Span[] {
+  const mayBeInWord = secret.length < MIN_UNIQUE_LENGTH && /^([a-z]+|\d+|[\da-f]+)$/i.test(secret);
+  const spans: Span[] = [];
+  for (let start = text.indexOf(secret); start >= 0; start = text.indexOf(secret, start + secret.length)) {
+    const end = start + secret.length;
+    if (!mayBeInWord || !/[a-z\d]/i.test(text.charAt(start - 1) + text.charAt(end))) spans.push([start, end]);
+  }
+  return spans;
+}
+
+/** Spans may overlap. */
+function hide(text: string, spans: Span[]): string {
+  let [shown, from] = ["", 0];
+  for (const [start, end] of spans.sort(([a], [b]) => a - b)) {
+    if (start >= from) shown += text.slice(from, start) + HIDDEN;
+    from = Math.max(from, end);
+  }
+  return shown + text.slice(from);
+}
+
+/** Takes the secrets out of a command's or a receiver's output, and leaves what is around them. */
 export function redact(settings: Settings, text: string): string {
-  const secrets = secretsOf(settings).map(({ value }) => value);
-  const isSecret = (part: string): boolean =>
-    secrets.some((secret) => part.includes(secret)) || heldBySource(settings, part);
-  return (
-    secrets
-      .filter((secret) => /\s/.test(secret))
-      .sort((a, b) => b.length - a.length)
-      .reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text)
-      .replace(/\S+/g, (word) => (isSecret(word) ? HIDDEN : word))
-      // A source does not say where its secret is, so one with spaces costs the line.
-      .replace(/.+/g, (line) => (heldBySource(settings, line) ? HIDDEN : line))
-  );
+  const known = [
+    ...withheldSecrets(settings),
+    ...passedSecrets(settings),
+    ...passwordsIn(settings.database),
+    ...proxySecrets(),
+  ];
+  const sought = new Set(known.filter((secret) => !isOrdinary(secret)).flatMap(spellingsOf));
+  const holds = (part: string): boolean => heldBySource(settings, part);
+  const spans = [
+    ...[...sought].flatMap((secret) => placesOf(secret, text)),
+    ...secretsByForm(text),
+    ...assignedSecrets(text, known),
+    ...heldSecrets(/\S+/g, text, holds),
+  ];
+  const shown = hide(text, spans);
+  // A source's secret may have spaces.
+  return hide(shown, heldSecrets(/.+/g, shown, holds));
 }

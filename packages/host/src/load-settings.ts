@@ -1,4 +1,4 @@
-import { describeExit, runCommand } from "@linear-inbox/command";
+import { describeExit, plain, runCommand } from "@linear-inbox/command";
 import { type InboxOptions, type RunCondenser, resolveSettings, type Settings } from "@linear-inbox/config";
 import { DAY } from "@linear-inbox/core";
 
@@ -7,7 +7,7 @@ const LONGEST_CONDENSE_MS = DAY;
 
 const runCondenser: RunCondenser = async (command, redact) => {
   const exit = await runCommand({ ...command, timeoutMs: LONGEST_CONDENSE_MS });
-  if (exit.code !== 0) throw new Error(describeExit({ ...exit, stderr: redact(exit.stderr) }));
+  if (exit.code !== 0) throw new Error(describeExit({ ...exit, stderr: redact(plain(exit.stderr)) }));
   if (exit.overflowed) throw new Error("the command printed too much");
   return exit.stdout;
 };
