@@ -1,3 +1,8 @@
+import type { Readable } from "node:stream";
+import { InboxError } from "@linear-inbox/core";
+
+/** Linear's source refuses a longer reply too. */
+const MAX_REPLY_LENGTH = 50_000;
 const FLAG = /^(--json|--verbose|--help|-h|--version|-V|--(config|source)=.*)$/s;
 const TAKES_VALUE = ["--config", "--source"];
 
@@ -9,4 +14,18 @@ export function guardReplyText(args: readonly string[]): string[] {
   if (command !== "reply" || args.includes("--") || extra.length > 0 || !text?.startsWith("-"))
     return [...args];
   return [command, ...args.filter(isFlag), "--", target, text];
+}
+
+/** Stops reading at the limit, since the input may never end. */
+export async function readReplyText(input: Readable): Promise<string> {
+  let text = "";
+  for await (const part of input.setEncoding("utf8")) {
+    text += part;
+    if (text.length > MAX_REPLY_LENGTH) {
+      throw new InboxError("usage", `the reply has more than the limit of ${MAX_REPLY_LENGTH} characters`, {
+        fix: "Shorten it, or send it as several replies.",
+      });
+    }
+  }
+  return text.replace(/^\uFEFF/, "");
 }
