@@ -1,4 +1,3 @@
-import { sleep } from "@linear-inbox/core";
 import type { Store } from "@linear-inbox/store";
 import type { Process } from "./process.js";
 
@@ -6,8 +5,6 @@ export interface LockFile {
   owner: Process;
   isFreed: boolean;
 }
-
-const KILL_MS = 250;
 
 /** The lock files as one process sees them: those on its machine, each held until its owner frees it or dies. */
 export function locksOf(process: Process, files: Map<string, LockFile>): Store["locks"] {
@@ -25,7 +22,6 @@ export function locksOf(process: Process, files: Map<string, LockFile>): Store["
       };
     },
     check: async (id) => lifeOf(id),
-    awaitCommands: () => sleep(process.clock, KILL_MS),
     async removeDead(kept) {
       for (const id of files.keys()) if (!kept.includes(id) && lifeOf(id) === "dead") files.delete(id);
     },

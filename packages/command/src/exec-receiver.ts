@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Logger, Receiver } from "@linear-inbox/core";
 import { keptOutput } from "./kept-output.js";
 import { plain } from "./plain-text.js";
-import { describeExit, type Exit, NotStarted, runCommand } from "./run-command.js";
+import { describeExit, NotStarted, runCommand } from "./run-command.js";
 import { wakeVariables } from "./wake-variables.js";
 
 interface CommandReceiver {
@@ -17,11 +17,15 @@ interface CommandReceiver {
 /** EX_TEMPFAIL in sysexits.h. */
 const TRY_LATER = 75;
 
-/** A cut answer loses its last word too, which may be the start of a secret. */
-function answerIn({ stdoutStart, overflowed }: Pick<Exit, "stdoutStart" | "overflowed">): string {
-  if (!overflowed) return plain(stdoutStart);
-  const end = Math.max(stdoutStart.lastIndexOf(" "), stdoutStart.lastIndexOf("\n"), 0);
-  return `${plain(stdoutStart.slice(0, end)).trimEnd()}\n\n[The output was too long, and is cut here.]`;
+/** With the note, this is within the limit of a reply. */
+const MAX_ANSWER_LENGTH = 48_900;
+
+/** An answer comes after the log of the work, so a long output keeps its end, from the start of a line if one is near. */
+function answerIn(output: string, overflowed: boolean): string {
+  const text = output.trimEnd();
+  if (!overflowed && text.length <= MAX_ANSWER_LENGTH) return output;
+  const end = text.slice(-MAX_ANSWER_LENGTH).replace(/^.{0,1000}\n/, "");
+  return `[The output was too long, so only its end is here.]\n\n${end.toWellFormed()}`;
 }
 
 export function commandReceiver({
@@ -49,7 +53,11 @@ export function commandReceiver({
       for (const said of [stdout, stderr]) if (said) log(`${payload.consumer} said: ${said.trimEnd()}`);
       const output = keptOutput(exit, redact);
       if (exit.code === 0)
-        return { state: "consumed", output, reply: postsReply ? answerIn(exit) : undefined };
+        return {
+          state: "consumed",
+          output,
+          reply: postsReply ? answerIn(stdout, exit.overflowed) : undefined,
+        };
       // Some agents report their failure on standard output.
       const error = describeExit({ ...exit, stderr: stderr.trim() ? stderr : stdout });
       return { state: exit.code === TRY_LATER ? "unavailable" : "uncertain", error, output };

@@ -1,4 +1,5 @@
 import type { WakePayload } from "@linear-inbox/core";
+import { MARK, markOf } from "./mark.js";
 
 /** What a command's environment says of its wake. */
 export function wakeVariables({ id, consumer, attempt, lane, records }: WakePayload): NodeJS.ProcessEnv {
@@ -10,5 +11,6 @@ export function wakeVariables({ id, consumer, attempt, lane, records }: WakePayl
     LINEAR_INBOX_SEQ: String(records.at(-1)?.seq),
     LINEAR_INBOX_SESSION: lane.session,
     LINEAR_INBOX_TURN: String(lane.turn),
+    [MARK]: markOf({ id, attempt }),
   };
 }

@@ -1,6 +1,5 @@
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import type Sqlite from "better-sqlite3";
 
 /**
@@ -12,14 +11,10 @@ export interface ProcessLocks {
   take(id: string): Promise<() => void>;
   /** `unknown` if the file is not here, as for a process on another machine. */
   check(id: string): Promise<"alive" | "dead" | "unknown">;
-  /** Waits long enough for the commands of a process that was just seen dead to have been killed. */
-  awaitCommands(): Promise<void>;
   /** Removes the files of the dead, except these. Call it in a write, as `take` is. */
   removeDead(kept: readonly string[]): Promise<void>;
   remove(id: string): void;
 }
-
-const KILL_MS = 250;
 
 /** A connection that is collected is closed, and its lock with it. */
 const held = new Set<Sqlite.Database>();
@@ -56,7 +51,6 @@ export function processLocks(prefix: string): ProcessLocks {
   return {
     check,
     remove,
-    awaitCommands: () => setTimeout(KILL_MS),
 
     async take(id) {
       try {

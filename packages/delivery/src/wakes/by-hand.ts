@@ -1,6 +1,8 @@
+import { endAbandoned } from "@linear-inbox/command";
 import { InboxError, type SeenWake } from "@linear-inbox/core";
 import type { Tx } from "@linear-inbox/store";
 import { loadHolders } from "../holders.js";
+import { leftCommands } from "./left-commands.js";
 import { asOf, entryOf, withoutHolder } from "./receipt.js";
 import { findWakes, type Wake } from "./wake.js";
 
@@ -30,5 +32,6 @@ export async function requireAsSeen(tx: Tx, id: string, seen: SeenWake | undefin
 /** A wake as it stands for someone who settles it by hand, and who thereby says that a holder in doubt has gone. */
 export async function asSettledByHand(tx: Tx, wake: Wake): Promise<Wake> {
   const holders = await loadHolders(tx);
+  await endAbandoned(await leftCommands(tx, [wake], holders));
   return holders.isInDoubt(wake.holder) ? withoutHolder(wake, tx.now) : asOf(wake, holders, tx.now);
 }

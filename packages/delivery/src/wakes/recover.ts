@@ -1,6 +1,8 @@
+import { type Abandoned, endAbandoned } from "@linear-inbox/command";
 import { RENEW_MS, type Store, type Tx, updateEach } from "@linear-inbox/store";
 import { noteSeen } from "../dispatcher/heartbeat.js";
 import { loadHolders } from "../holders.js";
+import { leftCommands } from "./left-commands.js";
 import { asOf, holdsLane } from "./receipt.js";
 import { saveWakes } from "./save.js";
 import { openWakes } from "./wake.js";
@@ -14,6 +16,7 @@ const countMiss = updateEach(
 interface Recovered {
   /** Holders that have died since the last look. Nothing was changed, as their commands may still be ending. */
   newlyDead: string[];
+  commands?: Abandoned[];
   removedHolders: boolean;
   waitMs: number;
 }
@@ -28,7 +31,8 @@ async function recoverOnce(tx: Tx, self: string, knownDead: readonly string[]): 
         life === "dead" && !knownDead.includes(id) && open.some(({ holder }) => holder === id),
     )
     .map(({ id }) => id);
-  if (newlyDead.length > 0) return { newlyDead, removedHolders: false, waitMs: 0 };
+  if (newlyDead.length > 0)
+    return { newlyDead, commands: await leftCommands(tx, open, holders), removedHolders: false, waitMs: 0 };
 
   const changes = open.map((before) => ({ before, after: asOf(before, holders, now) }));
   await saveWakes(tx, changes);
@@ -66,7 +70,12 @@ async function recoverOnce(tx: Tx, self: string, knownDead: readonly string[]): 
  */
 export async function recover(store: Store, self: string): Promise<number> {
   for (const dead: string[] = []; ; ) {
-    const { newlyDead, removedHolders, waitMs } = await store.write((tx) => recoverOnce(tx, self, dead));
+    const {
+      newlyDead,
+      commands = [],
+      removedHolders,
+      waitMs,
+    } = await store.write((tx) => recoverOnce(tx, self, dead));
     // Only now, since a holder whose row stayed and whose file went would be in doubt.
     if (removedHolders) {
       await store.write(async ({ db, locks }) =>
@@ -75,6 +84,6 @@ export async function recover(store: Store, self: string): Promise<number> {
     }
     if (newlyDead.length === 0) return waitMs;
     dead.push(...newlyDead);
-    await store.locks.awaitCommands();
+    await endAbandoned(commands);
   }
 }
