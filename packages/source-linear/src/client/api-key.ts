@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { buffer } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
 import { InboxError } from "@linear-inbox/core";
 import { type Credential, hashOf, KEY_FIX, KnownSecrets, tokenOf } from "./credential.js";
 import { inTime } from "./in-time.js";
@@ -26,7 +26,7 @@ const MISTAKES: [form: RegExp, cause: string, fix?: string][] = [
 
 async function readKeyFile(path: string): Promise<string> {
   const start = createReadStream(path, { end: 4 * MAX_SECRET_LENGTH });
-  const bytes = await buffer(start).catch((error: NodeJS.ErrnoException) => {
+  return text(start).catch((error: NodeJS.ErrnoException) => {
     // The path is left out: a key pasted into the wrong setting would be shown with it.
     const holdsKey = /lin_(api|oauth)_\w+$/.test(path);
     throw new InboxError("auth", `The API key file cannot be read (${error.code})`, {
@@ -35,9 +35,6 @@ async function readKeyFile(path: string): Promise<string> {
         : "Check that the file exists and that this user may read it.",
     });
   });
-  // Windows PowerShell's `>` writes UTF-16.
-  const mark = bytes.toString("hex", 0, 2);
-  return new TextDecoder(mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8").decode(bytes);
 }
 
 async function readRaw(option: KeyOption, refused: boolean): Promise<unknown> {
@@ -84,6 +81,6 @@ export function keyCredential(option: KeyOption): Credential {
     },
     // All unusable keys share one id. The poll says what is wrong, and mending it changes the id.
     id: async () => hashOf(await read(false).catch(() => "")),
-    isIn: (text) => known.areIn(text),
+    isIn: (said) => known.areIn(said),
   };
 }
