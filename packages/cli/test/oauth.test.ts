@@ -97,7 +97,7 @@ test("a delegation wakes an agent, which inherits no secret and cannot post one"
   results.push(await daemon.stop());
 
   expect(simulator.comments[0]).toMatchObject({
-    body: "Done\n[secret]\n[secret]",
+    body: expect.stringMatching(/^Done\n\[secret\]\n.*"value":"\[secret\]"/),
     user: { id: app.user.id },
   });
   expect(readFileSync(join(folder, "token.txt"), "utf8")).toContain(app.tokens[0]);

@@ -20,11 +20,11 @@ const TRY_LATER = 75;
 /** With the note, this is within the limit of a reply. */
 const MAX_ANSWER_LENGTH = 48_900;
 
-/** An answer comes after the log of the work, so a long output keeps its end, from the start of a line if one is near. */
+/** An answer comes after the log of the work, so a long output keeps its end, from the start of a line or a word. */
 function answerIn(output: string, overflowed: boolean): string {
   const text = output.trimEnd();
   if (!overflowed && text.length <= MAX_ANSWER_LENGTH) return output;
-  const end = text.slice(-MAX_ANSWER_LENGTH).replace(/^.{0,1000}\n/, "");
+  const end = text.slice(-MAX_ANSWER_LENGTH).replace(/^.{0,1000}\n|^\S{0,1000}\s/, "");
   return `[The output was too long, so only its end is here.]\n\n${end.toWellFormed()}`;
 }
 

@@ -362,7 +362,7 @@ test("a condenser neither inherits nor shows the secrets that a reload adds", as
   const inbox = await openInbox({ config, logger: { debug: log, info: log, warn: log, error: log } });
   onTestFinished(() => inbox.close());
   await inbox.sync();
-  const consumers = "consumers: { a: { wake: { mcp: true, env: { X: open sesame at once } } } }";
+  const consumers = "consumers: { a: { wake: { mcp: true, env: { PASSWORD: open sesame at once } } } }";
   write("config.yaml", `${base}\nweb: { token: "\${TOKEN}" }\n${consumers}`);
   await inbox.reload();
   simulator.comment({ body: "Some text" });

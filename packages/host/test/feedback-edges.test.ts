@@ -128,12 +128,12 @@ test("an HTTP answer that breaks off is said to have", async () => {
   expect(posted()).toEqual(["[The receiver's answer broke off, and could not be read.]"]);
 });
 
-test("a command's answer that is cut by the limit on output ends in a whole word and a note", async () => {
+test("a command's answer that is cut by the limit on output starts with a note and a whole word", async () => {
   const exec = [process.execPath, "-e", 'process.stdout.write("\\x1b[1mword\\x1b[0m ".repeat(7000))'];
   const { inbox, simulator, posted } = await agent(undefined, { exec, feedback: ["reply"] });
   simulator.assign();
   await inbox.sync();
-  expect(posted()).toEqual([expect.stringMatching(/^(word )+word\n\n\[The output was .* cut here\.\]$/)]);
+  expect(posted()).toEqual([expect.stringMatching(/^\[The output was too long.*\]\n\n(word )+word$/)]);
 });
 
 test("a retry that is acknowledged while its context is awaited does not start", async () => {

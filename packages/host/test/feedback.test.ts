@@ -151,14 +151,14 @@ describe.each(engines)("on %s", (engine) => {
   });
 });
 
-test("a command's reply is the start of its standard output, without secrets or terminal codes", async () => {
+test("a command's reply is the end of its standard output, without secrets or terminal codes", async () => {
   const script =
-    'console.log("\\x1b[1mThe token is", process.env.TOKEN, "x ".repeat(50000)); console.error("noise")';
+    'console.log("x ".repeat(50000), "\\x1b[1mThe token is", process.env.TOKEN); console.error("noise")';
   const wake = { exec: [process.execPath, "-e", script], env: { TOKEN: "a-long-secret-value" } };
   const { inbox, shown } = await assigned("sqlite", undefined, wake);
   await inbox.sync();
   expect(shown().comments).toEqual([
-    expect.stringMatching(/^The token is \[secret\] x x [x ]+\n\n\[The answer was longer/),
+    expect.stringMatching(/^\[The output was too long.*\n\n[x ]+The token is \[secret\]$/),
   ]);
 });
 

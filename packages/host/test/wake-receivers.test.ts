@@ -197,7 +197,7 @@ describe.each(engines)("on %s", (engine) => {
     await inbox.sync();
     const stored = JSON.stringify(await inbox.wakes());
     expect(statesOf(await inbox.wakes())).toEqual(["uncertain", "uncertain", "uncertain"]);
-    expect(stored).toContain("bad [secret]");
+    expect(stored).toContain("bad key=[secret]");
     expect(stored).not.toContain(simulator.apiKey.slice(-12));
     expect(stored.length).toBeLessThan(3000);
   });
