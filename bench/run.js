@@ -18,6 +18,7 @@ const ROWS = [
   "lanes",
   "lanes-scale",
   "stop",
+  "burst",
   "context",
   "idle-sync",
   "idle-run",

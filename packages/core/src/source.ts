@@ -128,8 +128,13 @@ export interface Source<Data = unknown> {
   holdsSecret?(text: string): boolean;
   /** Lines for `doctor`. */
   check?(context: SourceContext): Promise<Finding[]>;
-  /** Prepares an answer in the record's thread. `thread` is what an earlier reply to this record gave as its own. */
-  reply?(record: EventDraft<Data>, text: string, thread?: string): Reply;
+  /** How many writes the outbox may begin side by side, up to 100. They share one `context`. Default 1. */
+  readonly writesAtOnce?: number | undefined;
+  /**
+   * Prepares an answer in the record's thread. `thread` is what an earlier reply to this record gave as its own.
+   * With `formerName`, it prepares the reply that it would have made under that name.
+   */
+  reply?(record: EventDraft<Data>, text: string, thread?: string, formerName?: string): Reply;
   /** Reacts to the record's comment, or else to its issue. Safe to repeat. With neither, it throws `usage`. */
   react?(record: EventDraft<Data>, emoji: string, context: SourceContext): Promise<{ created: boolean }>;
   /** Moves the record's issue to the state with this name or type. Safe to repeat. */

@@ -69,8 +69,11 @@ export async function react(
 ): Promise<ReactResult> {
   const { source, record } = await eventAt(host, target, options);
   const name = shortText(emoji, "the emoji");
-  const sent = await host.callSource(source, options.signal, async (context) =>
-    source.react?.(record, name, context),
+  const sent = await host.callSource(
+    source,
+    options.signal,
+    async (context) => source.react?.(record, name, context),
+    "answer",
   );
   if (!sent) throw unable(source, "react");
   return { seq: record.seq, created: sent.created };
@@ -84,8 +87,11 @@ export async function move(
 ): Promise<MoveResult> {
   const { source, record } = await eventAt(host, target, options);
   const name = shortText(state, "the state");
-  const sent = await host.callSource(source, options.signal, async (context) =>
-    source.move?.(record, name, context),
+  const sent = await host.callSource(
+    source,
+    options.signal,
+    async (context) => source.move?.(record, name, context),
+    "answer",
   );
   if (!sent) throw unable(source, "move an issue");
   return { seq: record.seq, state: sent.state, moved: sent.moved };

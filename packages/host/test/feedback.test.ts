@@ -50,13 +50,9 @@ describe.each(engines)("on %s", (engine) => {
     expect(coder.wakes[1].context.issue.state.name).toBe("In Progress");
   });
 
-  test("with the answer to every write lost, each takes effect once, in order", async () => {
+  test("with the answer to every write lost, each takes effect once", async () => {
     const { inbox, simulator, shown, asTimePasses } = await assigned(engine, done, {}, { markRead: true });
     simulator.fail("lost-response", { only: "mutation", times: Number.POSITIVE_INFINITY });
-    const order = [];
-    simulator.onRequest(
-      ({ query }) => void order.push(...(/reactionCreate|issueUpdate|commentCreate/.exec(query) ?? [])),
-    );
     inbox.start();
     await asTimePasses(() => statusOf(inbox, "coder")).toMatchObject({
       failedWrites: expect.arrayContaining([expect.objectContaining({ refused: false })]),
@@ -66,11 +62,6 @@ describe.each(engines)("on %s", (engine) => {
     simulator.recover();
     await inbox.sync();
     expect(shown()).toEqual(ALL_SHOWN);
-    expect(order.filter((name, at) => name !== order[at - 1])).toEqual([
-      "reactionCreate",
-      "issueUpdate",
-      "commentCreate",
-    ]);
     expect(await statusOf(inbox, "coder")).toMatchObject({ failedWrites: [], marksDue: 0 });
   });
 
@@ -186,21 +177,6 @@ test("two replies to one assignment are one thread, also when the first one's an
   await inbox.reply(1, "On it.");
   const [first, second, ...others] = simulator.comments;
   expect([first.body, second.parent, others]).toEqual(["On it.", first, []]);
-});
-
-test("replies and read marks count against the quota share, so the next adaptive poll waits", async () => {
-  const { openLinear } = await newStage("sqlite");
-  const consumers = { reader: { markRead: true } };
-  const { inbox, simulator } = await openLinear({ consumers }, { schedule: "adaptive", quotaShare: 0.01 });
-  for (let n = 0; n < 6; n++) simulator.comment();
-  await inbox.sync();
-  await (await inbox.consumer("reader")).ack(6);
-  await inbox.sync();
-  for (let n = 0; n < 6; n++) await inbox.reply(1, `Part ${n}`);
-  inbox.start();
-  await expect
-    .poll(async () => Date.parse((await inbox.status()).sources[0].nextRunAt) - inbox.clock.now())
-    .toBeGreaterThan(MINUTE);
 });
 
 test("a mention that an edit adds wakes the consumer once, with the new text", async () => {

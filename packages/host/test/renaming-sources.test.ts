@@ -112,8 +112,10 @@ describe.each(engines)("on %s", (engine) => {
     const inbox = await stage.open({ sources: [] });
     await inbox.renameSource(OLD, NEW);
     const renamed = await stage.tables();
-    expect(naming(renamed, OLD)).toEqual([]);
-    expect(sizes(renamed)).toEqual(before);
+    // One new row lists the former names.
+    const threads = renamed.threads.filter((row) => JSON.parse(row).key !== "");
+    expect(naming({ ...renamed, threads }, OLD)).toEqual([]);
+    expect(sizes({ ...renamed, threads })).toEqual(before);
 
     const removed = (await inbox.history()).length;
     expect(await inbox.forgetSource(NEW)).toEqual({ forgotten: NEW, removed });

@@ -1,11 +1,12 @@
 import { type FailedWrite, type Finding, isoTime, WRITE_NAMES } from "@linear-inbox/core";
-import { selectEach, sourceNames, type Tx } from "@linear-inbox/store";
+import { REFUSED_FOR, selectEach, sourceNames, type Tx } from "@linear-inbox/store";
 
 const MAX_LISTED = 20;
 
 const selectMended = selectEach<Pick<FailedWrite, "kind" | "seq">>()(
   { consumer: "text", kind: "text", seq: "int" },
   `select kind, seq from outbox where seq = @seq and kind = @kind and consumer = @consumer and state = 'refused'
+     and not (kind in ('reply', 'failure') and ${REFUSED_FOR.passing})
      and (select 1 from outbox as later where later.state = 'sent' and later.source = outbox.source
        and later.id > outbox.id and later.kind = outbox.kind and later.done_at >= outbox.done_at limit 1) is not null`,
 );
@@ -14,25 +15,32 @@ const selectMended = selectEach<Pick<FailedWrite, "kind" | "seq">>()(
 export async function failedWrites(tx: Tx, consumer: string): Promise<FailedWrite[]> {
   const rows = await tx.db
     .selectFrom("outbox")
-    .select(["kind", "seq", "state", "wake", "error", "created_at"])
+    .select(["id", "kind", "seq", "state", "wake", "error", "created_at"])
     .where("state", "in", ["due", "refused"])
     .where("source", "in", ["", ...(await sourceNames(tx))])
     .where("consumer", "=", consumer)
     .where("error", "is not", null)
+    // No number of failed reactions hides an answer.
+    .orderBy((eb) => eb.case().when("kind", "in", ["reply", "failure"]).then(eb.lit(0)).else(eb.lit(1)).end())
     .orderBy("id", "desc")
     .limit(MAX_LISTED)
     .execute();
-  return rows.map(({ kind, seq, state, wake, error, created_at }) => ({
-    kind,
-    seq,
-    ...(wake !== null && { wake }),
-    refused: state === "refused",
-    queuedAt: isoTime(created_at),
-    error: JSON.parse(error ?? "{}"),
-  }));
+  return rows
+    .sort((a, b) => b.id - a.id)
+    .map(({ kind, seq, state, wake, error, created_at }) => ({
+      kind,
+      seq,
+      ...(wake !== null && { wake }),
+      refused: state === "refused",
+      queuedAt: isoTime(created_at),
+      error: JSON.parse(error ?? "{}"),
+    }));
 }
 
-/** Leaves out a refusal once a later write of its kind has reached the same source, since its cause has then gone. */
+/**
+ * Leaves out a refusal once a later write of its kind has reached the same source, since its cause has then gone.
+ * A comment that will be tried again by itself stays until it is sent.
+ */
 export async function withoutMended(
   tx: Tx,
   consumer: string,
@@ -47,24 +55,33 @@ export async function withoutMended(
   );
 }
 
+const isComment = ({ kind }: FailedWrite): boolean => kind === "reply" || kind === "failure";
+
+function outlookOf(write: FailedWrite): string {
+  const { kind, wake, refused } = write;
+  if (!refused) return "It is tried again by itself. `linear-inbox sync` tries now.";
+  if (!isComment(write))
+    return `It is not sent again, and this warning goes once a later ${WRITE_NAMES[kind]} is sent.`;
+  const kept = kind === "reply" ? ` \`linear-inbox wakes show ${wake}\` has the answer.` : "";
+  const retry = wake ? `, or by \`linear-inbox wakes retry ${wake}\`, which does not run the agent` : "";
+  return `It is sent again when the key changes${retry}.${kept}`;
+}
+
 /** One for each cause. */
 export function writeFindings(consumer: string, writes: readonly FailedWrite[]): Finding[] {
-  const causeOf = ({ refused, error }: FailedWrite): string => `${refused} ${error.message}`;
+  const causeOf = (write: FailedWrite): string =>
+    `${write.refused} ${isComment(write)} ${write.error.message}`;
   const firsts = writes.filter(
     (write, at) => writes.findIndex((other) => causeOf(other) === causeOf(write)) === at,
   );
   return firsts.map((write) => {
-    const { kind, seq, wake, refused, error } = write;
+    const { kind, seq, refused, error } = write;
     const others = writes.filter((other) => causeOf(other) === causeOf(write)).length - 1;
     const what = `the ${WRITE_NAMES[kind]} for record ${seq}${others > 0 ? `, with ${others} more,` : ""}`;
-    const kept = kind === "reply" ? ` \`linear-inbox wakes show ${wake}\` has the answer.` : "";
-    const then = refused
-      ? `It is not sent again, and this warning goes once a later ${WRITE_NAMES[kind]} is sent.${kept}`
-      : "It is tried again by itself. `linear-inbox sync` tries now.";
     return {
       level: "warn",
       message: `Consumer ${consumer}: ${what} ${refused ? "was refused" : "is not sent yet"} (${error.code}): ${error.message}`,
-      fix: `${error.fix ?? ""} ${then}`.trim(),
+      fix: `${error.fix ?? ""} ${outlookOf(write)}`.trim(),
     };
   });
 }

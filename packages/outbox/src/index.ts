@@ -1,3 +1,3 @@
-export type { Sender } from "./perform.js";
 export { sendReply } from "./reply.js";
 export { keepSending, sendDue } from "./send.js";
+export type { Sender } from "./sender.js";

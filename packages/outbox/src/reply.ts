@@ -1,12 +1,22 @@
-import { type EventDraft, InboxError, type SentReply, type Source } from "@linear-inbox/core";
-import { noteActivity, retire, type Tx, textColumn } from "@linear-inbox/store";
-import type { Sender } from "./perform.js";
+import {
+  type EventDraft,
+  InboxError,
+  type Reply,
+  type SentReply,
+  type Source,
+  type SourceContext,
+} from "@linear-inbox/core";
+import { formerNames, noteActivity, retire, retirementOf, type Tx, textColumn } from "@linear-inbox/store";
+import type { Sender } from "./sender.js";
 
 interface Answer {
   source: Source;
   record: EventDraft;
   text: string;
 }
+
+/** `note` stores the thread that the reply started after all. */
+type SendReply = (context: SourceContext) => Promise<{ sent: SentReply; note?(tx: Tx): Promise<void> }>;
 
 async function noteThread({ db }: Tx, place: { source: string; key: string }, thread: string): Promise<void> {
   const root = JSON.stringify(thread);
@@ -17,31 +27,58 @@ async function noteThread({ db }: Tx, place: { source: string; key: string }, th
     .execute();
 }
 
+function replyOf(
+  { source, record, text }: Answer,
+  thread?: string,
+  formerName?: string,
+): Reply | { error: unknown } {
+  try {
+    if (source.reply) return source.reply(record, text, thread, formerName);
+    throw new InboxError("usage", `source ${source.name} cannot reply`, { fix: "Answer at the source." });
+  } catch (error) {
+    return { error };
+  }
+}
+
+/**
+ * Notes a reply before it is sent: the comment may reach a poll or a webhook before its own response reaches us, or
+ * that may be lost. What the source throws is kept for the sending, so that it fails no other write of the transaction.
+ */
+export async function prepareReply(tx: Tx, answer: Answer): Promise<SendReply> {
+  const { name } = answer.source;
+  const place = { source: name, key: textColumn(answer.record.key) };
+  const known = await tx.db
+    .selectFrom("threads")
+    .select("root")
+    .where((eb) => eb.and(place))
+    .executeTakeFirst();
+  const thread: string | undefined = known && JSON.parse(known.root);
+  const fresh = replyOf(answer, thread);
+  if ("error" in fresh) return () => Promise.reject(fresh.error);
+  let reply = fresh;
+  for (const formerName of await formerNames(tx, name)) {
+    const earlier = replyOf(answer, thread, formerName);
+    if ("key" in earlier && (await retirementOf(tx, name, earlier.key))) reply = earlier;
+  }
+  if (!known && reply.thread !== undefined) await noteThread(tx, place, reply.thread);
+  await retire(tx, name, reply.key, "own_reply");
+  await noteActivity(tx, name);
+  tx.changed = true;
+  return async (context) => {
+    const { thread: started, ...sent } = await reply.send(context);
+    const isNew = started !== undefined && started !== reply.thread;
+    return isNew ? { sent, note: (later) => noteThread(later, place, started) } : { sent };
+  };
+}
+
 /** Comments in the record's thread. The same record and text make one comment, and all its replies one thread. */
 export async function sendReply(
   { store, callSource }: Sender,
-  { source, record, text }: Answer,
+  answer: Answer,
   signal: AbortSignal,
 ): Promise<SentReply> {
-  const place = { source: source.name, key: textColumn(record.key) };
-  // Noted first: the comment may reach a poll or a webhook before its own response reaches us, or that may be lost.
-  const reply = await store.write(async (tx) => {
-    const known = await tx.db
-      .selectFrom("threads")
-      .select("root")
-      .where((eb) => eb.and(place))
-      .executeTakeFirst();
-    const prepared = source.reply?.(record, text, known && JSON.parse(known.root));
-    if (!prepared)
-      throw new InboxError("usage", `source ${source.name} cannot reply`, { fix: "Answer at the source." });
-    if (!known && prepared.thread !== undefined) await noteThread(tx, place, prepared.thread);
-    await retire(tx, source.name, prepared.key, "own_reply");
-    await noteActivity(tx, source.name);
-    tx.changed = true;
-    return prepared;
-  });
-  const { thread, ...sent } = await callSource(source, signal, (context) => reply.send(context));
-  if (thread !== undefined && thread !== reply.thread)
-    await store.write((tx) => noteThread(tx, place, thread));
+  const send = await store.write((tx) => prepareReply(tx, answer));
+  const { sent, note } = await callSource(answer.source, signal, send, "answer");
+  if (note) await store.write(note);
   return sent;
 }

@@ -1,52 +1,79 @@
-import { messageOf, Notifier, SECOND, type Source, toFault, WRITE_NAMES } from "@linear-inbox/core";
-import { findRecord } from "@linear-inbox/store";
-import { perform, type Sender } from "./perform.js";
-import { dueWrites, noteFailed, noteSent, takeWrite, type Write } from "./queue.js";
+import { messageOf, Notifier, SECOND, type Source } from "@linear-inbox/core";
+import { type Purpose, reserveWaitMs, sourceState, type Tx } from "@linear-inbox/store";
+import { Pacer } from "./pacer.js";
+import { perform } from "./perform.js";
+import { dueWrites, MAX_AT_ONCE, type Write } from "./queue.js";
+import type { Sender } from "./sender.js";
 
-/** More in a row than this, and it is the source that fails, not a write. */
-const MAX_FAILURES = 3;
 /** A change is announced, so this only covers a lost announcement. */
 const LOOK_AGAIN_MS = 30 * SECOND;
 const AFTER_FAULT_MS = 5 * SECOND;
-/** Writes go this many at a time, so that feedback which comes meanwhile need not wait for a backlog of read marks. */
-const ROUND = 10;
+/** An answer that has failed this often goes alone, in case another write is what fails its request. */
+const ALONE_AFTER_TRIES = 2;
 
-/** One caller's sending. It remembers what has failed, so that a source which is down is not asked for every write. */
+/** Writes that go to a source together. */
+interface Round {
+  source: Source;
+  purpose: Purpose;
+  writes: Write[];
+}
+
+interface Manner {
+  /** Whether it tries what has failed, before its time. */
+  isEager: boolean;
+  /** Whether a few writes may wait for more. */
+  gathers: boolean;
+}
+
+const versionOf = ({ id, revision }: Write): string => `${id} ${revision}`;
+
+function roundOf(
+  { writesAtOnce }: Source,
+  purpose: Purpose,
+  due: Write[],
+): { together: Write[]; isFull: boolean } {
+  const isSuspect = ({ tries }: Write): boolean => purpose === "answer" && tries >= ALONE_AFTER_TRIES;
+  if (due.every(isSuspect)) return { together: due.slice(0, 1), isFull: true };
+  const size = Math.min(Math.max(1, writesAtOnce || 1), MAX_AT_ONCE);
+  const together = due.filter((write) => !isSuspect(write)).slice(0, size);
+  return { together, isFull: together.length >= size };
+}
+
+async function quotaWaitMs(tx: Tx, source: string, purpose: Purpose): Promise<number> {
+  const state = await sourceState(tx, source);
+  const retryAt = state.lastError?.code === "rate-limited" ? state.retryAt : undefined;
+  return Math.max((retryAt ?? 0) - tx.now, reserveWaitMs(state, purpose, tx.now));
+}
+
+/** One caller's sending. */
 class Sending {
   readonly #sender: Sender;
   readonly #signal: AbortSignal;
-  /** By source: since when it is left alone, and for how long. */
-  readonly #pauses = new Map<string, { at: number; ms: number }>();
+  readonly #manner: Manner;
+  readonly #pacers = new Map<string, Pacer>();
 
-  constructor(sender: Sender, signal: AbortSignal) {
+  constructor(sender: Sender, signal: AbortSignal, manner: Manner) {
     this.#sender = sender;
     this.#signal = signal;
+    this.#manner = manner;
   }
 
-  /** Sends until nothing is due, and returns how long until something is. */
-  async sendAll(sources: readonly Source[], isEager: boolean): Promise<number> {
+  /** Sends until nothing may go, and returns how long until something may. */
+  async sendAll(sources: readonly Source[]): Promise<number> {
     const { store, runtime } = this.#sender;
     const tried = new Set<string>();
-    const isNew = ({ id, revision }: Write): boolean => !tried.has(`${id} ${revision}`);
     try {
       while (!this.#signal.aborted) {
-        const pauses = sources.map(({ name }) => this.#pauseLeft(name));
-        const open = sources.filter((_, at) => (pauses[at] ?? 0) <= 0);
-        const { writes, waitMs } = await store.read((tx) =>
-          dueWrites(
-            tx,
-            open.map(({ name }) => name),
-            isEager,
-          ),
-        );
-        const fresh = writes.filter(isNew);
-        if (fresh.length === 0)
-          return Math.min(waitMs, ...pauses.filter((ms) => ms > 0), writes.length > 0 ? SECOND : Infinity);
-
-        const turn = (source: Source): Write[] =>
-          fresh.filter((write) => write.source === source.name).slice(0, ROUND);
-        for (const { id, revision } of open.flatMap(turn)) tried.add(`${id} ${revision}`);
-        await Promise.all(open.map((source) => this.#sendTo(source, turn(source))));
+        const { rounds, waitMs } = await store.read((tx) => this.#nextRounds(tx, sources, tried));
+        if (rounds.length === 0) return waitMs;
+        for (const write of rounds.flatMap(({ writes }) => writes)) tried.add(versionOf(write));
+        const send = async (round: Round): Promise<void> =>
+          this.#pacerOf(round.source).afterRound(
+            round.purpose,
+            await perform(this.#sender, round, this.#signal),
+          );
+        for (const result of await Promise.allSettled(rounds.map(send)))
+          if (result.status === "rejected") throw result.reason;
       }
     } catch (error) {
       runtime.logger.warn(`the outbox was not sent: ${messageOf(error)}`);
@@ -54,52 +81,53 @@ class Sending {
     return AFTER_FAULT_MS;
   }
 
-  #pauseLeft(source: string): number {
-    const { at = 0, ms = 0 } = this.#pauses.get(source) ?? {};
-    const passed = this.#sender.runtime.clock.now() - at;
-    return passed < 0 ? 0 : ms - passed;
+  #pacerOf({ name }: Source): Pacer {
+    const pacer = this.#pacers.get(name) ?? new Pacer(this.#sender.runtime.clock);
+    this.#pacers.set(name, pacer);
+    return pacer;
   }
 
-  async #sendTo(source: Source, writes: readonly Write[]): Promise<void> {
-    const { store, runtime } = this.#sender;
-    let failures = 0;
-    for (const write of writes) {
-      const { rows, record } = await store.write(async (tx) => ({
-        rows: await takeWrite(tx, write),
-        record: await findRecord(tx, write.seq),
-      }));
-      if (rows.length === 0) continue;
-      const failure = await perform(this.#sender, source, { ...write, record }, this.#signal).then(
-        () => undefined,
-        (error: unknown) => ({ error }),
-      );
-      if (!failure) {
-        await store.write((tx) => noteSent(tx, rows));
-        continue;
+  /** At most one for each source: its answers if any may go, and else its other writes. */
+  async #nextRounds(
+    tx: Tx,
+    sources: readonly Source[],
+    tried: ReadonlySet<string>,
+  ): Promise<{ rounds: Round[]; waitMs: number }> {
+    const rounds: Round[] = [];
+    const waits: number[] = [];
+    for (const purpose of ["answer", "other"] as const) {
+      const free = sources.filter((source) => !rounds.some((round) => round.source === source));
+      const names = free.map(({ name }) => name);
+      const due = await dueWrites(tx, names, purpose, this.#manner.isEager);
+      for (const source of free) {
+        const { writes = [], waitMs = Infinity } = due.get(source.name) ?? {};
+        const fresh = writes.filter((write) => !tried.has(versionOf(write)));
+        waits.push(fresh.length < writes.length ? Math.min(waitMs, SECOND) : waitMs);
+        if (fresh.length === 0) continue;
+        const { together, isFull } = roundOf(source, purpose, fresh);
+        const heldMs = Math.max(
+          this.#pacerOf(source).waitMs(purpose, this.#manner.gathers && !isFull),
+          await quotaWaitMs(tx, source.name, purpose),
+        );
+        if (heldMs > 0) waits.push(heldMs);
+        else rounds.push({ source, purpose, writes: together });
       }
-      if (this.#signal.aborted) return;
-      const waitMs = await store.write((tx) => noteFailed(tx, write, failure.error));
-      const { code, message, fix = "" } = toFault(failure.error, "api");
-      const what = `${source.name}: the ${WRITE_NAMES[write.kind]} for record ${write.seq}`;
-      runtime.logger.warn(
-        `${what} ${waitMs === undefined ? "was refused" : "is not sent yet"}: ${message}. ${fix}`.trim(),
-      );
-      if (waitMs === undefined || (++failures < MAX_FAILURES && code === "api")) continue;
-      const ms = code === "rate-limited" ? waitMs : Math.min(waitMs, LOOK_AGAIN_MS);
-      this.#pauses.set(source.name, { at: runtime.clock.now(), ms });
-      return;
     }
+    return { rounds, waitMs: Math.min(...waits) };
   }
 }
 
-/** The one-shot form. Unless told otherwise, it also tries what failed a moment ago, once. */
+/**
+ * The one-shot form. It sends what the quota allows now, and leaves the rest. Unless told otherwise, it also tries what
+ * failed a moment ago, once.
+ */
 export async function sendDue(
   sender: Sender,
   sources: readonly Source[],
   signal: AbortSignal,
   { retryFailed = true } = {},
 ): Promise<void> {
-  await new Sending(sender, signal).sendAll(sources, retryFailed);
+  await new Sending(sender, signal, { isEager: retryFailed, gathers: false }).sendAll(sources);
 }
 
 /** Sends writes as they are queued. After `finish` it completes what it has begun, and after `signal` not even that. */
@@ -108,11 +136,11 @@ export async function keepSending(
   sources: () => readonly Source[],
   { signal, finish = signal }: { signal: AbortSignal; finish?: AbortSignal },
 ): Promise<void> {
-  const sending = new Sending(sender, signal);
+  const sending = new Sending(sender, signal, { isEager: false, gathers: true });
   const notifier = new Notifier();
   const unwatch = sender.store.watch(notifier.notify);
   while (!finish.aborted && !signal.aborted) {
-    const waitMs = await sending.sendAll(sources(), false);
+    const waitMs = await sending.sendAll(sources());
     await notifier.wait(sender.runtime.clock, Math.min(waitMs, LOOK_AGAIN_MS), finish);
   }
   unwatch();

@@ -1,7 +1,7 @@
 import { HOUR, MINUTE, type Quota, SECOND } from "@linear-inbox/core";
 import type { SourceState, Spending } from "@linear-inbox/store";
 
-// Adaptive and requested polls draw on a token bucket for each of the two hourly quotas.
+// Adaptive and requested polls draw on a token bucket for each of the two hourly quotas. No other request does.
 
 const UNITS = ["requests", "complexity"] as const;
 export type Cost = Spending["debt"];
@@ -14,6 +14,8 @@ const BURST = 0.2;
 const LEAST_BURST_POLLS = 10;
 /** With less than this part of a quota left, the user's other tools need it more. */
 const LOW_WATER = 0.1;
+/** The times of two processes' transactions can be this far out of order. */
+const CLOCK_SLACK_MS = 5 * SECOND;
 
 function limitOf(quota: Quota | undefined, unit: keyof Cost): number | undefined {
   return quota?.[unit]?.limit || (unit === "requests" ? ASSUMED_REQUESTS : undefined);
@@ -25,7 +27,9 @@ function refillPerMs(limit: number, share: number): number {
 
 function debtAt({ spending, quota }: SourceState, share: number, unit: keyof Cost, now: number): number {
   const limit = limitOf(quota, unit);
-  if (!spending || limit === undefined) return 0;
+  if (!spending?.pollsOnly || limit === undefined) return 0;
+  // The clock was set back, and the debt would stand still until it had caught up.
+  if (spending.at > now + CLOCK_SLACK_MS) return 0;
   return Math.max(0, spending.debt[unit] - Math.max(0, now - spending.at) * refillPerMs(limit, share));
 }
 
@@ -33,6 +37,7 @@ export function spend(state: SourceState, share: number, cost: Cost, now: number
   const requests = Math.max(1, cost.requests);
   return {
     at: now,
+    pollsOnly: true,
     perRequest: cost.complexity / requests,
     debt: {
       requests: debtAt(state, share, "requests", now) + requests,

@@ -1,6 +1,7 @@
 import {
   type Clock,
   type Fault,
+  HOUR,
   InboxError,
   linkAbort,
   messageOf,
@@ -21,6 +22,8 @@ import {
   RENEW_MS,
   type Run,
   renewRun,
+  requeueSetAside,
+  retryWrites,
   type SourceState,
   saveHealth,
   sourceCursor,
@@ -101,6 +104,15 @@ async function poll(
   }
 }
 
+/** After a good poll. A key's scopes can also change while it stays the same, so refused comments get a try each hour. */
+async function reviveWrites(tx: Tx, before: SourceState, credential: string | undefined): Promise<void> {
+  const isNewKey = credential !== before.credential;
+  const isMended = isNewKey || before.failures > 0;
+  const isNewHour = Math.floor(tx.now / HOUR) !== Math.floor((before.lastRunAt ?? 0) / HOUR);
+  if (isMended) await retryWrites(tx, before.name);
+  if (isMended || isNewHour) await requeueSetAside(tx, before.name, isNewKey ? "any" : "passing");
+}
+
 async function updateHealth(
   tx: Tx,
   source: Source,
@@ -115,6 +127,7 @@ async function updateHealth(
   const retryAt = error && tx.now + backoffMs({ failures, code: error.code, retryAfterMs }, random);
   const spending = paced ? spend(state, source.quotaShare ?? DEFAULT_QUOTA_SHARE, cost, tx.now) : undefined;
   await saveHealth(tx, source.name, { failures, error, retryAt, credential, quota, spending, active });
+  if (!error) await reviveWrites(tx, state, credential);
 }
 
 async function runOnce(runner: Runner, source: Source, options: RunOptions): Promise<RunResult> {

@@ -1,9 +1,10 @@
 import { HOUR, MINUTE, SECOND } from "@linear-inbox/core";
-import { noteActivity } from "@linear-inbox/store";
+import { noteActivity, sourceState } from "@linear-inbox/store";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { engines } from "../../../test/support/database.js";
 import { feed, gate } from "../../../test/support/feed.js";
 import { startSourceLoop } from "../src/index.js";
+import { budgetWaitMs } from "../src/pace.js";
 import { newRunner } from "./harness.js";
 
 const gaps = (times) => times.slice(1).map((time, at) => time - times[at]);
@@ -71,6 +72,19 @@ describe.each(engines)("pacing on %s", (engine) => {
     const { advance } = await start(source);
     await advance(5 * MINUTE);
     expect(gaps(source.polls)).toEqual(Array(9).fill(8000));
+  });
+
+  test("a spent share refills after the clock is set back", async () => {
+    const source = metered({}, { quotaShare: 0.001 });
+    const { advance, jump, runner, loop } = await start(source);
+    await advance(5 * MINUTE);
+    await loop.stop();
+    await jump(-HOUR);
+    const { state, now } = await runner.store.read(async (tx) => ({
+      state: await sourceState(tx, "feed"),
+      now: tx.now,
+    }));
+    expect(budgetWaitMs(state, 0.001, now)).toBe(0);
   });
 
   test("it yields when other tools have drained the quota", async () => {

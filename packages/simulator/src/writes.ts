@@ -62,9 +62,9 @@ export class Writes {
       throw badArgument("A reply must name the same resource as its thread.");
     }
     if (parent?.synced) throw badArgument("A synced thread takes no reply.");
-    const isOnUpdate = ({ subject: other }: Comment): boolean =>
-      "update" in other && other.update.id === place.value;
-    if (!parent && "update" in subject && comments.rows.some(isOnUpdate)) {
+    const hasOneThread = "update" in subject || subject.kind === "teamUpdate";
+    const isThere = (other: Comment): boolean => addressOf(other.subject)?.[1] === place.value;
+    if (!parent && hasOneThread && comments.rows.some(isThere)) {
       throw badArgument("An update has one thread, so parentId must be its root.");
     }
 
@@ -116,6 +116,10 @@ export class Writes {
     const issue = issueId ? findIssue(this.#workspace, issueId) : null;
     if (comment === undefined) throw entityNotFound("Comment");
     if (issue === undefined) throw entityNotFound("Issue");
+    const same = reactions.find(
+      (one) => one.user === user && one.emoji === emoji && one.comment === comment && one.issue === issue,
+    );
+    if (same) return same;
     const reaction = { id: id ?? newId(), emoji, user, comment, issue };
     reactions.push(reaction);
     if (comment) {

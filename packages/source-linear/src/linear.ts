@@ -14,6 +14,7 @@ import { explain } from "./trace/explain.js";
 import { locate } from "./trace/locate.js";
 import { findIssue } from "./trace/search.js";
 import { createWebhook } from "./webhook/receive.js";
+import { WRITES_AT_ONCE } from "./writes/batch.js";
 import { markRead } from "./writes/mark-read.js";
 import { move, start } from "./writes/move.js";
 import { react } from "./writes/react.js";
@@ -44,7 +45,8 @@ export function linear(options: LinearOptions): Source<LinearData> {
     holdsSecret: (text) =>
       settings.credential.isIn(text) || holdsSignedLink(text) || (!!webhook && text.includes(webhook.secret)),
     check: (context) => check(settings, context),
-    reply: (record, text, thread) => prepareReply(settings, record, text, thread),
+    writesAtOnce: WRITES_AT_ONCE,
+    reply: (record, text, thread, name) => prepareReply(settings, record, text, thread, name),
     react: (record, emoji, context) => react(settings, record, emoji, context),
     move: (record, state, context) => move(settings, record, state, context),
     start: (record, context) => start(settings, record, context),

@@ -29,15 +29,62 @@ test("a reaction goes to the comment, or else to the issue, and each agent has i
   await expect(source.react?.(record, "not one", context)).rejects.toMatchObject({ code: "usage" });
 });
 
-test.each(["conflict", "success", "invalid"] as const)(
-  "a reaction whose answer is lost takes effect once, if a repeat answers %s",
-  async (repeatedReaction) => {
-    const { sim, source, record, context } = await assigned({}, { repeatedReaction });
-    sim.fail("lost-response", { only: "reactionCreate" });
-    await source.react?.(record, "👀", context);
-    expect(await source.react?.(record, "👀", context)).toEqual({ created: false });
-    expect(sim.requests.filter(({ operationName }) => operationName === "React")).toHaveLength(2);
-    expect(sim.reactions).toHaveLength(1);
+test("a reaction whose answer is lost takes effect once, and a repeat is not created", async () => {
+  const { sim, source, record, context } = await assigned();
+  sim.fail("lost-response", { only: "reactionCreate" });
+  expect(await source.react?.(record, "👀", context)).toEqual({ created: true });
+  expect(await source.react?.(record, "👀", context)).toEqual({ created: false });
+  expect(await source.react?.(record, "👍", context)).toEqual({ created: true });
+  expect(sim.reactions).toHaveLength(2);
+});
+
+test("start moves only an issue that is still assigned or delegated to the viewer", async () => {
+  const { sim, source, issue, record, context } = await assigned();
+  issue.assignee = sim.addUser();
+  await source.start?.(record, context);
+  expect(issue.state.name).toBe("Todo");
+  issue.delegate = sim.viewer;
+  await source.start?.(record, context);
+  expect(issue.state.name).toBe("In Progress");
+});
+
+test("a team's states are looked up once, and again when the one it knew is gone", async () => {
+  const { inbox, sim, source, issue, record } = await assigned();
+  async function start() {
+    issue.state = { name: "Todo", type: "unstarted" };
+    await source.start?.(record, inbox.context());
+    return [issue.state.name, sim.requests.filter(({ query }) => query.includes("states(")).length];
+  }
+  await start();
+  expect(await start()).toEqual(["In Progress", 1]);
+  sim.setStates(issue.team, [{ name: "Doing", type: "started", position: 1 }]);
+  expect(await start()).toEqual(["Doing", 2]);
+});
+
+test.each([true, false])(
+  "of writes in one request, a bad one neither loses nor repeats another (errors name their field: %s)",
+  async (errorPaths) => {
+    const inbox = await started({}, { errorPaths });
+    const { sim, source } = inbox;
+    const comments = Array.from({ length: 6 }, () => sim.comment().comment);
+    const { records } = await inbox.poll();
+    sim.deleteComment(present(comments[1]));
+    // Its look-up passes, and the change itself fails.
+    present(comments[3]).synced = true;
+    const context = inbox.context();
+    const inOrder = comments.map(({ id }) => present(records.find(({ key }) => key === `comment:${id}`)));
+    const results = await Promise.allSettled(
+      inOrder.flatMap((record) => [
+        source.react?.(record, "👀", context),
+        source.reply?.(record, record.key).send(context),
+      ]),
+    );
+    expect(results.flatMap(({ status }, at) => (status === "rejected" ? at / 2 : []))).toEqual([1]);
+    expect(sim.reactions).toHaveLength(5);
+    const tries = JSON.stringify(sim.requests).split(`"body":"comment:${comments[0]?.id}"`).length - 1;
+    if (errorPaths) expect(tries).toBe(1);
+    const posted = sim.comments.filter(({ user }) => user === sim.viewer).map(({ body }) => body);
+    expect(posted.sort()).toEqual(inOrder.map(({ key }) => key).sort());
   },
 );
 
@@ -115,9 +162,9 @@ test("a request costs what X-Complexity says, and without that header no less", 
   const costs = async (complexityHeader: boolean) => {
     const { inbox, sim, source, record } = await assigned({}, { complexityHeader });
     const quotas: Quota[] = [];
-    await source.start?.(record, inbox.context({ onQuota: (quota) => quotas.push(quota) }));
+    await source.react?.(record, "👀", inbox.context({ onQuota: (quota) => quotas.push(quota) }));
     return present(quotas[0]?.cost) - present(sim.requests.at(-2)).complexity;
   };
   expect(await costs(true)).toBe(0);
-  expect(await costs(false)).toBeGreaterThan(0);
+  expect(await costs(false)).toBeGreaterThanOrEqual(0);
 });

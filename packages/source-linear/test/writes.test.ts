@@ -143,20 +143,42 @@ describe("reply", () => {
     expect(inbox.sim.comments.at(-1)).toMatchObject({ id: third.thread, parentId: null });
   });
 
-  test("to a synced thread is refused for good", async () => {
+  test.each<[string, (sim: Simulator, thread: Simulator["comments"]) => unknown, boolean]>([
+    ["whose root is deleted goes on the issue", (sim, [root]) => sim.deleteComment(present(root)), false],
+    [
+      "that is synced goes on the issue",
+      (_, [root]) => Object.assign(present(root), { synced: true }),
+      false,
+    ],
+    ["whose last reply is deleted stays in it", (sim, [, last]) => sim.deleteComment(present(last)), true],
+  ])("to a thread %s, once", async (_, change, isInThread) => {
     const inbox = await startedOverHttp();
-    inbox.sim.comment().comment.synced = true;
-    await expect(send(inbox, await inbox.latest())).rejects.toMatchObject({
-      permanent: true,
-      fix: expect.stringMatching(/synced/),
-    });
+    const { sim } = inbox;
+    const root = sim.comment().comment;
+    const last = sim.comment({ parent: root }).comment;
+    const record = await inbox.latest();
+    change(sim, [root, last]);
+    expect(await send(inbox, record)).toMatchObject({ created: true });
+    expect(await send(inbox, record)).toMatchObject({ created: false });
+    expect(sim.comments.filter(({ body }) => body === "On it")).toMatchObject([
+      { parentId: isInThread ? root.id : null, subject: root.subject },
+    ]);
   });
 
-  test("says so if the thread is gone", async () => {
+  test("is not made again on the issue when its thread is deleted afterwards", async () => {
     const inbox = await startedOverHttp();
     const { comment } = inbox.sim.comment();
     const record = await inbox.latest();
+    await send(inbox, record);
     inbox.sim.deleteComment(comment);
+    expect(await send(inbox, record)).toMatchObject({ created: false });
+  });
+
+  test("says so if the issue is gone", async () => {
+    const inbox = await startedOverHttp();
+    inbox.sim.comment();
+    const record = await inbox.latest();
+    inbox.sim.fail("entity-missing", { times: Infinity });
     await expect(send(inbox, record)).rejects.toMatchObject({
       code: "api",
       permanent: true,

@@ -122,7 +122,7 @@ export interface OutboxRow {
   seq: number;
   consumer: string | null;
   wake: string | null;
-  /** Writes of one queue are sent in order. */
+  /** The comments of one queue are sent in order. */
   queue: string;
   payload: string | null;
   state: "due" | "sent" | "refused";
@@ -130,6 +130,7 @@ export interface OutboxRow {
   revision: Generated<number>;
   tries: Generated<number>;
   retry_at: number | null;
+  /** When its latest try ended, or will count as lost. */
   sending_until: number | null;
   created_at: number;
   done_at: number | null;
@@ -151,6 +152,6 @@ export interface DeliveryTables {
   loop_notices: { consumer: string; issue_id: string; held_at: number };
   stops: StopRow;
   outbox: OutboxRow;
-  /** The thread that the first reply to a record started. */
+  /** The thread that the first reply to a record started. The row with an empty key lists the source's former names. */
   threads: { source: string; key: string; root: string };
 }

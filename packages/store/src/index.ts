@@ -16,15 +16,27 @@ export { purge } from "./log/remove.js";
 export { retire, retirementOf } from "./log/retired.js";
 export { RECORD_COLUMNS, toRecord } from "./log/row.js";
 export { openStore } from "./open.js";
-export { commentKey, type NewWrite, queueReadMarks, queueWrites, requeueRefused } from "./outbox.js";
+export {
+  commentKey,
+  GIVE_UP_TRIES,
+  type NewWrite,
+  queueReadMarks,
+  queueWrites,
+  REFUSED_FOR,
+  requeueRefused,
+  requeueSetAside,
+  retryWrites,
+} from "./outbox.js";
 export { type Param, prepared } from "./prepared.js";
 export type { ProcessLocks } from "./process-locks.js";
 export { applyRetention, GUARD_MS } from "./retention.js";
+export { formerNames } from "./sources/former-names.js";
 export { handledIds, saveHandled } from "./sources/handled.js";
 export { describeHealth, describeLive, LIVE_HEARTBEAT_MS } from "./sources/health.js";
 export { inheritState } from "./sources/inherit.js";
 export { deleteSomeRecords, deleteSourceRows, moveSourceRows } from "./sources/naming.js";
 export { addSource, requireSource, sourceNames } from "./sources/register.js";
+export { type Purpose, RESERVES, reserveWaitMs } from "./sources/reserve.js";
 export {
   beginRun,
   endRun,
@@ -49,7 +61,7 @@ export {
   type Spending,
   saveHealth,
   saveLiveState,
-  saveSpending,
+  saveQuota,
   sourceCursor,
   sourceState,
   sourceStates,

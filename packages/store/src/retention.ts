@@ -1,6 +1,7 @@
 import { DAY, HOUR } from "@linear-inbox/core";
 import { deleteEach, selectEach } from "./batch.js";
 import { REMOVAL_STEP, removeRecords } from "./log/remove.js";
+import { WRITE_TTL_MS } from "./outbox.js";
 import { pruneRuns } from "./sources/run-log.js";
 import type { Store, Tx } from "./store.js";
 
@@ -12,8 +13,6 @@ export interface Retention {
 }
 
 const KEY_TTL_MS = 90 * DAY;
-/** A write that keeps failing holds its record this long. */
-const WRITE_TTL_MS = 30 * DAY;
 /** Old records looked at in one read. */
 const SCAN_STEP = 10 * REMOVAL_STEP;
 const KEPT_WAKES = 50_000;
@@ -53,7 +52,8 @@ const keepers = selectEach<{ seq: number; consumer: string | null }>()(
   `select seq, case when state != 'in-wake' then consumer end as consumer from deliveries
    where seq = @seq and state not in ('done', 'withdrawn')
    union all
-   select seq, null from outbox where seq = @seq and (state || '') = 'due' and created_at > @written_after`,
+   select seq, null from outbox where seq = @seq and created_at > @written_after
+     and ((state || '') = 'due' or (state || '') = 'refused' and kind in ('reply', 'failure'))`,
 );
 
 /** Those of these old records that every active consumer has acknowledged. */

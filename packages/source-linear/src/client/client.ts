@@ -1,11 +1,12 @@
 import { InboxError, type SourceContext, sleep } from "@linear-inbox/core";
-import { classify } from "./classify.js";
+import * as z from "zod";
+import { classify, type Reply } from "./classify.js";
 import { estimateCost } from "./cost.js";
 import type { Credential } from "./credential.js";
 import { exchange } from "./exchange.js";
 import { costOf, dateOf, quotaOf } from "./headers.js";
 import { inTime } from "./in-time.js";
-import { failedFor } from "./request-error.js";
+import { failedFor, type RequestError } from "./request-error.js";
 
 export interface ClientSettings {
   apiUrl: string;
@@ -36,6 +37,18 @@ export interface Client {
 
 /** The waits that one client may spend on passing faults. A longer outage is for the runner's backoff. */
 const RETRY_WAITS_MS = [250, 750, 2000];
+
+const placedErrorsSchema = z.array(z.looseObject({ path: z.tuple([z.string()], z.unknown()) }));
+
+function failedFields(reply: Reply, authorization: string): Map<string, RequestError> {
+  const errors = placedErrorsSchema.safeParse(reply.errors).data ?? [];
+  return new Map(
+    errors.flatMap((error): [string, RequestError][] => {
+      const failure = classify({ ...reply, errors: [error] }, authorization);
+      return failure ? [[error.path[0], failure]] : [];
+    }),
+  );
+}
 
 /** A client for one run. It reads the key on its first request, and once more if Linear refuses it. */
 export function createClient(settings: ClientSettings, context: SourceContext): Client {
@@ -68,6 +81,7 @@ export function createClient(settings: ClientSettings, context: SourceContext): 
         exchange({ ...request, fetch: context.fetch, signal }),
       );
       const failure = classify(reply, authorization);
+      if (failure) failure.fields = failedFields(reply, authorization);
       if (failure) throw failure.code === "auth" ? credential.explain(failure, authorization) : failure;
       return { data: reply.data, date: dateOf(headers) };
     } finally {

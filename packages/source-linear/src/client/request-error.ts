@@ -17,6 +17,8 @@ export type Reason =
 /** A failed request. It never has a `cause`, since what `fetch` throws can quote the key. */
 export class RequestError extends InboxError {
   readonly reason: Reason;
+  /** The failure of each top-level field that failed, by its alias. Empty unless every error names its field. */
+  fields: ReadonlyMap<string, RequestError> = new Map();
 
   constructor(
     code: ErrorCode,

@@ -1,26 +1,21 @@
 import { HOUR, type IssueContext, type Reply } from "@linear-inbox/core";
 import * as z from "zod";
-import { failedFor } from "../client/index.js";
 import { readContext } from "../context/read-context.js";
 import { readAnswer } from "../polling/queries.js";
 import { markRead } from "../writes/mark-read.js";
 import { move, start } from "../writes/move.js";
-import { react, reactionId } from "../writes/react.js";
+import { react } from "../writes/react.js";
 import { prepareReply } from "../writes/reply.js";
-import { refusalOf } from "./check-answers.js";
 import type { Conversation } from "./check-notifications.js";
 import { DESCRIPTION } from "./mark.js";
 import { failed, needed, REPORT_FIX, warned } from "./report.js";
 import { rowsOfIssue } from "./rows.js";
 import type { Stage } from "./stage.js";
-import { mutate } from "./test-issue.js";
 import { recordOf } from "./watcher.js";
 
 const EMOJI = "👀";
 const REPLY = "An answer from the agent";
 const REACTIONS = "query SelftestReactions($id: String!) { comment(id: $id) { reactions { id } } }";
-const REACT =
-  "mutation SelftestReact($input: ReactionCreateInput!) { done: reactionCreate(input: $input) { success } }";
 const reactionsSchema = z.object({ comment: z.object({ reactions: z.array(z.object({ id: z.string() })) }) });
 
 /** Each write is made as the source makes it, and then read back. */
@@ -57,30 +52,20 @@ export async function checkWrites(
       : undefined,
   );
 
-  let reacted: { id: string; commentId: string } | undefined;
-  const reactionsTo = async (id: string): Promise<string[]> =>
-    readAnswer(reactionsSchema, await client().request(REACTIONS, { id })).comment.reactions.map(
-      (one) => one.id,
-    );
-  await report.check("react", "A reaction to a comment or an issue is made once", async () => {
+  let reacted: string | undefined;
+  const reactionsTo = async (id: string): Promise<number> =>
+    readAnswer(reactionsSchema, await client().request(REACTIONS, { id })).comment.reactions.length;
+  await report.check("react", "A reaction to a comment or an issue is made", async () => {
     const comment = recordOf(commented);
-    for (const record of [comment, recordOf(assigned)]) {
-      await react(settings, record, EMOJI, context);
-      if ((await react(settings, record, EMOJI, context)).created)
-        return failed("Linear does not show it afterwards");
-    }
+    for (const record of [comment, recordOf(assigned)]) await react(settings, record, EMOJI, context);
     const commentId = needed(comment.data.comment).id;
-    reacted = { id: reactionId(stage.agent.user.id, "commentId", commentId, EMOJI), commentId };
+    if ((await reactionsTo(commentId)) === 0) return failed("Linear does not show it afterwards");
+    reacted = commentId;
   });
-  await report.check("react-again", "A reaction whose id is taken adds none", async () => {
-    const { id, commentId } = needed(reacted);
-    const before = await reactionsTo(commentId);
-    const refusal = await refusalOf(mutate(client(), REACT, { input: { id, commentId, emoji: EMOJI } }));
-    if ((await reactionsTo(commentId)).length > before.length) return failed("it adds one");
-    if (!refusal) return { message: "Linear answers with success" };
-    return {
-      message: `Linear answers with ${failedFor(refusal, "conflict") ? "a conflict" : "another refusal"}`,
-    };
+  await report.check("react-again", "A repeated reaction returns the existing one", async () => {
+    const before = await reactionsTo(needed(reacted));
+    const { created } = await react(settings, recordOf(commented), EMOJI, context);
+    return created || (await reactionsTo(needed(reacted))) > before ? failed("it adds one") : undefined;
   });
 
   await report.check("start", "A start moves the issue to a started state", async () => {

@@ -1,27 +1,32 @@
 import { isoTime, type SourceContext } from "@linear-inbox/core";
 import * as z from "zod";
-import { type ClientSettings, createClient, failedFor } from "../client/index.js";
-import { readAnswer } from "../polling/queries.js";
+import { type ClientSettings, failedFor } from "../client/index.js";
+import { batchOf, byId } from "./batch.js";
 
-const MARK_READ = `mutation MarkRead($id: String!, $readAt: DateTime!) {
-  notificationUpdate(id: $id, input: { readAt: $readAt }) { success }
-}`;
-const updatedSchema = z.object({ notificationUpdate: z.object({ success: z.literal(true) }) });
+const UPDATE = {
+  name: "notificationUpdate",
+  selection: "success",
+  schema: z.object({ success: z.literal(true) }),
+};
 
-/** One by one, because Linear's bulk form takes unseen notifications on the same issue with it. */
+/** Each by its id, because Linear's bulk form takes unseen notifications on the same issue with it. */
 export async function markRead(
   settings: ClientSettings,
   ids: readonly string[],
   context: SourceContext,
 ): Promise<void> {
-  const client = createClient(settings, context);
+  const batch = batchOf(settings, context);
   const readAt = isoTime(context.clock.now());
-  for (const id of ids) {
+  async function mark(id: string): Promise<void> {
     try {
-      readAnswer(updatedSchema, await client.request(MARK_READ, { id, readAt }));
+      await batch.change({
+        ...UPDATE,
+        args: { ...byId(id), input: ["NotificationUpdateInput!", { readAt }] },
+      });
     } catch (error) {
       // One that is gone is no longer unread.
       if (!failedFor(error, "not-found")) throw error;
     }
   }
+  await Promise.all(ids.map(mark));
 }

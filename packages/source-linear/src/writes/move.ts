@@ -1,42 +1,41 @@
-import type { EventDraft, SourceContext } from "@linear-inbox/core";
+import { type EventDraft, InboxError, type SourceContext } from "@linear-inbox/core";
 import * as z from "zod";
-import { createClient } from "../client/index.js";
 import { requireTeam, teamSchema } from "../filters.js";
 import { type LinearData, oneLine, TEAM_FIELDS } from "../mapping/index.js";
 import type { Settings } from "../options.js";
-import { readAnswer } from "../polling/queries.js";
 import { badRequest, withFix } from "../refusals.js";
+import { batchOf, byId } from "./batch.js";
+import { type State, stateSchema, statesOf } from "./team-states.js";
 
-const MAX_STATES = 100;
 const NOT_STARTED = ["triage", "backlog", "unstarted"];
 const FIXES = {
   gone: "The issue was deleted, or the key's user can no longer see it.",
   refused: "Move it in Linear, and check that the key's user may edit the issue.",
 };
 
-const STATES = `query IssueStates($id: String!, $first: Int!) {
-  issue(id: $id) {
-    state { id name type }
-    team { ${TEAM_FIELDS} states(first: $first) { nodes { id name type position } } }
-  }
-}`;
-const stateSchema = z.object({ id: z.string(), name: z.string(), type: z.string() });
-const statesSchema = z.object({
-  issue: z.object({
-    state: stateSchema,
-    team: teamSchema.extend({
-      states: z.object({ nodes: z.array(stateSchema.extend({ position: z.number() })) }),
-    }),
-  }),
+const holderSchema = z.object({ isMe: z.boolean() }).nullable();
+const issueSchema = z.object({
+  state: stateSchema,
+  team: teamSchema,
+  assignee: holderSchema,
+  delegate: holderSchema,
 });
-const MOVE =
-  "mutation Move($id: String!, $stateId: String!) { issueUpdate(id: $id, input: { stateId: $stateId }) { success } }";
-const movedSchema = z.object({ issueUpdate: z.object({ success: z.literal(true) }) });
+const ISSUE = {
+  name: "issue",
+  selection: `state { id name type } team { ${TEAM_FIELDS} } assignee { isMe } delegate { isMe }`,
+  schema: issueSchema,
+};
+// A blind second try could undo what someone did in between, so a retry starts from the read.
+const MOVE = {
+  name: "issueUpdate",
+  selection: "success",
+  schema: z.object({ success: z.literal(true) }),
+  retry: false,
+};
 
-type State = z.infer<typeof stateSchema>;
 type Moved = { state: string; moved: boolean };
 /** Picks the state to be in. `states` is in the order of the team's workflow. */
-type Choice = (current: State, states: State[]) => State;
+type Choice = (issue: z.infer<typeof issueSchema>, states: State[]) => State;
 
 function unknownState(name: string, states: State[]): never {
   const names = states.map((state) => `${oneLine(state.name)} (${oneLine(state.type)})`);
@@ -44,27 +43,22 @@ function unknownState(name: string, states: State[]): never {
 }
 
 async function moveTo(
-  choose: Choice,
+  { choose, freshStates }: { choose: Choice; freshStates: boolean },
   settings: Settings,
-  { key, data: { issue } }: EventDraft<LinearData>,
+  { key, data }: EventDraft<LinearData>,
   context: SourceContext,
 ): Promise<Moved> {
-  if (!issue) throw badRequest(`The record ${key} is not about an issue`, "Only an issue has a state.");
-  const client = createClient(settings, context);
+  if (!data.issue) throw badRequest(`The record ${key} is not about an issue`, "Only an issue has a state.");
+  const batch = batchOf(settings, context);
+  const args = byId(data.issue.id);
+  // The issue is most likely still in this team, whose states then come in the same request.
+  if (data.team) void statesOf(settings, data.team.id, context, freshStates);
   try {
-    const answer = await client.request(STATES, { id: issue.id, first: MAX_STATES });
-    const { state: current, team } = readAnswer(statesSchema, answer).issue;
-    requireTeam(settings.rules, team, oneLine(issue.identifier));
-    const state = choose(
-      current,
-      team.states.nodes.toSorted((a, b) => a.position - b.position),
-    );
-    if (state.id === current.id) return { state: state.name, moved: false };
-    // A blind second try could undo what someone did in between, so a retry starts from the read.
-    readAnswer(
-      movedSchema,
-      await client.request(MOVE, { id: issue.id, stateId: state.id }, { retry: false }),
-    );
+    const issue = await batch.lookUp({ ...ISSUE, args });
+    requireTeam(settings.rules, issue.team, oneLine(data.issue.identifier));
+    const state = choose(issue, await statesOf(settings, issue.team.id, context, freshStates));
+    if (state.id === issue.state.id) return { state: state.name, moved: false };
+    await batch.change({ ...MOVE, args: { ...args, input: ["IssueUpdateInput!", { stateId: state.id }] } });
     return { state: state.name, moved: true };
   } catch (error) {
     throw withFix(error, FIXES);
@@ -79,21 +73,28 @@ export function move(
   context: SourceContext,
 ): Promise<Moved> {
   const wanted = name.trim().toLowerCase();
-  const choose: Choice = (current, states) =>
+  const choose: Choice = (issue, states) =>
     states.find((state) => state.name.toLowerCase() === wanted) ??
-    [current, ...states].find(({ type }) => type === wanted) ??
+    [issue.state, ...states].find(({ type }) => type === wanted) ??
     unknownState(name, states);
-  return moveTo(choose, settings, record, context);
+  return moveTo({ choose, freshStates: true }, settings, record, context);
 }
 
+/** An issue that is no longer the viewer's stays where it is. */
 export async function start(
   settings: Settings,
   record: EventDraft<LinearData>,
   context: SourceContext,
 ): Promise<void> {
-  const choose: Choice = (current, states) =>
-    NOT_STARTED.includes(current.type)
+  const choose: Choice = ({ state, assignee, delegate }, states) =>
+    NOT_STARTED.includes(state.type) && (assignee?.isMe || delegate?.isMe)
       ? (states.find(({ type }) => type === "started") ?? unknownState("started", states))
-      : current;
-  await moveTo(choose, settings, record, context);
+      : state;
+  try {
+    await moveTo({ choose, freshStates: false }, settings, record, context);
+  } catch (error) {
+    if (!(error instanceof InboxError) || !error.permanent || error.code === "auth") throw error;
+    // The team may have changed its states since they were looked up.
+    await moveTo({ choose, freshStates: true }, settings, record, context);
+  }
 }

@@ -1,26 +1,20 @@
 import type { EventDraft, Reply } from "@linear-inbox/core";
 import * as z from "zod";
-import { type Client, createClient, failedFor } from "../client/index.js";
+import { failedFor, RequestError } from "../client/index.js";
 import type { LinearData } from "../mapping/index.js";
 import type { Settings } from "../options.js";
-import { readAnswer } from "../polling/queries.js";
 import { badRequest, withFix } from "../refusals.js";
+import { type Batch, batchOf } from "./batch.js";
 import { derivedId } from "./derived-id.js";
-import { type Address, inThread, inThreadIfAny, rootOfUpdate } from "./thread.js";
+import { type Address, inThread, onlyThreadOf } from "./thread.js";
 
 const MAX_REPLY_LENGTH = 50_000;
 const FIXES = {
-  gone: "The thread was deleted, or the key's user can no longer see it. Reply to another record.",
-  refused:
-    "Answer it in Linear. A thread that is synced from another tool, such as Intercom, takes no reply from here.",
+  gone: "What it answers was deleted, or the key's user can no longer see it. Reply to another record.",
+  refused: "Check that the key's user may comment there, or answer it in Linear.",
 };
 
-const CREATE = `mutation Reply($input: CommentCreateInput!) {
-  commentCreate(input: $input) { success comment { url } }
-}`;
-const createdSchema = z.object({
-  commentCreate: z.object({ success: z.literal(true), comment: z.object({ url: z.string() }) }),
-});
+const createdSchema = z.object({ success: z.literal(true), comment: z.object({ url: z.string() }) });
 
 /** The most specific first: an issue's record names its project too, and an update's names its owner. */
 function placeOf(data: LinearData): Address | undefined {
@@ -44,36 +38,41 @@ function checkText(text: string): void {
   );
 }
 
-async function addressOf(
-  client: Client,
+/** The places to try, best first: the record's thread, the thread of an earlier reply, and a new thread. */
+async function* addressesOf(
+  batch: Batch,
   data: LinearData,
   place: Address,
   thread: string | undefined,
-): Promise<Address> {
-  const root = data.comment?.parentId ?? data.comment?.id;
-  const kind = data.projectUpdate ? "projectUpdate" : "initiativeUpdate";
-  const update = data[kind];
-  if (update) return { ...place, parentId: root ?? (await rootOfUpdate(client, kind, update.id)) };
-  if (root) return inThread(client, place, root);
-  return thread ? inThreadIfAny(client, place, thread) : place;
+): AsyncGenerator<Address> {
+  for (const id of [data.comment?.parentId ?? data.comment?.id, thread]) {
+    const address = id && (await inThread(batch, place, id));
+    if (address) yield address;
+  }
+  yield { ...place, parentId: await onlyThreadOf(batch, place) };
 }
 
-async function create(client: Client, input: Address): Promise<{ url?: string; created: boolean }> {
+async function create(batch: Batch, input: Address): Promise<{ url?: string | undefined; created: boolean }> {
   try {
-    const answer = await client.request(CREATE, { input });
-    return { url: readAnswer(createdSchema, answer).commentCreate.comment.url, created: true };
+    const field = { name: "commentCreate", selection: "success comment { url }", schema: createdSchema };
+    const made = await batch.change({ ...field, args: { input: ["CommentCreateInput!", input] } });
+    return { url: made?.comment.url, created: true };
   } catch (error) {
     if (failedFor(error, "conflict")) return { created: false };
     throw error;
   }
 }
 
-/** A comment in the record's thread. Its id is fixed beforehand, so Linear itself refuses a repeat. */
+/**
+ * A comment in the record's thread, or beside it if that is gone or takes no reply.
+ * Its id is fixed beforehand and is the same in either place, so Linear itself refuses a repeat.
+ */
 export function prepareReply(
   settings: Settings,
   { key, data }: EventDraft<LinearData>,
   text: string,
   thread: string | undefined,
+  sourceName = settings.name,
 ): Reply {
   checkText(text);
   const place = placeOf(data);
@@ -83,22 +82,30 @@ export function prepareReply(
       "Answer it in Linear. Replies go to issues, projects, initiatives, their updates, documents and team updates.",
     );
   }
-  const id = derivedId(settings.name, key, text);
+  const id = derivedId(sourceName, key, text);
   return {
     key: `comment:${id}`,
     thread: data.comment || thread ? undefined : id,
     async send(context) {
-      const client = createClient(settings, context);
+      const batch = batchOf(settings, context);
+      let refusal: unknown;
       try {
-        const address = await addressOf(client, data, place, thread === id ? undefined : thread);
-        // An earlier try of this reply is the root.
-        if (address.parentId === id) return { id, created: false };
-        const sent = await create(client, { id, body: text, ...address });
-        const replacesThread = thread !== undefined && thread !== id && !address.parentId;
-        return { id, ...sent, ...(replacesThread && { thread: id }) };
+        for await (const address of addressesOf(batch, data, place, thread === id ? undefined : thread)) {
+          // An earlier try of this reply is the root.
+          if (address.parentId === id) return { id, created: false };
+          try {
+            const sent = await create(batch, { id, body: text, ...address });
+            const isNewThread = !address.parentId && thread !== id && (data.comment ?? thread) !== undefined;
+            return { id, ...sent, ...(isNewThread && { thread: id }) };
+          } catch (error) {
+            refusal = error;
+            if (!(error instanceof RequestError && error.code === "api" && error.permanent)) break;
+          }
+        }
       } catch (error) {
-        throw withFix(error, FIXES);
+        refusal = error;
       }
+      throw withFix(refusal, FIXES);
     },
   };
 }

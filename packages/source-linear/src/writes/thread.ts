@@ -1,40 +1,40 @@
 import * as z from "zod";
-import { type Client, failedFor } from "../client/index.js";
-import { readAnswer } from "../polling/queries.js";
+import { failedFor } from "../client/index.js";
+import { type Batch, byId } from "./batch.js";
 
 /** The fields of `CommentCreateInput` that say where a comment goes. */
 export type Address = Record<string, string | undefined>;
 
-const THREAD = "query ReplyThread($id: String!) { comment(id: $id) { id parentId documentContentId } }";
 const commentSchema = z.object({
   id: z.string(),
   parentId: z.string().nullish(),
   documentContentId: z.string().nullish(),
 });
-const updateSchema = z.object({
-  update: z.object({ comments: z.object({ nodes: z.array(commentSchema) }) }),
-});
+const COMMENT = { name: "comment", selection: "id parentId documentContentId", schema: commentSchema };
+const UPDATE = {
+  selection: "comments(first: 1) { nodes { id parentId } }",
+  schema: z.object({ comments: z.object({ nodes: z.array(commentSchema) }) }),
+};
 
-/** A reply names the resource that its thread does, and an inline thread's is the description, not the issue. */
-export async function inThread(client: Client, place: Address, id: string): Promise<Address> {
-  const { comment } = readAnswer(z.object({ comment: commentSchema }), await client.request(THREAD, { id }));
-  const { documentContentId } = comment;
-  return { parentId: comment.parentId ?? id, ...(documentContentId ? { documentContentId } : place) };
+/**
+ * A reply names the resource that its thread does, and an inline thread's is the description, not the issue.
+ * Undefined if the comment is gone.
+ */
+export async function inThread(batch: Batch, place: Address, id: string): Promise<Address | undefined> {
+  try {
+    const { parentId, documentContentId } = await batch.lookUp({ ...COMMENT, args: byId(id) });
+    return { parentId: parentId ?? id, ...(documentContentId ? { documentContentId } : place) };
+  } catch (error) {
+    if (failedFor(error, "not-found")) return undefined;
+    throw error;
+  }
 }
 
-export function inThreadIfAny(client: Client, place: Address, id: string): Promise<Address> {
-  return inThread(client, place, id).catch((error: unknown) =>
-    failedFor(error, "not-found") ? place : Promise.reject(error),
-  );
-}
-
-/** An update has one thread, so any of its comments leads to the root. */
-export async function rootOfUpdate(
-  client: Client,
-  kind: "projectUpdate" | "initiativeUpdate",
-  id: string,
-): Promise<string | undefined> {
-  const query = `query UpdateThread($id: String!) { update: ${kind}(id: $id) { comments(first: 1) { nodes { id parentId } } } }`;
-  const [comment] = readAnswer(updateSchema, await client.request(query, { id })).update.comments.nodes;
+/** The root of the one thread that an update can have, if the place is an update and has it. */
+export async function onlyThreadOf(batch: Batch, place: Address): Promise<string | undefined> {
+  const name = place.projectUpdateId ? "projectUpdate" : "initiativeUpdate";
+  const id = place[`${name}Id`];
+  if (!id) return undefined;
+  const [comment] = (await batch.lookUp({ ...UPDATE, name, args: byId(id) })).comments.nodes;
   return comment?.parentId ?? comment?.id;
 }

@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import { REMOVAL_STEP } from "../log/remove.js";
 import type { Tx } from "../store.js";
 import type { Tables } from "../tables.js";
+import { noteFormerName } from "./former-names.js";
 
 // The rows that name a source, in all tables.
 
@@ -28,7 +29,9 @@ const UNIQUE_BY: Record<SourceTable, string[]> = {
 };
 
 /** Gives every row of `from` to `to`, which must be registered. Where both have a row, that of `from` stays. */
-export async function moveSourceRows({ db }: Tx, from: string, to: string): Promise<void> {
+export async function moveSourceRows(tx: Tx, from: string, to: string): Promise<void> {
+  const { db } = tx;
+  await noteFormerName(tx, from, to);
   for (const [name, unique] of Object.entries(UNIQUE_BY)) {
     const table = sql.id(name);
     if (unique.length > 0) {

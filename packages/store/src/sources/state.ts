@@ -7,12 +7,14 @@ import type { Tx } from "../store.js";
 import type { SourceRow } from "../tables.js";
 import { describeSkipped } from "./skipped.js";
 
-/** What a source has drawn from its quota share and not yet regained, as of a time. */
+/** What a source's polls have drawn from its quota share and not yet regained, as of a time. */
 export interface Spending {
   at: number;
   debt: { requests: number; complexity: number };
   /** The complexity of a request, lately. */
   perRequest: number;
+  /** Absent from a stored debt that also counts writes, which is not held against polls. */
+  pollsOnly?: true;
 }
 
 /** What the database knows of a source. Times are epoch milliseconds. */
@@ -26,7 +28,8 @@ export interface SourceState {
   retryAt: number | undefined;
   /** A one-way hash of the credential that the last run used. */
   credential: string | undefined;
-  quota: Quota | undefined;
+  /** With the time at which it was reported. */
+  quota: (Quota & { at?: number }) | undefined;
   /** When its last run began. */
   startedAt: number | undefined;
   /** When a record was last stored or a reply sent. */
@@ -118,7 +121,7 @@ export async function saveHealth(tx: Tx, name: string, update: HealthUpdate): Pr
       last_error: error ? JSON.stringify(error) : null,
       retry_at: retryAt ?? null,
       credential: credential === undefined ? null : JSON.stringify(credential),
-      quota: quota && JSON.stringify(quota),
+      quota: quota && JSON.stringify({ ...quota, at: tx.now }),
       spending: spending && JSON.stringify(spending),
       active_at: active ? tx.now : undefined,
     })
@@ -137,15 +140,7 @@ export async function saveLiveState(tx: Tx, name: string, state: LiveState): Pro
   await tx.db.updateTable("sources").set({ live }).where("name", "=", name).execute();
 }
 
-export async function saveSpending(
-  tx: Tx,
-  name: string,
-  spending: Spending,
-  quota: Quota | undefined,
-): Promise<void> {
-  await tx.db
-    .updateTable("sources")
-    .set({ spending: JSON.stringify(spending), quota: quota && JSON.stringify(quota) })
-    .where("name", "=", name)
-    .execute();
+export async function saveQuota(tx: Tx, name: string, reported: Quota): Promise<void> {
+  const quota = JSON.stringify({ ...reported, at: tx.now });
+  await tx.db.updateTable("sources").set({ quota }).where("name", "=", name).execute();
 }
