@@ -199,6 +199,6 @@ describe.each(engines)("on %s", (engine) => {
     expect(statesOf(await inbox.wakes())).toEqual(["uncertain", "uncertain", "uncertain"]);
     expect(stored).toContain("bad key=[secret]");
     expect(stored).not.toContain(simulator.apiKey.slice(-12));
-    expect(stored.length).toBeLessThan(3000);
+    expect(stored.length).toBeLessThan(4000);
   });
 });

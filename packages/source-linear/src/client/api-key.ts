@@ -1,9 +1,8 @@
-import { createReadStream } from "node:fs";
-import { text } from "node:stream/consumers";
 import { InboxError } from "@linear-inbox/core";
 import { type Credential, hashOf, KEY_FIX, KnownSecrets, tokenOf } from "./credential.js";
 import { inTime } from "./in-time.js";
-import { MAX_SECRET_LENGTH, readPasted } from "./pasted-secret.js";
+import { readKeyFile } from "./key-file.js";
+import { readPasted } from "./pasted-secret.js";
 import { RequestError } from "./request-error.js";
 
 /** `refused` is true when Linear has just refused what the function gave last. */
@@ -24,21 +23,11 @@ const MISTAKES: [form: RegExp, cause: string, fix?: string][] = [
   [/^(?!lin_(api|oauth)_)/, "It does not begin with lin_api_, so it was sent as an OAuth token"],
 ];
 
-async function readKeyFile(path: string): Promise<string> {
-  const start = createReadStream(path, { end: 4 * MAX_SECRET_LENGTH });
-  return text(start).catch((error: NodeJS.ErrnoException) => {
-    // The path is left out: a key pasted into the wrong setting would be shown with it.
-    const holdsKey = /lin_(api|oauth)_\w+$/.test(path);
-    throw new InboxError("auth", `The API key file cannot be read (${error.code})`, {
-      fix: holdsKey
-        ? "Its path looks like a key. Give a key as `api_key`."
-        : "Check that the file exists and that this user may read it.",
-    });
-  });
-}
+/** For a key file that is a pipe with no writer. */
+const ID_TIMEOUT_MS = 5000;
 
-async function readRaw(option: KeyOption, refused: boolean): Promise<unknown> {
-  if ("apiKeyFile" in option) return readKeyFile(option.apiKeyFile);
+async function readRaw(option: KeyOption, refused: boolean, signal: AbortSignal): Promise<unknown> {
+  if ("apiKeyFile" in option) return readKeyFile(option.apiKeyFile, signal);
   const { apiKey } = option;
   try {
     return typeof apiKey === "string" ? apiKey : await apiKey({ refused });
@@ -60,8 +49,8 @@ export function keyCredential(option: KeyOption): Credential {
     known.add("value" in pasted ? pasted.value : fixed);
   }
 
-  async function read(refused: boolean): Promise<string> {
-    const raw = await readRaw(option, refused);
+  async function read(refused: boolean, signal: AbortSignal): Promise<string> {
+    const raw = await readRaw(option, refused, signal);
     const pasted = readPasted(typeof raw === "string" ? raw : "");
     if ("problem" in pasted)
       throw new InboxError("auth", `The API key ${pasted.problem}`, { fix: pasted.fix ?? KEY_FIX });
@@ -72,7 +61,7 @@ export function keyCredential(option: KeyOption): Credential {
   return {
     canChange: fixed === undefined,
     authorize: (context) =>
-      inTime("The source of the API key", context, () => read(context.refused !== undefined)),
+      inTime("The source of the API key", context, (signal) => read(context.refused !== undefined, signal)),
     explain(refusal, authorization) {
       const mistake = MISTAKES.find(([form]) => form.test(tokenOf(authorization)));
       if (!mistake || refusal.permanent) return refusal;
@@ -80,7 +69,7 @@ export function keyCredential(option: KeyOption): Credential {
       return new RequestError("auth", "refused", `${refusal.message.replace(/\.$/, "")}. ${cause}`, { fix });
     },
     // All unusable keys share one id. The poll says what is wrong, and mending it changes the id.
-    id: async () => hashOf(await read(false).catch(() => "")),
-    isIn: (said) => known.areIn(said),
+    id: async () => hashOf(await read(false, AbortSignal.timeout(ID_TIMEOUT_MS)).catch(() => "")),
+    isIn: (text) => known.areIn(text),
   };
 }
