@@ -102,7 +102,7 @@ describe.each(engines)("trace on %s", (engine) => {
 });
 
 test("a comment in a skipped period comes before an older one that was consumed", async () => {
-  const { stage, inbox, simulator, issue, comment } = await setUp("sqlite");
+  const { stage, inbox, simulator, issue, comment } = await setUp("sqlite", {}, { maxGap: "25h" });
   await comment();
   await stage.advance(MINUTE);
   simulator.comment({ issue });
