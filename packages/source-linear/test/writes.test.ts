@@ -63,7 +63,7 @@ describe("reply", () => {
       const record = await inbox.latest();
       const { id } = await send(inbox, record);
       expect(await send(inbox, record)).toEqual({ id, created: false });
-      expect(inbox.sim.requests.at(-1)?.status).toBe(conflictStatus);
+      expect(inbox.sim.requests.at(-2)?.status).toBe(conflictStatus);
       await send(inbox, record, "Something else");
       expect(inbox.sim.comments.map(({ body }) => body)).toEqual(["On it", "Something else"]);
     },
@@ -91,6 +91,16 @@ describe("reply", () => {
     await send(inbox, await inbox.latest());
     expect(await other.latest()).toMatchObject({ event: "commented", actor: { id: sim.viewer.id } });
     expect(sim.notifications).toHaveLength(2);
+  });
+
+  test("by two users whose sources have one name makes a comment for each, once", async () => {
+    const inbox = await startedOverHttp();
+    const peer = inbox.sim.addUser();
+    const other = new Harness(inbox.sim, { apiKey: inbox.sim.addKey(peer) }, fetch);
+    inbox.sim.comment();
+    const record = await inbox.latest();
+    for (const agent of [inbox, other, inbox, other]) await send(agent, record);
+    expect(inbox.sim.comments.slice(1).map(({ user }) => user)).toEqual([inbox.sim.viewer, peer]);
   });
 
   test("is refused before any request if it is empty, too long or has no place to go", async () => {

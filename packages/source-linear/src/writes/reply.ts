@@ -1,10 +1,10 @@
-import type { EventDraft, Reply } from "@linear-inbox/core";
+import type { EventDraft, Reply, SentReply } from "@linear-inbox/core";
 import * as z from "zod";
 import { failedFor, RequestError } from "../client/index.js";
 import type { LinearData } from "../mapping/index.js";
 import type { Settings } from "../options.js";
 import { badRequest, withFix } from "../refusals.js";
-import { type Batch, batchOf } from "./batch.js";
+import { type Batch, batchOf, byId } from "./batch.js";
 import { derivedId } from "./derived-id.js";
 import { type Address, inThread, onlyThreadOf } from "./thread.js";
 
@@ -14,6 +14,8 @@ const FIXES = {
   refused: "Check that the key's user may comment there, or answer it in Linear.",
 };
 
+const userSchema = z.object({ id: z.string() });
+const authorSchema = z.object({ user: userSchema.nullable() });
 const createdSchema = z.object({ success: z.literal(true), comment: z.object({ url: z.string() }) });
 
 /** The most specific first: an issue's record names its project too, and an update's names its owner. */
@@ -52,14 +54,33 @@ async function* addressesOf(
   yield { ...place, parentId: await onlyThreadOf(batch, place) };
 }
 
-async function create(batch: Batch, input: Address): Promise<{ url?: string | undefined; created: boolean }> {
+/** The viewer's id, if this comment is someone else's. */
+async function viewerUnlessAuthor(batch: Batch, id: string): Promise<string | undefined> {
+  try {
+    const [{ user }, viewer] = await Promise.all([
+      batch.lookUp({ name: "comment", args: byId(id), selection: "user { id }", schema: authorSchema }),
+      batch.lookUp({ name: "viewer", args: {}, selection: "id", schema: userSchema }),
+    ]);
+    return user && user.id !== viewer.id ? viewer.id : undefined;
+  } catch (error) {
+    if (failedFor(error, "not-found")) return undefined;
+    throw error;
+  }
+}
+
+async function create(batch: Batch, id: string, fields: Address, isOwnId = false): Promise<SentReply> {
   try {
     const field = { name: "commentCreate", selection: "success comment { url }", schema: createdSchema };
-    const made = await batch.change({ ...field, args: { input: ["CommentCreateInput!", input] } });
-    return { url: made?.comment.url, created: true };
+    const made = await batch.change({
+      ...field,
+      args: { input: ["CommentCreateInput!", { id, ...fields }] },
+    });
+    return { id, url: made?.comment.url, created: true };
   } catch (error) {
-    if (failedFor(error, "conflict")) return { created: false };
-    throw error;
+    if (!failedFor(error, "conflict")) throw error;
+    // Another user's inbox, whose source has the same name, may have given the same answer.
+    const viewer = isOwnId ? undefined : await viewerUnlessAuthor(batch, id);
+    return viewer ? create(batch, derivedId(id, viewer), fields, true) : { id, created: false };
   }
 }
 
@@ -83,9 +104,10 @@ export function prepareReply(
     );
   }
   const id = derivedId(sourceName, key, text);
+  const meantThread = data.comment || thread ? undefined : id;
   return {
     key: `comment:${id}`,
-    thread: data.comment || thread ? undefined : id,
+    thread: meantThread,
     async send(context) {
       const batch = batchOf(settings, context);
       let refusal: unknown;
@@ -94,9 +116,9 @@ export function prepareReply(
           // An earlier try of this reply is the root.
           if (address.parentId === id) return { id, created: false };
           try {
-            const sent = await create(batch, { id, body: text, ...address });
-            const isNewThread = !address.parentId && thread !== id && (data.comment ?? thread) !== undefined;
-            return { id, ...sent, ...(isNewThread && { thread: id }) };
+            const sent = await create(batch, id, { body: text, ...address });
+            const isNewThread = !address.parentId && sent.id !== (thread ?? meantThread);
+            return { ...sent, ...(isNewThread && { thread: sent.id }) };
           } catch (error) {
             refusal = error;
             if (!(error instanceof RequestError && error.code === "api" && error.permanent)) break;
