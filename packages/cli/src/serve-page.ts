@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { repeat, SECOND, toFault } from "@linear-inbox/core";
-import type { Listener, WebConfig } from "@linear-inbox/host";
+import type { WebConfig } from "@linear-inbox/host";
+import type { Page } from "@linear-inbox/web";
 import { faultLines } from "./format.js";
 import type { Session } from "./session.js";
 
@@ -13,7 +14,7 @@ interface Serving {
   settings(): Settings | undefined;
   /** Whether it is an error if the page cannot be served at the start. */
   required: boolean;
-  onServed(url: string): void | Promise<void>;
+  onServed(page: Page): void | Promise<void>;
 }
 
 /** Equal for equal settings. Undefined while the token is unset, which `serveWeb` reports. */
@@ -31,7 +32,7 @@ function fingerprintOf(settings: Settings): string | undefined {
  */
 export async function servePage({ inbox, output }: Session, serving: Serving): Promise<() => Promise<void>> {
   const named = output.config ?? process.env.LINEAR_INBOX_CONFIG;
-  let listener: Listener | undefined;
+  let listener: Page | undefined;
   let served: string | undefined;
   let reported: string | undefined;
 
@@ -45,7 +46,7 @@ export async function servePage({ inbox, output }: Session, serving: Serving): P
     listener = await (await import("@linear-inbox/web")).serveWeb(inbox, settings, named && resolve(named));
     served = wanted;
     reported = undefined;
-    await serving.onServed(listener.url);
+    await serving.onServed(listener);
   }
 
   function report(error: unknown): void {

@@ -1,16 +1,47 @@
+import { readFileSync, statSync } from "node:fs";
 import { listen } from "@linear-inbox/host";
 import { expect, onTestFinished, test } from "vitest";
 import { newSandbox, type Running } from "../../../test/support/command.js";
 import { newInstallation } from "./harness.js";
 
-/** The address that the command announced for the nth time. */
+const cookies = new Map<string, string>();
+
+/** The address that the command announced for the nth time, with its link followed. */
 async function pageOf(running: Running, nth = 0): Promise<string> {
-  const urls = () => running.stdout.match(/(?<=The page is at )http:\/\/127\.0\.0\.1:\d+/g) ?? [];
-  await expect.poll(() => urls()[nth]).toBeDefined();
-  return urls()[nth];
+  const links = () => running.stdout.match(/(?<=The page is at )http:[^\s,]+/g) ?? [];
+  await expect.poll(() => links()[nth]).toBeDefined();
+  const { origin } = new URL(links()[nth]);
+  const response = await fetch(links()[nth], { redirect: "manual" });
+  cookies.set(origin, response.headers.get("set-cookie")?.split(";")[0] ?? "");
+  return origin;
 }
 
-const textAt = async (url: string): Promise<string> => (await fetch(url)).text();
+const signedIn = (url: string, cookie = cookies.get(new URL(url).origin)) =>
+  fetch(url, { headers: { cookie } });
+const textAt = async (url: string): Promise<string> => (await signedIn(url)).text();
+
+test("with no token set, only the printed link or the token that it keeps opens the page", async () => {
+  const { start, receive, location } = await newInstallation();
+  await receive("Hello from Linear");
+  const web = start("web --port 0");
+  const url = await pageOf(web);
+  const statusAt = async (path: string, init?: RequestInit) => (await fetch(url + path, init)).status;
+  for (const path of ["/", "/wakes", "/trace?q=ENG-1", "/sign-in?key=guess"])
+    expect(await statusAt(path)).toBe(401);
+  expect(await statusAt("/wakes/stop", { method: "POST", headers: { origin: url } })).toBe(401);
+  expect(await (await fetch(`${url}/healthz`)).json()).toMatchObject({ sources: [{ name: "linear" }] });
+  expect(await statusAt("/metrics")).toBe(200);
+
+  const file = `${location}-web-token`;
+  const token = readFileSync(file, "utf8").trim();
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+  expect(await statusAt("/", { headers: { authorization: `Bearer ${token}` } })).toBe(200);
+  const cookie = cookies.get(url);
+  expect(JSON.stringify(await web.stop())).not.toContain(token);
+
+  await pageOf(start(`web --port ${new URL(url).port}`));
+  expect((await signedIn(url, cookie)).status).toBe(200);
+});
 
 test("web serves the inbox without polling, and refuses to be public without a token", async () => {
   const { start, run, receive, simulator } = await newInstallation();
@@ -46,7 +77,7 @@ test("run polls though the port is taken, and its page follows reloads", async (
 
   reconfigure({ port: 0, token: "short" });
   await expect.poll(() => run.stderr).toMatch(/not reloaded.*web\.token: is shorter/);
-  expect((await fetch(url)).status).toBe(200);
+  expect((await signedIn(url)).status).toBe(200);
 
   reconfigure({ port: 0, token: "a-token-for-tests-only" });
   const guarded = await pageOf(run, 1);

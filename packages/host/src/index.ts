@@ -28,5 +28,6 @@ export { type Listener, listen } from "./listen.js";
 export { clientServers } from "./mcp-client.js";
 export { diagnose, openInbox } from "./open.js";
 export { unsettledWakes } from "./unsettled-wakes.js";
+export { webTokenFile } from "./web-config.js";
 
 export const loadSelftest = () => import("./selftest.js");

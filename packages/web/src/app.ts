@@ -1,5 +1,5 @@
 import { InboxError, messageOf, toFault } from "@linear-inbox/core";
-import { type Context, Hono } from "hono";
+import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { ASSETS } from "./assets/index.js";
 import { commandsWithConfig } from "./config-flag.js";
@@ -8,10 +8,10 @@ import { syncNow } from "./routes/actions.js";
 import { health } from "./routes/health.js";
 import { showInbox } from "./routes/inbox.js";
 import { showSources, showTrace } from "./routes/pages.js";
-import { askForToken, signIn, signOut } from "./routes/sign-in.js";
+import { askForToken, signIn, signInByLink, signOut } from "./routes/sign-in.js";
 import { actOnWakes, WAKE_ACTIONS } from "./routes/wake-actions.js";
 import { showReceipts, showWake, showWork } from "./routes/work.js";
-import { link, type Site } from "./site.js";
+import type { Site } from "./site.js";
 import { isAdmitted } from "./token.js";
 import { problemPage } from "./views/problem.js";
 
@@ -48,17 +48,21 @@ export function createApp(
   app.get("/healthz", (c) => health(c, site));
   app.post("/sign-in", (c) => signIn(c, site));
   app.post("/sign-out", (c) => signOut(c, site));
-  // The address bar is left there after a wrong token.
-  app.get("/sign-in", (c) => c.redirect(link(site, "/"), 303));
+  app.get("/sign-in", (c) => signInByLink(c, site));
 
-  app.use(async (c, next) => (isAdmitted(c, site) ? next() : askForToken(c, site)));
+  const admittedOnly: MiddlewareHandler = async (c, next) =>
+    isAdmitted(c, site) ? next() : askForToken(c, site);
+  // A scraper knows no token that the server made.
+  if (!site.madeToken) app.use("/metrics", admittedOnly);
+  app.get("/metrics", async (c) => (await import("./routes/metrics.js")).metrics(c, site));
+
+  app.use(admittedOnly);
   app.get("/", (c) => showInbox(c, site));
   app.get("/sources", (c) => showSources(c, site));
   app.get("/consumers", (c) => showWork(c, site));
   app.get("/wakes", (c) => showReceipts(c, site));
   app.get("/wakes/:id", (c) => showWake(c, site));
   app.get("/trace", (c) => showTrace(c, site));
-  app.get("/metrics", async (c) => (await import("./routes/metrics.js")).metrics(c, site));
   app.post("/sync", (c) => syncNow(c, site));
   for (const [name, action] of Object.entries(WAKE_ACTIONS))
     app.post(`/wakes/${name}`, (c) => actOnWakes(c, site, action));

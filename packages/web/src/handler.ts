@@ -2,6 +2,7 @@ import { InboxError } from "@linear-inbox/core";
 import { checkWebAccess, type Inbox } from "@linear-inbox/host";
 import { createApp } from "./app.js";
 import { Outcomes } from "./outcomes.js";
+import type { MadeToken } from "./site.js";
 
 export interface WebOptions {
   /** Where the host mounts it, such as `/inbox`. Requests must arrive with that path still on them. */
@@ -20,7 +21,15 @@ export interface WebOptions {
  */
 export function webHandler<Data>(
   inbox: Inbox<Data>,
-  { basePath = "", token, allowedHosts = [], configFile }: WebOptions = {},
+  options: WebOptions = {},
+): (request: Request) => Promise<Response> {
+  return handlerOf(inbox, options);
+}
+
+export function handlerOf<Data>(
+  inbox: Inbox<Data>,
+  { basePath = "", token, allowedHosts = [], configFile }: WebOptions,
+  madeToken?: MadeToken,
 ): (request: Request) => Promise<Response> {
   checkWebAccess({ token, allowedHosts });
   if (!/^(\/[\w~-][\w.~-]*)*\/?$/.test(basePath)) {
@@ -33,6 +42,7 @@ export function webHandler<Data>(
     inbox,
     base,
     token: token || undefined,
+    madeToken,
     endedSessions: new Set<string>(),
     outcomes: new Outcomes(),
   };

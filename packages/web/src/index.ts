@@ -1,2 +1,2 @@
 export { type WebOptions, webHandler } from "./handler.js";
-export { serveWeb } from "./serve.js";
+export { DEFAULT_PORT, type Page, serveWeb } from "./serve.js";

@@ -52,7 +52,7 @@ async function serve(session: Session, signal: AbortSignal): Promise<void> {
   const closePage = await servePage(session, {
     settings: inbox.webConfig,
     required: false,
-    onServed: (url) => output.say(`The page is at ${url}`),
+    onServed: ({ url, signInUrl }) => output.say(`The page is at ${signInUrl ?? url}`),
   });
   await aborted(signal);
   await Promise.all([inbox.stop(), closePage()]);

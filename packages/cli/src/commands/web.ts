@@ -18,12 +18,12 @@ async function serve(session: Session, flags: Flags, signal: AbortSignal): Promi
   const closePage = await servePage(session, {
     settings: () => ({ ...inbox.webConfig(), ...flags }),
     required: true,
-    async onServed(url) {
-      const line = `The page is at ${url}. Ctrl-C stops.`;
+    async onServed({ url, signInUrl }) {
+      const line = `The page is at ${signInUrl ?? url} (Ctrl-C stops)`;
       // With --json, standard output has one document.
       if (announced) return output.say(line);
       announced = true;
-      await output.result({ url }, () => [line]);
+      await output.result({ url, signInUrl }, () => [line]);
     },
   });
   await aborted(signal);

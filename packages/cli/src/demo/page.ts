@@ -1,5 +1,6 @@
 import { type Clock, HOUR, MINUTE, SECOND, sleep, systemClock } from "@linear-inbox/core";
-import { serveWeb } from "@linear-inbox/web";
+import { listen } from "@linear-inbox/host";
+import { DEFAULT_PORT, webHandler } from "@linear-inbox/web";
 import type { Output } from "../output.js";
 import { agents, causeTrouble } from "./agents.js";
 import { onStage, type Stage } from "./stage.js";
@@ -47,7 +48,8 @@ export function runPageDemo(output: Output, port: number | undefined, signal: Ab
     const reviewer = await inbox.consumer("reviewer");
     await reviewer.waitForWake({ timeout: SECOND });
 
-    const { url, close } = await serveWeb(inbox, { port });
+    // All that it shows is made up, so it needs no token.
+    const { url, close } = await listen(webHandler(inbox), "127.0.0.1", port ?? DEFAULT_PORT);
     try {
       inbox.start();
       await output.result({ url }, () => [`The page is at ${url}, on a simulated Linear. Ctrl-C stops.`]);

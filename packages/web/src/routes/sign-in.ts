@@ -35,6 +35,13 @@ export async function signIn(c: Context, site: Site): Promise<Response> {
   return c.redirect(ownPage(site, next), 303);
 }
 
+/** With no key or an old one, the page that follows asks for the token. */
+export function signInByLink(c: Context, site: Site): Response {
+  const { token, madeToken } = site;
+  if (token && madeToken && isSame(c.req.query("key") ?? "", madeToken.linkKey)) startSession(c, site, token);
+  return c.redirect(link(site, "/"), 303);
+}
+
 export function signOut(c: Context, site: Site): Response {
   endSession(c, site);
   return c.redirect(link(site, "/"), 303);

@@ -3,6 +3,12 @@ import { link, type Site } from "../site.js";
 import { brand, documentOf } from "./layout.js";
 import { callout, type Html } from "./parts.js";
 
+function whereItIs({ madeToken }: Site): Html {
+  if (!madeToken) return html`This inbox asks for its token, which is <code>web.token</code> in the config.`;
+  const { file } = madeToken;
+  return html`Open the link that linear-inbox printed when it started${file && html`, or give the token from <code>${file}</code>`}.`;
+}
+
 export function signInPage(site: Site, next: string, wrong: boolean): Html {
   return documentOf(
     site,
@@ -10,7 +16,7 @@ export function signInPage(site: Site, next: string, wrong: boolean): Html {
     html`<main class="alone">
   ${brand(site)}
   <h1>Sign in</h1>
-  <p class="muted">This inbox asks for its token, which is <code>web.token</code> in the config.</p>
+  <p class="muted">${whereItIs(site)}</p>
   ${wrong && html`<div role="alert">${callout({ tone: "bad", text: "That is not the token." })}</div>`}
   <form method="post" action="${link(site, "/sign-in")}">
     <input type="hidden" name="next" value="${next}">
