@@ -22,7 +22,7 @@ sync:
     deny_teams: []
     overlap: 2m # how late a notification may appear and still be found by the next poll
     audit: 1h # how often a poll also looks through the last 24 hours for what was missed, or false
-    max_gap: 25h # how far back to report after more than a day without a poll
+    max_gap: 90d # how far back to report after more than a day without a poll
     batch_size: 250
     timeout: 30s
     condense: false # or { exec: [program, argument] }
@@ -48,6 +48,6 @@ sync:
 #   billing-lead: {}
 # routes: { default: coder, projects: { "Billing*": billing-lead } }
 
-shutdown_grace: 10s # how long a shutdown waits for a receiver at work
+shutdown_grace: 4s # how long a shutdown waits for a receiver at work
 mcp_servers: {} # an entry named linear wins over the built-in one
 # web: { port: 8788 } # `run` then serves the web page

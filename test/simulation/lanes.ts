@@ -26,6 +26,8 @@ export interface Claim {
   /** The version of the settings that was in force. */
   version: number;
   isSession: boolean;
+  /** Its holder has missed three heartbeats, so other lanes may have been given its place. */
+  fellSilent?: true;
   /** Why the lane need no longer wait for it. */
   givenUp?: "a silent holder" | "a wake settled by hand";
 }
@@ -124,6 +126,7 @@ export class Lanes {
       const beat = this.#beats.get(claim.holder);
       if (!beat) continue;
       const missed = this.#breaks - beat.breaks + Math.floor((this.#watchedMs() - beat.watchedMs) / MISS_MS);
+      if (missed >= 3) claim.fellSilent = true;
       if (missed >= 3 && now >= claim.deadline) claim.givenUp = "a silent holder";
       // Whoever acknowledges a session's wake speaks for the session.
       if (this.#settling.get(by) === claim.id && (this.#isInDoubt(claim, by) || claim.isSession))
@@ -184,7 +187,7 @@ export class Lanes {
       if (other.claim.consumer !== consumer || !isAlive(other)) continue;
       // A process that froze between its claim and the call brings the earlier wake last.
       const reason = excuseOf(other) ?? claim.givenUp;
-      if (!reason) count++;
+      if (!reason && !other.claim.fellSilent && !claim.fellSilent) count++;
       // Lanes made under two values of `per` may hold the same issue.
       if (other.claim.lane !== lane && other.claim.per === claim.per) continue;
       const overlap = `${id} began in ${by.name} while ${other.claim.id} was at work in ${other.claim.by.name}`;

@@ -74,7 +74,10 @@ export class Workspace {
       const filters = { types, denyTeams: ["OPS"], denyActors: ["spam*"] };
       // Some histories have no audit, which would make up for a poll that loses rows.
       const audit = ([false, "1m", "1h"] as const)[seed % 3];
-      this.#sources.set(name, linear({ name, apiKey: addKey(user), batchSize, schedule, audit, ...filters }));
+      this.#sources.set(
+        name,
+        linear({ name, apiKey: addKey(user), batchSize, schedule, audit, maxGap: "25h", ...filters }),
+      );
     }
   }
 

@@ -104,6 +104,7 @@ export {
   isOpenState,
   QUEUE_REASONS,
   type ReceiverKind,
+  STALLED_AFTER_MS,
   WAKE_STATES,
   type WakeEntry,
   type WakeState,

@@ -1,5 +1,7 @@
 import type { LiveState } from "./abilities.js";
+import { MINUTE } from "./duration.js";
 import type { Fault } from "./errors.js";
+import type { Receipt } from "./receiver.js";
 import type { InboxRecord } from "./record.js";
 import type { Drop } from "./rules.js";
 import type { Finding, Quota } from "./source.js";
@@ -93,6 +95,9 @@ export interface RunningWake {
   /** The process that has it sends no heartbeat: it is frozen, or out of reach. */
   silent?: true;
 }
+
+/** A request that has waited this long for a receiver that cannot take it is reported as stuck. */
+export const STALLED_AFTER_MS = 5 * MINUTE;
 
 /** Why a lane with work has no wake for it yet. `ready` is for no reason: it goes next. */
 export const QUEUE_REASONS = [
@@ -192,7 +197,7 @@ export interface ConsumerStatus {
   /** Oldest first. */
   running: RunningWake[];
   queued: QueueStatus;
-  /** Set while its command keeps failing at once. `cause` is the last failure. */
+  /** Set while its command keeps failing, or has said when it can work again. `cause` is the last failure. */
   pause?: { since: string; cause: string; nextTryAt: string };
   /** Set while its receiver does not take wakes. */
   unavailable?: { since: string; error?: string };
@@ -289,7 +294,7 @@ export interface WakeAttempt {
   endedAt?: string;
   error?: string;
   /** The end of what a command printed, without secrets or terminal codes. */
-  output?: { stdout: string; stderr: string };
+  output?: NonNullable<Receipt["output"]>;
 }
 
 export interface WakeDetails<Data = unknown> {

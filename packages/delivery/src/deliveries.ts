@@ -1,6 +1,6 @@
 import type { InboxRecord } from "@linear-inbox/core";
 import { type DeliveryRow, deleteEach, insertEach, labelColumn, type Tx } from "@linear-inbox/store";
-import { queueSeen } from "./feedback.js";
+import { queueSeen } from "./feedback/seen.js";
 import { enqueue, placementOf } from "./lanes.js";
 import { withdrawalsOf } from "./stops/withdrawal.js";
 import type { Subscriptions } from "./subscriptions/subscriptions.js";

@@ -1,12 +1,14 @@
 export type { Target } from "./dispatcher/client.js";
 export { Dispatcher } from "./dispatcher/dispatcher.js";
 export { storeAndDistribute } from "./distribute.js";
+export { noteWaiting } from "./feedback/waiting-notes.js";
 export { type Holders, loadHolders } from "./holders.js";
 export { perOf } from "./lane-key.js";
 export { IN_QUEUE } from "./lanes.js";
 export { sourceNeeds } from "./needs.js";
 export type { Brief } from "./prompt.js";
 export { fence, recordBlock, repeatWarning, underWarning } from "./prompt.js";
+export { purge } from "./purge.js";
 export { acknowledge } from "./reading/acknowledge.js";
 export { countUnread, MAX_READ, positionOf } from "./reading/position.js";
 export { read, readAndAcknowledge, resultOf } from "./reading/read.js";

@@ -25,6 +25,11 @@ export function perOf(key: string): LaneRules["per"] {
   return key.startsWith("source/") ? "source" : "issue";
 }
 
+/** Whether all the lane's records are about one issue, project, document or initiative. */
+export function hasOneSubject(key: string): boolean {
+  return perOf(key) === "issue" && !key.startsWith("other/");
+}
+
 /** An issue's identifier in a form that a column, a variable and a terminal can all take. */
 export function issueLabel({ scope }: Pick<InboxRecord, "scope">): string | null {
   const identifier = scope?.issue?.identifier;

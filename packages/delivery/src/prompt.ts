@@ -34,7 +34,7 @@ export function repeatWarning(attempt: number): string {
 export type Brief = { [Key in "instructions" | "context" | "contextError"]?: WakePayload[Key] | undefined };
 
 const REPLY_NOTE =
-  "Your final answer is posted as a comment in the thread of the newest record, where everyone who can see that thread reads it. If there is nothing to say, give an empty answer.";
+  "Your final answer is posted as a comment in reply to the records, where everyone who can see them reads it. If there is nothing to say, give an empty answer.";
 
 function contextBlocks({ context, contextError }: Brief): string[] {
   if (context) return [`The issue as it stands now:\n${fence(context.text)}`];

@@ -344,7 +344,7 @@ export interface Inbox<Data = unknown> {
   wakeCounts(): Promise<{ consumer: string; state: WakeState; count: number }[]>;
   /** Settles a wake as consumed, however late. With `consumer`, only if the wake is that consumer's. */
   ackWake(id: string, options?: SeenOptions & { consumer?: string | undefined }): Promise<WakeEntry>;
-  /** Has an uncertain wake offered once more, under the same id. */
+  /** Has an uncertain wake offered once more, under the same id, or the refused answer of any other sent again. */
   retryWake(id: string, options?: SeenOptions): Promise<WakeEntry>;
   /** The same for every uncertain wake, of one consumer or all. It also ends a pause. */
   retryAllWakes(options?: RetryAllOptions): Promise<WakeEntry[]>;
@@ -368,7 +368,7 @@ export interface Inbox<Data = unknown> {
   /** The config's `web` section as it stands, if it has one. */
   webConfig(): WebConfig | undefined;
   status(): Promise<Status>;
-  /** Removes records, read or not. Their keys are kept for 90 days, so they are not stored again. */
+  /** Removes records, read or not. Their keys are kept for 90 days, so they are not stored again. It is refused while an answer to one may still come, or is unsent. */
   purge(options?: { source?: string | undefined }): Promise<{ removed: number }>;
   /** Writes a snapshot of a SQLite inbox to a new file, while it is in use. */
   backup(path: string): Promise<{ path: string }>;

@@ -18,7 +18,8 @@ export interface Daemon {
   readonly loops: SourceLoops;
   /** Asks its own loops, and works it out for those of other processes. */
   readonly expectRun: ExpectRun;
-  stop(): Promise<void>;
+  /** Polls and writes go on until its receivers have ended, and `others` have, so that a stop still reaches them. */
+  stop(others?: Promise<unknown>): Promise<void>;
 }
 
 export function startDaemon(host: Host, options: StartOptions, reload: () => Promise<void>): Daemon {
@@ -57,8 +58,9 @@ export function startDaemon(host: Host, options: StartOptions, reload: () => Pro
       if (polls) loops.start(source);
       await Promise.all([heartbeat?.update(), webhookAddress(source) && ports?.reconcile()]);
     },
-    async stop() {
+    async stop(others) {
       unwatch();
+      await Promise.all([waking.drain(), others]);
       const polling = loops.stop().then(() => heartbeat?.stop());
       await Promise.all([polling, ports?.stop(), waking.stop(), stopRetention(), firstRetention]);
     },

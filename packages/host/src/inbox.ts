@@ -8,7 +8,7 @@ import {
   webhooksOff,
 } from "@linear-inbox/config";
 import { InboxError, looksLikeConnection, parseName, type Source } from "@linear-inbox/core";
-import { removeConsumer } from "@linear-inbox/delivery";
+import { purge, removeConsumer } from "@linear-inbox/delivery";
 import { checkStore, describeConsumers, listSources, status, teamKeys, trace } from "@linear-inbox/inspect";
 import { expectedRun } from "@linear-inbox/runner";
 import {
@@ -19,7 +19,6 @@ import {
   listDecisions,
   listRuns,
   openStore,
-  purge,
   requireSource,
   type Tx,
   unknownConsumer,
@@ -115,8 +114,8 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
   }
 
   let stopping: Promise<unknown> = Promise.resolve();
-  async function stop(): Promise<void> {
-    stopping = Promise.all([stopping, daemon?.stop()]);
+  async function stop(others?: Promise<unknown>): Promise<void> {
+    stopping = Promise.all([stopping, daemon?.stop(others)]);
     daemon = undefined;
     await stopping.finally(store.limitWaits());
   }
@@ -131,7 +130,7 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
       if (!daemon && startOptions.poll !== false) warnOfWebhooks(host);
       daemon ??= startDaemon(host, startOptions, reload);
     },
-    stop,
+    stop: () => stop(),
     reload,
     watchConfig() {
       if (closing) throw new InboxError("usage", "the inbox is closed");
@@ -239,14 +238,11 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
       ...(await checkStore(inspected(host))),
     ],
     close() {
-      if (!closing) store.limitWaits();
+      if (closing) return closing;
+      store.limitWaits();
       unwatchConfig?.();
-      closing ??= Promise.all([
-        stop(),
-        onDemand.stop(),
-        tasks.close(runtime.clock, host.settings.shutdownGraceMs),
-        changing,
-      ])
+      const ended = tasks.close(runtime.clock, host.settings.shutdownGraceMs);
+      closing = Promise.all([stop(ended), onDemand.stop(), ended, changing])
         .then(() => {})
         .finally(() => store.close());
       return closing;

@@ -1,9 +1,10 @@
 import { setMaxListeners } from "node:events";
-import { linkAbort, type WakeEntry } from "@linear-inbox/core";
-import { rerouteToDefault } from "@linear-inbox/delivery";
-import { keepSending, sendDue } from "@linear-inbox/outbox";
+import type { WakeEntry } from "@linear-inbox/core";
+import { noteWaiting, rerouteToDefault } from "@linear-inbox/delivery";
+import { sendDue } from "@linear-inbox/outbox";
 import type { StartOptions } from "./api.js";
 import { type Host, logFailure } from "./host.js";
+import { type Sending, startSending } from "./sending.js";
 import { configuredTargets } from "./targets.js";
 
 // What follows a poll: wakes, fallback and the outbox, once or for as long as the inbox is started.
@@ -16,10 +17,7 @@ export async function wakeOnce(host: Host, signal: AbortSignal): Promise<WakeEnt
   const onWake = (wake: WakeEntry): void => void wakes.push(wake);
   const isSubscribed = await store.read(async (tx) => tx.subscriptionsId !== "").catch(() => false);
   // Feedback shows while a receiver is at work, and not only once it has ended.
-  const served = linkAbort(signal);
-  const sending =
-    targets().some(({ rules }) => rules.feedback.length > 0) &&
-    keepSending(host, () => host.settings.sources, { signal, finish: served.signal });
+  const sending = targets().some(({ rules }) => rules.feedback.length > 0) && startSending(host);
   try {
     if (targets().length > 0) await dispatcher.serve({ mode: "once", targets, signal, onWake });
     // Only now: a lead gets its chance before its records move.
@@ -29,12 +27,12 @@ export async function wakeOnce(host: Host, signal: AbortSignal): Promise<WakeEnt
       (await rerouteToDefault(store, runtime.logger).catch(logFailure(host, "routing")));
     const heirs = () => targets().filter(({ consumer }) => rerouted && consumer === rerouted.movedTo);
     if (heirs().length > 0) await dispatcher.serve({ mode: "once", targets: heirs, signal, onWake });
+    if (isSubscribed && !signal.aborted)
+      await noteWaiting(store).catch(logFailure(host, "noting what waits"));
   } finally {
-    served.abort();
-    served.release();
-    await sending;
+    if (sending) await sending.finish(signal);
   }
-  if (!signal.aborted) await sendDue(host, host.settings.sources, signal);
+  if (!sending && !signal.aborted) await sendDue(host, host.settings.sources, signal);
   return wakes;
 }
 
@@ -43,7 +41,9 @@ interface Waking {
   reconcile(): void;
   /** For a process that does not watch the outbox, since its own config queues nothing. */
   afterRun(): void;
-  stop(): Promise<void>;
+  /** Starts no further wake, and resolves when the receivers at work have ended. The outbox is still sent. */
+  drain(): Promise<unknown>;
+  stop(): Promise<unknown>;
 }
 
 /** Nothing runs until the config has a receiver, routes or something to write. */
@@ -53,7 +53,7 @@ export function startWaking(host: Host, { wake, onWake }: StartOptions): Waking 
   setMaxListeners(0, signal);
   const targets = wake === false ? () => [] : configuredTargets(host);
   let serving: Promise<unknown> | undefined;
-  let sending: Promise<unknown> | undefined;
+  let sending: Sending | undefined;
   let sendingOnce: Promise<unknown> | undefined;
 
   function reconcile(): void {
@@ -64,7 +64,7 @@ export function startWaking(host: Host, { wake, onWake }: StartOptions): Waking 
         .serve({ mode: "continuous", targets, signal, onWake })
         .catch(logFailure(host, "waking"));
     if ([...consumers.values()].some(({ markRead, wake }) => markRead || wake?.rules.feedback.length))
-      sending ??= keepSending(host, () => host.settings.sources, { signal });
+      sending ??= startSending(host);
   }
 
   reconcile();
@@ -76,9 +76,10 @@ export function startWaking(host: Host, { wake, onWake }: StartOptions): Waking 
         sendingOnce = undefined;
       });
     },
-    async stop() {
+    async drain() {
       stopping.abort();
-      await Promise.all([serving, sending, sendingOnce]);
+      await serving;
     },
+    stop: () => Promise.all([sending?.finish(signal), sendingOnce]),
   };
 }

@@ -52,7 +52,7 @@ function whyWaiting(facts: Facts, othersRead: boolean): Problem[] {
 
 function paused(name: string, { since, cause, nextTryAt }: NonNullable<Facts["pause"]>): Problem {
   return [
-    `paused since ${since}, as its command keeps failing at once (${cause.replace(/\s+/g, " ")}); the next try is from ${nextTryAt}`,
+    `paused since ${since}, after its command failed (${cause.replace(/\s+/g, " ")}); the next try is from ${nextTryAt}`,
     `Mend the command, then run \`linear-inbox wakes retry --all --consumer ${name}\`.`,
     "pause",
   ];
@@ -108,7 +108,7 @@ interface Silent {
 }
 
 function silentHolder({ id, process, isAlive, until }: Silent): Problem {
-  const problem = `${id} is held by process ${process}, which is ${isAlive ? "frozen" : "silent"}; what follows it waits, at most until ${until}`;
+  const problem = `${id} is held by process ${process}, which is ${isAlive ? "frozen" : "silent"}; what follows it in its lane waits, at most until ${until}`;
   if (isAlive) return [problem, "Resume that process, or end it."];
   return [problem, `Make sure that the process has ended. ${settleAdvice(id)}`];
 }

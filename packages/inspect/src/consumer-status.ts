@@ -134,7 +134,9 @@ export async function consumerStates(
       rules,
       isAway: since !== undefined && (per === "consumer" || row.refusals > concurrency),
       // A lane made under another `per` runs alone.
-      isFull: running.length >= concurrency || running.some(({ lane }) => perOf(lane) !== per),
+      isFull:
+        running.filter(({ silent }) => !silent).length >= concurrency ||
+        running.some(({ lane }) => perOf(lane) !== per),
     };
     const held = await count(tx, "deliveries", { ...reader, state: "held" });
     const facts = {

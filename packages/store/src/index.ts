@@ -12,7 +12,7 @@ export { findRecord, firstSince, history, loadRecords } from "./log/history.js";
 export { findIssues, type KnownIssue } from "./log/issues.js";
 export { isImportOrigin, runOrigin, WEBHOOK_ORIGIN } from "./log/origin.js";
 export { PAGE_COLUMNS, pageAt, pageOf } from "./log/page.js";
-export { purge } from "./log/remove.js";
+export { REMOVAL_STEP, removeRecords } from "./log/remove.js";
 export { retire, retirementOf } from "./log/retired.js";
 export { RECORD_COLUMNS, toRecord } from "./log/row.js";
 export { openStore } from "./open.js";

@@ -70,8 +70,10 @@ interface ConsumerRow {
   /** `unavailable` receipts in a row. */
   refusals: Generated<number>;
   retry_at: number | null;
-  /** Wakes in a row whose command failed at once. */
-  quick_failures: Generated<number>;
+  /** Wakes in a row whose command failed. */
+  failures: Generated<number>;
+  /** What those wakes were about, while it is one and the same issue. */
+  failing_on: string | null;
   pause: string | null;
 }
 

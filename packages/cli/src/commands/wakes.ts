@@ -62,9 +62,11 @@ function addAck(wakes: Command): void {
 function addRetry(wakes: Command): void {
   wakes
     .command("retry")
-    .description("have an uncertain wake offered once more, by `run` or the next `sync`")
+    .description(
+      "have an uncertain wake offered once more, or a refused answer sent, by `run` or the next `sync`",
+    )
     .argument("[id]")
-    .option("--all", "every uncertain wake; this also ends a pause")
+    .option("--all", "every uncertain wake and refused answer; this also ends a pause")
     .option("--consumer <name>", "with --all, only this consumer's")
     .action(
       (id: string | undefined, { all, consumer }: { all?: true; consumer?: string }, command: Command) =>
@@ -77,7 +79,11 @@ function addRetry(wakes: Command): void {
           const retried =
             id === undefined ? await inbox.retryAllWakes({ consumer }) : [await inbox.retryWake(id)];
           await output.result({ wakes: retried }, () =>
-            retried.length > 0 ? retried.map(wakeLine) : ["No wake is uncertain. Any pause has ended."],
+            retried.length > 0
+              ? retried.map((wake) =>
+                  wake.retrying ? wakeLine(wake) : `${wake.id}: its comment will be sent again`,
+                )
+              : ["No wake is uncertain. Any pause has ended."],
           );
         }),
     );

@@ -40,10 +40,11 @@ export function agents(clock: Clock, isLive: () => boolean): InboxOptions["consu
 /** Leaves `writer` paused, and an issue of `triage` held by the loop guard. */
 export async function causeTrouble({ simulator, inbox }: Stage): Promise<void> {
   const actor = simulator.addUser({ name: "Demo Assistant" });
-  const issue = (key: string, name: string, title: string) =>
-    simulator.addIssue({ team: simulator.addTeam({ key, name }), title });
-  simulator.assign({ issue: issue("DOC", "Documentation", "Write the release notes"), actor });
-  const chatty = issue("SUP", "Support", "Refund for a double charge");
+  const team = simulator.addTeam({ key: "DOC", name: "Documentation" });
+  for (const title of ["Write the release notes", "Update the install guide"])
+    simulator.assign({ issue: simulator.addIssue({ team, title }), actor });
+  const support = simulator.addTeam({ key: "SUP", name: "Support" });
+  const chatty = simulator.addIssue({ team: support, title: "Refund for a double charge" });
   for (const body of ["Is this one urgent?", "Thanks, noted.", "You are welcome.", "Thanks again."]) {
     simulator.advance(1);
     simulator.comment({ issue: chatty, actor, body });

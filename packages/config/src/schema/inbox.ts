@@ -47,8 +47,8 @@ export const commonSchema = section("inbox", {
   routes: routesSchema.optional(),
   /** MCP servers for an agent's config. An entry wins over a source's own of that name. */
   mcpServers: map(mcpServerSchema).default({}),
-  /** How long a shutdown waits for a consumer that is at work. Default 10s. */
-  shutdownGrace: duration().prefault("10s"),
+  /** How long a shutdown waits for a consumer that is at work. Default 4s. */
+  shutdownGrace: duration().prefault("4s"),
 });
 
 export const inboxSchema = section("library", {

@@ -7,7 +7,6 @@ import {
   type WakeRules,
   type WakeStop,
 } from "@linear-inbox/core";
-import { QUICK_MS } from "../wakes/pause.js";
 import type { Answer } from "../wakes/receipt.js";
 
 export type Outcome = Omit<Answer, "id" | "attempt" | "holder">;
@@ -31,11 +30,11 @@ export class Call {
   readonly #timers: (() => void)[] = [];
   #state: "running" | "cut" | "ended" = "running";
   #isStopped = false;
-  #isYoung = true;
+  #hasTimedOut = false;
   #end = (): void => {};
 
   constructor(work: (signal: AbortSignal) => Promise<Receipt>, options: CallOptions) {
-    const { clock, receiver, rules, shutdown } = options;
+    const { clock, rules, shutdown } = options;
     this.#options = options;
     const after = (ms: number, act: () => void): void => void this.#timers.push(clock.setTimer(act, ms));
     const onShutdown = (): void => after(rules.graceMs, () => this.cut("it was cut short by a shutdown"));
@@ -47,7 +46,6 @@ export class Call {
       };
     });
     after(rules.timeoutMs, () => this.#timeOut());
-    if (receiver.kind === "command") after(QUICK_MS, () => (this.#isYoung = false));
     if (shutdown.aborted) onShutdown();
     else shutdown.addEventListener("abort", onShutdown);
     work(this.#cutting.signal).then(
@@ -87,6 +85,7 @@ export class Call {
 
   #timeOut(): void {
     const error = `it was not finished within ${formatDuration(this.#options.rules.timeoutMs)}`;
+    this.#hasTimedOut = !this.#cutting.signal.aborted;
     this.#cutting.abort(new Error(error));
     if (this.#options.receiver.kind === "function") this.#finish({ state: "uncertain", error });
   }
@@ -99,15 +98,15 @@ export class Call {
     const { aborted, reason } = this.#cutting.signal;
     // A signal to a whole service reaches its commands too.
     const wasCut = aborted || (shutdown.aborted && given.state === "uncertain");
-    const failedQuickly =
-      receiver.kind === "command" && given.state === "uncertain" && this.#isYoung && !wasCut;
+    const hasFailed =
+      receiver.kind === "command" && (this.#hasTimedOut || (given.state === "uncertain" && !wasCut));
     onOutcome({
       // A command may well exit 0 when it is told to end.
       receipt: aborted ? { ...given, state: "uncertain", error: messageOf(reason) } : given,
       wasCut,
       goesOnElsewhere:
         given.state === "delivered" || (receiver.kind === "http" && given.state === "uncertain"),
-      ...(failedQuickly && rules.pauseAfter > 0 && { pauseAfter: rules.pauseAfter }),
+      ...(hasFailed && rules.pauseAfter > 0 && { pauseAfter: rules.pauseAfter }),
     });
   }
 }

@@ -77,8 +77,10 @@ export class Client {
   }
 
   requests(): Request[] {
-    if (!this.#wantsMore) return [];
     const { mode } = this.service;
+    // While it waits for its last receivers, it still passes stops on to them.
+    if (!this.#wantsMore && (mode === "session" || this.unsettled.size === 0)) return [];
+    const slots = mode === "session" ? 1 : Number.POSITIVE_INFINITY;
     return this.service
       .targets()
 
@@ -86,7 +88,7 @@ export class Client {
         ...target,
         maxLength,
         client: this,
-        slots: mode === "session" ? 1 : Number.POSITIVE_INFINITY,
+        slots: this.#wantsMore ? slots : 0,
         state: mode === "session" ? "delivered" : "offered",
         skipsWindow: mode === "once",
         refused: this.#refused.flatMap(({ consumer, lane }) => (consumer === target.consumer ? lane : [])),

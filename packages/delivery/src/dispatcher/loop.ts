@@ -1,6 +1,6 @@
 import { MAX_TIMER_MS, messageOf, Notifier, type Runtime, repeat, SECOND, toFault } from "@linear-inbox/core";
-
 import { RENEW_MS, type Store, unknownConsumer } from "@linear-inbox/store";
+import { noteWaiting } from "../feedback/waiting-notes.js";
 import { rerouteToDefault } from "../reroute.js";
 import { endHolds } from "../wakes/loop-guard.js";
 import { recover } from "../wakes/recover.js";
@@ -112,8 +112,9 @@ export class Loop {
     }));
     this.#upkeepAlarm.within(await recover(store, this.#heartbeat.id));
     if (limits.length > 0) this.#upkeepAlarm.within(await endHolds(store, limits));
-    if (reroutes)
-      this.#upkeepAlarm.within(await rerouteToDefault(store, runtime.logger).then(({ waitMs }) => waitMs));
+    if (!reroutes) return;
+    this.#upkeepAlarm.within(await rerouteToDefault(store, runtime.logger).then(({ waitMs }) => waitMs));
+    this.#upkeepAlarm.within(await noteWaiting(store));
   }
 
   /** One for each consumer. A `sync` beside a running scheduler goes first, since it waits for its receipts. */
@@ -122,7 +123,8 @@ export class Loop {
     const all = [...this.#clients]
       .reverse()
       .sort((a, b) => isOnce(a) - isOnce(b))
-      .flatMap((client) => client.requests());
+      .flatMap((client) => client.requests())
+      .sort((a, b) => Math.sign(a.slots) - Math.sign(b.slots));
     return [...new Map(all.map((request) => [request.consumer, request])).values()];
   }
 

@@ -11,6 +11,7 @@ import {
 } from "@linear-inbox/core";
 import { type Brief, promptOf } from "../prompt.js";
 import type { Offer } from "../wakes/claim.js";
+import type { Said } from "../wakes/receipt.js";
 import type { Wake } from "../wakes/wake.js";
 import type { Request } from "./client.js";
 
@@ -59,7 +60,7 @@ export async function deliver(
   offer: Offer<Request>,
   signal: AbortSignal,
   isAcknowledged: () => boolean,
-): Promise<Receipt> {
+): Promise<Said> {
   const {
     receiver,
     rules: { workdir, timeoutMs, feedback },
@@ -78,11 +79,12 @@ export async function deliver(
   // The brief can take seconds, in which an earlier attempt's acknowledgement may come.
   if (isAcknowledged()) return { state: "consumed" };
   const postsReply = feedback.includes("reply") && receiver.kind !== "session";
-  return receiver.call(payloadOf(offer, dir, brief, postsReply), {
+  const receipt = await receiver.call(payloadOf(offer, dir, brief, postsReply), {
     signal,
     postsReply,
     leftMs: timeoutMs - (performance.now() - started),
   });
+  return { ...receipt, asideThreads: brief.context?.asideThreads };
 }
 
 export function stopOf({ id, consumer, lane, issue, error = "" }: Wake): WakeStop {

@@ -1,5 +1,6 @@
 import type { InboxRecord, Stop, StopKind } from "@linear-inbox/core";
 import { insertEach, labelColumn, selectEach, type Tx, textColumn } from "@linear-inbox/store";
+import { dropStarts } from "../feedback/starts.js";
 import { laneKeyOf } from "../lane-key.js";
 import type { Subscriptions } from "../subscriptions/subscriptions.js";
 import { endWork } from "./end-work.js";
@@ -49,6 +50,7 @@ async function applyStop(
     // A source may tell of it again, as when a mention follows its comment.
     if ((await selectKnown(tx, [row])).length > 0) continue;
     await insertStops(tx, [{ ...row, stored_at: tx.now }]);
+    await dropStarts(tx, row);
     const lane = laneKeyOf(subscriptions.lanesOf(consumer).per, { source, scope: { issue } });
     await endWork(tx, {
       consumer,

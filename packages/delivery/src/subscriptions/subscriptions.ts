@@ -10,6 +10,8 @@ export interface SharedWakeRules {
   following: boolean;
   lanes: LaneRules;
   feedback: readonly Feedback[];
+  /** Set for a coding agent, which a guest does not start. */
+  refusesGuests?: true;
 }
 
 /** How a consumer differs from a plain reader of everything, which needs no more than its cursors. */
@@ -67,6 +69,8 @@ export class Subscriptions {
       return record.data.consumer === consumer
         ? undefined
         : `the loop guard: it is about ${record.data.consumer}`;
+    if (record.fromGuest && this.byConsumer.get(consumer)?.wake?.refusesGuests)
+      return "allow_actors: it is from a guest, whom that list does not name";
     const owner = this.isRouted(consumer) ? this.router?.ownerOf(record) : consumer;
     return owner === consumer ? this.mismatch(consumer, record) : `routes: it belongs to ${owner}`;
   }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { InboxRecord } from "@linear-inbox/core";
 import { insertEach, loadRecords, type Tx, updateEach } from "@linear-inbox/store";
-import { queueStarts } from "../feedback.js";
+import { queueStarts } from "../feedback/starts.js";
 import { folderName, issueLabel } from "../lane-key.js";
 import { claimMessages } from "../stops/tell.js";
 import { type Claimant, nextRecords, nextRetries, type Plan } from "./next-wake.js";

@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { GUARD_MS, selectEach, type Tx, updateEach } from "@linear-inbox/store";
+import { hasOneSubject } from "../lane-key.js";
 import { refreshLanes, refreshQueue } from "../lanes.js";
 import { countWakes, holdIssue, WAKES_TAKEN } from "./loop-guard.js";
 import type { Demand, ReadyLane } from "./queue.js";
-import { deliveriesIn, saveWakes } from "./save.js";
+import { saveWakes } from "./save.js";
 import { attemptOf, saveAttempts } from "./settle.js";
-import { type StoredWake, toWake, WAKE_COLUMNS, type Wake } from "./wake.js";
+import { deliveriesIn, type StoredWake, toWake, WAKE_COLUMNS, type Wake } from "./wake.js";
 
 // What a ready lane's next wake is: a retry, or its oldest pending records.
 
@@ -61,6 +62,7 @@ interface Pending {
   consumer: string;
   lane: string;
   seq: number;
+  source: string;
   issue_id: string | null;
   /** Of the record as JSON, in bytes. */
   length: number;
@@ -70,7 +72,7 @@ interface Pending {
 
 const selectPending = selectEach<Pending>()(
   { consumer: "text", lane: "text", max_records: "int", since: "int" },
-  `select consumer, lane, seq, issue_id, ${WAKES_TAKEN} as taken,
+  `select consumer, lane, seq, source, issue_id, ${WAKES_TAKEN} as taken,
      (select octet_length(body) from records where records.seq = deliveries.seq) as length
    from deliveries where consumer = @consumer and lane = @lane and state = 'pending' order by seq limit @max_records`,
 );
@@ -88,6 +90,18 @@ function fitting(pending: readonly Pending[], maxLength: number): Pending[] {
     length += row.length;
     return at === 0 || length <= maxLength;
   });
+}
+
+/** The first records that are about one thing, since an answer about one must not be posted on another. */
+function aboutOneThing(lane: string, pending: readonly Pending[]): readonly Pending[] {
+  if (hasOneSubject(lane)) return pending;
+  const [first] = pending;
+  const other = pending.findIndex(
+    (row) =>
+      row !== first &&
+      (row.issue_id === null || row.issue_id !== first?.issue_id || row.source !== first.source),
+  );
+  return other === -1 ? pending : pending.slice(0, other);
 }
 
 /** Sixteen random hex digits. UUIDs are drawn from a buffer, which makes them the cheapest source. */
@@ -129,7 +143,9 @@ export async function nextRecords<C extends Claimant>(
     if (pending.length === 0 || spent.size > 0) continue;
 
     const id = newWakeId();
-    const fit = fitting(pending, demand.maxLength);
+    // A session answers each record by itself.
+    const replies = demand.state === "offered" && demand.rules.feedback.includes("reply");
+    const fit = fitting(replies ? aboutOneThing(lane, pending) : pending, demand.maxLength);
     const seqs = fit.map(({ seq }) => seq);
     taken.push(...fit.map((row) => ({ ...row, wake: id, isCounted: maxPerIssue > 0 })));
     for (const issue of fit.map(issueOf))

@@ -1,5 +1,6 @@
 import type { LaneRules, WakeRules } from "@linear-inbox/core";
 import { fromJson, selectEach, type Tx } from "@linear-inbox/store";
+import { MAX_MISSES } from "../holders.js";
 import { perOf } from "../lane-key.js";
 import { IN_QUEUE, MAX_REFUSAL_WAIT_MS, RETRY_PAUSE_MS } from "../lanes.js";
 import { subscriptionsOf } from "../subscriptions/subscriptions.js";
@@ -46,7 +47,9 @@ interface ConsumerState {
   retry_at: number | null;
   refusals: number;
   failures: number;
+  failing_on: string | null;
   pause: string | null;
+  /** Its open wakes, without those of a holder that has fallen silent. */
   open: number;
   /** The key of one lane with an open wake. */
   open_lane: string | null;
@@ -55,17 +58,20 @@ interface ConsumerState {
 
 const OPEN = "from lanes where consumer = @consumer and open_wake is not null";
 
+// A silent holder keeps its own lanes waiting, and takes no place from the others.
+const COUNTED = `${OPEN} and not exists (select 1 from wakes where wakes.id = lanes.open_wake
+  and (select misses from holders where holders.id = wakes.holder) >= ${MAX_MISSES})`;
 const selectConsumers = selectEach<ConsumerState>()(
   { consumer: "text", now: "int" },
   `select name, case when ${isAhead("retry_at", `${MAX_REFUSAL_WAIT_MS}`)} then retry_at end as retry_at, refusals,
-     quick_failures as failures, pause, (select count(*) ${OPEN}) as open, (select key ${OPEN} limit 1) as open_lane,
+     failures, failing_on, pause, (select count(*) ${COUNTED}) as open, (select key ${OPEN} limit 1) as open_lane,
      (select count(*) from wakes where consumer = @consumer and tell_at is not null) as untold
    from consumers where name = @consumer`,
 );
 
 const selectOpenSince = selectEach<{ offered_at: number }>()(
   { consumer: "text" },
-  `select offered_at from wakes where id in (select open_wake ${OPEN})`,
+  `select offered_at from wakes where id in (select open_wake ${COUNTED})`,
 );
 
 const RETRY_IS_DUE = `(retry_at is not null and not ${isAhead("retry_at", "@pause")})`;
@@ -113,10 +119,10 @@ async function capacity(
   if (isAway && !skipsBackoff && state.retry_at !== null)
     return { slots: 0, waitMs: state.retry_at - tx.now };
 
-  const open = state.failures > 0 ? await selectOpenSince(tx, [demand]) : [];
+  const open = state.failures > 0 || state.pause ? await selectOpenSince(tx, [demand]) : [];
   const limits = { pauseAfter: rules.pauseAfter, openSince: open.map(({ offered_at }) => offered_at) };
   const { slots, waitMs } = allowance(
-    { failures: state.failures, pause: fromJson(state.pause) },
+    { failures: state.failures, onlyOn: state.failing_on, pause: fromJson(state.pause) },
     limits,
     tx.now,
   );
@@ -124,9 +130,9 @@ async function capacity(
 }
 
 /** A lane left from another `per` goes alone, and those behind it wait for that. */
-function withoutClashes(rows: readonly LaneState[], per: LaneRules["per"], open: number): LaneState[] {
+function withoutClashes(rows: readonly LaneState[], per: LaneRules["per"], hasOpen: boolean): LaneState[] {
   const at = rows.findIndex(({ lane }) => perOf(lane) !== per);
-  return at === -1 ? [...rows] : rows.slice(0, at === 0 && open === 0 ? 1 : at);
+  return at === -1 ? [...rows] : rows.slice(0, at === 0 && !hasOpen ? 1 : at);
 }
 
 export interface Ready<D extends Demand> {
@@ -166,7 +172,7 @@ export async function readyLanes<D extends Demand>(tx: Tx, demands: readonly D[]
     const limit = slots + refused.length;
     asking.push({
       demand,
-      open: state.open,
+      hasOpen: state.open_lane !== null,
       slots,
       consumer,
       now,
@@ -180,12 +186,12 @@ export async function readyLanes<D extends Demand>(tx: Tx, demands: readonly D[]
 
   const rows = await selectReady(tx, asking);
   const lanes: ReadyLane<D>[] = [];
-  const unfilled = asking.filter(({ demand, consumer, slots, open }) => {
+  const unfilled = asking.filter(({ demand, consumer, slots, hasOpen }) => {
     const own = rows
       .filter((row) => row.consumer === consumer && !demand.refused.includes(row.lane))
       .slice(0, slots);
     lanes.push(
-      ...withoutClashes(own, subscriptions.lanesOf(consumer).per, open).map((row) => ({ ...row, demand })),
+      ...withoutClashes(own, subscriptions.lanesOf(consumer).per, hasOpen).map((row) => ({ ...row, demand })),
     );
     return own.length < slots && !demand.skipsWindow;
   });

@@ -10,19 +10,22 @@ import type { Wake } from "./wake.js";
 //     uncertain ─► consumed | offered
 //     offered, delivered, uncertain ─► stopped
 
+/** A receipt, with the threads in which the context showed the agent to have no part. */
+export type Said = Receipt & { asideThreads?: readonly string[] | undefined };
+
 /** A receipt, and whose it is. */
 export interface Answer {
   id: string;
   attempt: number;
   holder: string;
-  receipt: Receipt;
+  receipt: Said;
   /** The receiver was cut off and has not ended yet, so it still holds back its lane. */
   stillRunning?: boolean;
   /** This process ended the receiver. */
   wasCut?: boolean;
   /** The work may go on where no signal reaches it. */
   goesOnElsewhere?: boolean;
-  /** Set if a command failed quickly: how many such failures in a row pause its consumer. */
+  /** Set if a command failed or timed out: how many such failures in a row pause its consumer. */
   pauseAfter?: number;
 }
 

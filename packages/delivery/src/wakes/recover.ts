@@ -1,7 +1,7 @@
 import { type Abandoned, endAbandoned } from "@linear-inbox/command";
 import { RENEW_MS, type Store, type Tx, updateEach } from "@linear-inbox/store";
 import { noteSeen } from "../dispatcher/heartbeat.js";
-import { loadHolders } from "../holders.js";
+import { loadHolders, MAX_MISSES } from "../holders.js";
 import { leftCommands } from "./left-commands.js";
 import { asOf, holdsLane } from "./receipt.js";
 import { saveWakes } from "./save.js";
@@ -55,6 +55,8 @@ async function recoverOnce(tx: Tx, self: string, knownDead: readonly string[]): 
     missing.map(({ id }) => ({ id, now })),
   );
 
+  // Its wakes then take no place, so others can be claimed.
+  if (missing.some(({ misses }) => misses === MAX_MISSES - 1)) tx.changed = true;
   // Nothing announces a death, so another's wake is looked at again and again.
   const waits = left.map(({ holder, deadline }) => (holder === null ? deadline - now : RENEW_MS));
   return {

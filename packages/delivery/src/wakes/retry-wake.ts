@@ -1,24 +1,25 @@
 import { InboxError, type SeenWake, type WakeEntry } from "@linear-inbox/core";
-import { hasConsumer, type Store, type Tx, unknownConsumer } from "@linear-inbox/store";
+import { hasConsumer, requeueRefused, type Store, type Tx, unknownConsumer } from "@linear-inbox/store";
 import { loadHolders } from "../holders.js";
 import { asSettledByHand, isAsSeen, requireAsSeen, requireWake } from "./by-hand.js";
 import { asOf, entryOf } from "./receipt.js";
-import { deliveriesIn, saveWakes } from "./save.js";
-import { findWakes, type Wake } from "./wake.js";
+import { saveWakes } from "./save.js";
+import { deliveriesIn, findWakes, type Wake } from "./wake.js";
 
 function withRetry(wake: Wake): Wake {
   return { ...wake, maxAttempts: Math.max(wake.maxAttempts, wake.attempt + 1) };
 }
 
-/** Allows an uncertain wake one more attempt. */
+/** Allows an uncertain wake one more attempt. For any other, it sends again what the source refused of its answer. */
 export function retryWake(store: Store, id: string, seen?: SeenWake): Promise<WakeEntry> {
   return store.write(async (tx) => {
     await requireAsSeen(tx, id, seen);
     const before = await requireWake(tx, id);
     const wake = await asSettledByHand(tx, before);
     if (wake.state !== "uncertain") {
+      if ((await requeueRefused(tx, { wake: wake.id })).length > 0) return entryOf(wake);
       throw new InboxError("usage", `wake ${wake.id} is ${wake.state}`, {
-        fix: "Only an uncertain wake can be retried.",
+        fix: "Only an uncertain wake can be retried, or one whose answer was refused.",
       });
     }
     if ((await deliveriesIn(tx, [wake])).length === 0) {
@@ -53,7 +54,7 @@ async function unsettledWakes(tx: Tx, consumer: string | undefined): Promise<Wak
 async function endPause(tx: Tx, name: string | undefined): Promise<void> {
   await tx.db
     .updateTable("consumers")
-    .set({ quick_failures: 0, pause: null })
+    .set({ failures: 0, pause: null })
     .where((eb) => eb.and({ name }))
     .execute();
   tx.changed = true;
@@ -80,6 +81,7 @@ export function retryAllWakes(
     const retried = changes.map(({ after }) => entryOf(after));
     const resumed = only && consumer === undefined ? retried.map((wake) => wake.consumer) : [consumer];
     for (const name of new Set(resumed)) await endPause(tx, name);
-    return retried;
+    const resent = only ? [] : await findWakes(tx, await requeueRefused(tx, { consumer }));
+    return [...retried, ...resent.filter(({ state }) => state !== "uncertain").map(entryOf)];
   });
 }

@@ -1,18 +1,18 @@
-import { deleteEach, queueReadMarks, selectEach, type Tx, updateEach } from "@linear-inbox/store";
-import { queueOutcomes } from "../feedback.js";
+import { deleteEach, queueReadMarks, type Tx, updateEach } from "@linear-inbox/store";
+import { queueComments } from "../feedback/comments.js";
+import { settleStarts } from "../feedback/starts.js";
 import { RECOUNT, REFUSAL_WAIT, refreshLanes } from "../lanes.js";
 import { reassignReturned } from "../subscriptions/reassign.js";
 import { subscriptionsOf } from "../subscriptions/subscriptions.js";
-import { holdsLane } from "./receipt.js";
-import type { Wake } from "./wake.js";
+import { holdsLane, type Said } from "./receipt.js";
+import { deliveriesIn, type Wake } from "./wake.js";
 
 export interface WakeChange {
   before: Wake;
   after: Wake;
   /** Its receiver was unavailable, so its lane waits a while. */
   refused?: boolean;
-  /** What its receiver gave to be posted. */
-  reply?: string | undefined;
+  said?: Said | undefined;
 }
 
 const updateWakes = updateEach(
@@ -31,11 +31,6 @@ const updateWakes = updateEach(
       error = @error`,
     where: "id = @id",
   },
-);
-
-export const deliveriesIn = selectEach<{ consumer: string; source: string; seq: number; wake: string }>()(
-  { id: "text" },
-  "select consumer, source, seq, wake from deliveries where wake = @id",
 );
 
 const finishDeliveries = updateEach(
@@ -151,7 +146,11 @@ export async function saveWakes(tx: Tx, all: readonly WakeChange[]): Promise<voi
       error: after.error === undefined ? null : JSON.stringify(after.error),
     })),
   );
-  await queueOutcomes(tx, changes);
+  await settleStarts(
+    tx,
+    where(({ before, after }) => before.state !== after.state),
+  );
+  await queueComments(tx, changes);
   await finishConsumed(tx, became("consumed"));
   await returnRefused(tx, became("unavailable"));
   const ended = changes.filter(({ before, after }) => holdsLane(before) && !holdsLane(after));

@@ -1,6 +1,7 @@
 import { fromJson, insertEach, selectEach, type Tx, updateEach } from "@linear-inbox/store";
+import { perOf } from "../lane-key.js";
 import { REFUSAL_WAIT } from "../lanes.js";
-import { afterQuickFailure, NO_STREAK, type Streak } from "./pause.js";
+import { afterFailure, afterStatedWait, NO_STREAK, type Streak } from "./pause.js";
 import { type Answer, afterAnswer } from "./receipt.js";
 import { saveWakes, type WakeChange } from "./save.js";
 import { findWakes, type Wake } from "./wake.js";
@@ -14,7 +15,7 @@ const noteTaken = updateEach(
   { ...CONSUMER, works: "int" },
   {
     set: `seen_at = @now, unavailable_since = null, refusals = 0, retry_at = null,
-      quick_failures = case when @works = 0 then quick_failures else 0 end, pause = case when @works = 0 then pause end`,
+      failures = case when @works = 0 then failures else 0 end, pause = case when @works = 0 then pause end`,
     where: "name = @name",
   },
 );
@@ -28,33 +29,44 @@ const noteRefused = updateEach(
   },
 );
 
-const selectStreak = selectEach<{ failures: number; pause: string | null }>()(
+const selectStreak = selectEach<{ failures: number; failing_on: string | null; pause: string | null }>()(
   { name: "text" },
-  "select quick_failures as failures, pause from consumers where name = @name",
+  "select failures, failing_on, pause from consumers where name = @name",
 );
 
 const saveStreak = updateEach(
   "consumers",
-  { name: "text", failures: "int", pause: "text" },
-  { set: "quick_failures = @failures, pause = @pause", where: "name = @name" },
+  { name: "text", failures: "int", onlyOn: "text", pause: "text" },
+  { set: "failures = @failures, failing_on = @onlyOn, pause = @pause", where: "name = @name" },
 );
 
 /** Whether the answer shows that the receiver is not broken. One that was cut off or refused shows nothing. */
 const works = ({ answer }: Answered): boolean =>
   !answer.wasCut && answer.pauseAfter === undefined && answer.receipt.state !== "unavailable";
 
-async function countQuickFailures(tx: Tx, name: string, answers: readonly Answered[]): Promise<void> {
-  const [row] = await selectStreak(tx, [{ name }]);
-  let streak: Streak = { failures: row?.failures ?? 0, pause: fromJson(row?.pause ?? null) };
+function statedWaitOf({ answer: { receipt } }: Answered): number {
+  return (receipt.state === "unavailable" && receipt.retryAfterMs) || 0;
+}
+
+function aboutOf({ id, lane, issue }: Wake): string {
+  return perOf(lane) === "issue" ? lane : (issue ?? id);
+}
+
+async function countFailures(tx: Tx, name: string, answers: readonly Answered[]): Promise<void> {
+  const [{ failures = 0, failing_on = null, pause = null } = {}] = await selectStreak(tx, [{ name }]);
+  let streak: Streak = { failures, onlyOn: failing_on, pause: fromJson(pause) };
   for (const one of answers) {
-    const { pauseAfter } = one.answer;
+    const {
+      after,
+      answer: { pauseAfter },
+    } = one;
+    const cause = after.error ?? "";
     if (works(one)) streak = NO_STREAK;
     else if (pauseAfter)
-      streak = afterQuickFailure(streak, { ...one.after, cause: one.after.error ?? "", pauseAfter }, tx.now);
+      streak = afterFailure(streak, { ...after, about: aboutOf(after), cause, pauseAfter }, tx.now);
+    else if (statedWaitOf(one) > 0) streak = afterStatedWait(streak, statedWaitOf(one), cause, tx.now);
   }
-  await saveStreak(tx, [
-    { name, failures: streak.failures, pause: streak.pause ? JSON.stringify(streak.pause) : null },
-  ]);
+  await saveStreak(tx, [{ ...streak, name, pause: streak.pause ? JSON.stringify(streak.pause) : null }]);
 }
 
 /** Keeps, for each consumer, how its receiver has lately answered. */
@@ -64,11 +76,11 @@ async function noteAnswers(tx: Tx, answered: readonly Answered[]): Promise<void>
   const refused = [];
   for (const name of new Set(answered.map(({ after }) => after.consumer))) {
     const own = answered.filter(({ after }) => after.consumer === name);
-    const failsQuickly = own.some(({ answer }) => answer.pauseAfter);
-    if (failsQuickly) await countQuickFailures(tx, name, own);
+    const fails = own.some((one) => one.answer.pauseAfter || statedWaitOf(one) > 0);
+    if (fails) await countFailures(tx, name, own);
     if (own.every(({ answer }) => answer.receipt.state === "unavailable"))
       refused.push({ name, now, count: own.length });
-    else taken.push({ name, now, works: !failsQuickly && own.some(works) ? 1 : 0 });
+    else taken.push({ name, now, works: !fails && own.some(works) ? 1 : 0 });
   }
   await noteTaken(tx, taken);
   await noteRefused(tx, refused);
@@ -128,7 +140,7 @@ export async function settle(tx: Tx, answers: readonly Answer[]): Promise<Wake[]
           after: afterAnswer(before, answer, tx.now),
           answer,
           refused: answer.receipt.state === "unavailable",
-          reply: answer.receipt.state === "consumed" ? answer.receipt.reply : undefined,
+          said: answer.receipt,
         }
       : [];
   });

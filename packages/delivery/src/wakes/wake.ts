@@ -61,3 +61,8 @@ const selectOpen = selectEach<StoredWake>()(
 export async function openWakes(tx: Tx, except = ""): Promise<Wake[]> {
   return (await selectOpen(tx, [{ except }])).map(toWake).sort((a, b) => a.n - b.n);
 }
+
+export const deliveriesIn = selectEach<{ consumer: string; source: string; seq: number; wake: string }>()(
+  { id: "text" },
+  "select consumer, source, seq, wake from deliveries where wake = @id",
+);

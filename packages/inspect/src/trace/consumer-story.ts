@@ -80,7 +80,9 @@ function verdictOf(meeting: Meeting): Verdict {
   const again = `linear-inbox consumers seek ${name} ${record.seq - 1}`;
   if (why) {
     const key =
-      (why.startsWith("match") && `consumers.${name}.match`) || (why.startsWith("routes") && "routes");
+      (why.startsWith("match") && `consumers.${name}.match`) ||
+      (why.startsWith("routes") && "routes") ||
+      (why.startsWith("allow_actors") && `sync.${record.source}.allow_actors`);
     return {
       outcome: "passed-over",
       reason: `passed over for ${name} by ${why}`,

@@ -14,7 +14,7 @@ export function whyWaiting(consumer: ConsumerStatus, { reason, behind }: QueuedL
       ? [`${name} has not been told that ${behind} is stopped`, `If that work has ended, ${ack}`]
       : [`${behind} is stopped, and the receiver of ${name} has not ended yet`],
     paused: [
-      `${name} is paused, as its command keeps failing at once (${pause?.cause}); the next try is from ${pause?.nextTryAt}`,
+      `${name} is paused, after its command failed (${pause?.cause}); the next try is from ${pause?.nextTryAt}`,
       `Mend the command, then run \`linear-inbox wakes retry --all --consumer ${name}\`.`,
     ],
     backoff: [

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Store, Tx } from "../store.js";
+import type { Tx } from "../store.js";
 
 /**
  * Rows removed in one transaction, so that a large removal never holds up a poll for long. Keys are random,
@@ -68,20 +68,4 @@ export async function removeRecords(tx: Tx, seqs: readonly number[]): Promise<nu
   for (const table of ["deliveries", "outbox", "addressed_records", "records"] as const)
     await db.deleteFrom(table).where("seq", "in", seqs).execute();
   return Number(removed);
-}
-
-/** Removes what is stored now, read or not, and returns how many. Later records are untouched. */
-export async function purge(store: Store, source: string | undefined): Promise<number> {
-  const upTo = await store.read(async (tx) => tx.lastSeq);
-  for (let total = 0; ; ) {
-    const removed = await store.write(async (tx) => {
-      let query = tx.db.selectFrom("records").select("seq").where("seq", "<=", upTo).limit(REMOVAL_STEP);
-      if (source !== undefined) query = query.where("source", "=", source);
-      const seqs = (await query.execute()).map(({ seq }) => seq);
-      return removeRecords(tx, seqs);
-    });
-    total += removed;
-    if (removed < REMOVAL_STEP) return total;
-    await store.letOthersWrite();
-  }
 }

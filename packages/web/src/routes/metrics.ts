@@ -111,7 +111,7 @@ export async function metrics(c: Context, { inbox }: Site): Promise<Response> {
   );
   gauge(
     "consumer_paused",
-    "1 while it is paused, as its command keeps failing at once.",
+    "1 while it is paused, after its command failed.",
     byConsumer(({ pause }) => Number(pause !== undefined)),
   );
   gauge(
