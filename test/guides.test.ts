@@ -68,8 +68,11 @@ test("the cron guide hands each notification to its script once", async () => {
 test("the agent guide gives an agent that answers a member, and not an outsider", async () => {
   const { sandbox, linear, left, next, run, start, read, replies } = await openGuide("agent");
   // `npm run check:agents` runs the real client with the same config.
-  const client = '#!/bin/sh\ngrep -q "Fix the login" && echo "Answer $LINEAR_INBOX_TURN"\n';
-  chmodSync(sandbox.write("node_modules/.bin/claude", client), 0o755);
+  const result = '{"type": "result", "subtype": "success", "is_error": false, "result": "Answer %s"}\\n';
+  const client = `#!/bin/sh\ngrep -q "Fix the login" && printf '${result}' "$LINEAR_INBOX_TURN"\n`;
+  // This client starts no sandbox, so the machine needs none.
+  for (const [name, text] of Object.entries({ claude: client, bwrap: "#!/bin/sh\n", socat: "#!/bin/sh\n" }))
+    chmodSync(sandbox.write(`node_modules/.bin/${name}`, text), 0o755);
 
   const exported = await run(`${next("sh")}printenv LINEAR_API_KEY`);
   sandbox.env.LINEAR_API_KEY = exported.trim().split("\n").at(-1);

@@ -17,8 +17,23 @@ export interface Conversation {
   results: string[];
 }
 
+interface Heard extends Conversation {
+  /** The request, with its headers. */
+  whole: string;
+  model: string;
+}
+
 /** `tool` is the end of a tool's name. */
 export type Step = { text: string } | { tool: string; input: object };
+
+/** An answer of the API that is an error. */
+export interface Refusal {
+  status: number;
+  error: { type: string; message: string; resets_at?: number };
+  headers?: Record<string, string>;
+}
+
+export type Script = (conversation: Conversation) => Step | Refusal;
 
 interface Api {
   read(body: Json): Conversation;
@@ -45,7 +60,7 @@ const anthropic: Api = {
       .map(({ content }: Json) => textOf(content)),
   }),
   events(step, { model, tools = [] }) {
-    const usage = { input_tokens: 1, output_tokens: 1 };
+    const usage = { input_tokens: 1000, output_tokens: 20 };
     const [content_block, delta, stop_reason] =
       "text" in step
         ? [{ type: "text", text: "" }, { type: "text_delta", text: step.text }, "end_turn"]
@@ -115,7 +130,10 @@ const openai: Api = {
     return [
       { type: "response.created", response: { id } },
       { type: "response.output_item.done", item },
-      { type: "response.completed", response: { id } },
+      {
+        type: "response.completed",
+        response: { id, usage: { input_tokens: 1000, output_tokens: 20, total_tokens: 1020 } },
+      },
     ];
   },
 };
@@ -123,16 +141,21 @@ const openai: Api = {
 const APIS: Record<string, Api> = { "/v1/messages": anthropic, "/v1/responses": openai };
 
 /** A model for both clients, which does what `script` says. */
-export async function scriptedModel(script: (conversation: Conversation) => Step) {
-  const heard: Conversation[] = [];
+export async function scriptedModel(script: Script) {
+  const heard: Heard[] = [];
   const server = createServer(async (request, response) => {
     const api = request.method === "POST" && APIS[request.url?.split("?")[0] ?? ""];
     if (!api) return void response.writeHead(404).end();
     const body = await json(request);
     const conversation = api.read(body);
-    heard.push(conversation);
+    heard.push({ ...conversation, whole: JSON.stringify([request.headers, body]), model: body.model });
+    const step = script(conversation);
+    if ("status" in step) {
+      response.writeHead(step.status, { "content-type": "application/json", ...step.headers });
+      return void response.end(JSON.stringify({ type: "error", error: step.error }));
+    }
     response.writeHead(200, { "content-type": "text/event-stream" });
-    for (const event of api.events(script(conversation), body)) {
+    for (const event of api.events(step, body)) {
       response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
     }
     response.end();

@@ -1,12 +1,8 @@
 import { docsPage } from "./docs-page.js";
 
-/** Each reads the prompt on standard input, prints only its answer, and resumes the conversation of its folder. */
-export const AGENT_COMMANDS = {
-  claude: "[claude, -p, --continue]",
-  codex: '[codex, exec, --skip-git-repo-check, resume, --last, "-"]',
-};
+export const AGENTS = ["claude", "codex"] as const;
 
-export type Agent = keyof typeof AGENT_COMMANDS;
+export type Agent = (typeof AGENTS)[number];
 
 const noAgent = (): string => `# To start an agent for new records, see ${docsPage("wakes.md")}
 # consumers:
@@ -15,15 +11,11 @@ const noAgent = (): string => `# To start an agent for new records, see ${docsPa
 
 const consumerFor = (agent: Agent): string => `consumers:
   coder:
-    # Whoever can assign or comment writes into this agent's prompt, and it runs as your user.
-    # See ${docsPage("agents.md")}
+    # Whoever can assign or comment writes into this agent's prompt. It works in a sandbox, in a folder for each issue.
+    # To give it more files or a network, see ${docsPage("agents.md")}
     wake:
-      exec: ${AGENT_COMMANDS[agent]}
-      input: prompt
-      per: issue
-      workdir: ./work
-      instructions_file: ./agent.md
-      feedback: [seen, start, reply, failure]`;
+      agent: ${agent}
+      instructions_file: ./agent.md`;
 
 export const starterConfig = (
   database: string,
@@ -42,8 +34,6 @@ sync:
     # Recommended: \`run\` then hears within seconds, on at most a quarter of the key's quota. Cron ignores it.
     schedule: adaptive
     types: [assigned, mentioned, comments]
-    # After days without a poll, such as a weekend with the machine off, this much is caught up.
-    max_gap: 7d
 
 ${agent ? consumerFor(agent) : noAgent()}
 `;
@@ -53,5 +43,6 @@ export const STARTER_INSTRUCTIONS = `You are a teammate who is given work in Lin
 - When the issue is assigned to you, do what it asks. When someone comments, answer them or adjust your work.
 - If the request is unclear, or needs a permission that you do not have, say so and stop.
 - Work only in the current folder, which is this issue's own. Never read or repeat keys, tokens or other secrets.
+- If the folder has an AGENTS.md or a CLAUDE.md, read it first.
 - End with a short answer for the team: what you did, and what is left.
 `;

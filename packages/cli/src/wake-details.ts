@@ -1,4 +1,10 @@
-import { type WakeAttempt, type WakeDetails, type WakeWrite, WRITE_NAMES } from "@linear-inbox/core";
+import {
+  type Receipt,
+  type WakeAttempt,
+  type WakeDetails,
+  type WakeWrite,
+  WRITE_NAMES,
+} from "@linear-inbox/core";
 import { oneLine, recordLines, wakeLine } from "./format.js";
 
 /** Indented, so that no line of it can pass for one of ours. */
@@ -13,10 +19,18 @@ function streamLines(name: string, text = ""): string[] {
   ];
 }
 
+function usageLines(output: Receipt["output"]): string[] {
+  if (!output?.usage) return [];
+  const { inputTokens, outputTokens, costUsd } = output.usage;
+  const cost = costUsd === undefined ? "" : `, about $${costUsd.toFixed(costUsd < 0.01 ? 4 : 2)}`;
+  return [`  ${inputTokens} tokens in, ${outputTokens} out${cost}`];
+}
+
 function attemptLines({ attempt, state, offeredAt, endedAt, error, output }: WakeAttempt): string[] {
   return [
     `Attempt ${attempt}: ${state}${error ? ` (${oneLine(error)})` : ""}`,
     `  from ${offeredAt}${endedAt ? ` to ${endedAt}` : ""}`,
+    ...usageLines(output),
     ...streamLines("Standard output", output?.stdout),
     ...streamLines("Standard error", output?.stderr),
   ];

@@ -32,7 +32,7 @@ test("init replaces a config only with --force, and never writes the key", async
   const pages = readFileSync(config, "utf8").match(/[^ (]+\.md\b/g);
   expect(pages.filter((page) => !isAbsolute(page))).toEqual([]);
   expect(readFileSync(config, "utf8")).toContain("api_key: ${LINEAR_API_KEY}");
-  expect(readFileSync(config, "utf8")).toContain("\n    max_gap: 7d\n");
+  expect(readFileSync(config, "utf8")).not.toContain("max_gap");
   expect(stdout).not.toContain("lin_api_secret");
 });
 

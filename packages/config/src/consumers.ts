@@ -30,6 +30,18 @@ export interface ConsumerSettings {
   incomplete: boolean;
 }
 
+/** In a config file, it is relative to that file. */
+export const AGENT_WORKDIR = "./work";
+
+function withAgentDefaults(consumer: string, wake: CheckedWake): CheckedWake {
+  const { agent, per = "issue", workdir = AGENT_WORKDIR, feedback = FEEDBACK } = wake;
+  if (agent) return { ...wake, per, workdir, feedback };
+  const stray = (["sandbox", "agentArgs"] as const).find((key) => wake[key] !== undefined);
+  if (!stray) return wake;
+  const fix = "Remove it, or use agent: claude or agent: codex as the receiver.";
+  throw new OptionError(["consumers", consumer, "wake", stray], "applies only to agent", fix);
+}
+
 function lanesOf(
   consumer: string,
   { per = "consumer", concurrency, order = "oldest", stopOn }: CheckedWake,
@@ -57,7 +69,7 @@ function rulesOf(consumer: string, wake: CheckedWake, inboxGraceMs: number): Wak
   return {
     lanes: lanesOf(consumer, wake),
     context: wake.context ?? wake.per === "issue",
-    feedback: FEEDBACK.filter((entry) => wake.feedback.includes(entry)),
+    feedback: FEEDBACK.filter((entry) => wake.feedback?.includes(entry)),
     workdir: wake.workdir === undefined ? undefined : resolve(wake.workdir),
     pauseAfter: wake.pauseAfter,
     following: wake.following,
@@ -85,6 +97,7 @@ export function checkEachOptions(options: z.input<typeof eachSchema>): void {
 function receiverOf(consumer: string, wake: CheckedWake): ReceiverKind {
   const given: [ReceiverKind, unknown][] = [
     ["function", wake.handler],
+    ["command", wake.agent],
     ["command", wake.exec],
     ["http", wake.http],
     ["mcp", wake.mcp],
@@ -94,7 +107,7 @@ function receiverOf(consumer: string, wake: CheckedWake): ReceiverKind {
   throw new OptionError(
     ["consumers", consumer, "wake"],
     `has ${first ? "more than one" : "no"} receiver`,
-    "Give one of exec, http and mcp, or in code a handler.",
+    "Give one of agent, exec, http and mcp, or in code a handler.",
   );
 }
 
@@ -103,7 +116,8 @@ export function addConsumers(
   settings: Settings,
   consumers: Record<string, z.output<typeof consumerSchema>>,
 ): void {
-  for (const [name, { match, markRead, wake }] of Object.entries(consumers)) {
+  for (const [name, { match, markRead, wake: given }] of Object.entries(consumers)) {
+    const wake = given && withAgentDefaults(name, given);
     settings.consumers.set(checkName(name, "consumer", ["consumers", name]), {
       match,
       markRead,

@@ -26,6 +26,15 @@ function checkProgram(subject: string, program: string, cwd = ".", path = proces
   return [{ level: "warn", message: `${subject}: the program ${program} cannot be found`, fix }];
 }
 
+/** Such an `exec` starts a coding agent as `agent` does, but with no sandbox of ours. */
+function checkBareAgent(consumer: string, [program, ...args]: readonly string[]): Finding[] {
+  const resumes = program === "claude" ? "--continue" : program === "codex" && "--last";
+  if (!resumes || !args.includes(resumes)) return [];
+  const message = `Consumer ${consumer}: exec gives ${program} your environment, and does not confine it to its folder`;
+  const fix = `Replace exec and input with \`agent: ${program}\`. Each issue keeps its folder and its conversation.`;
+  return [{ level: "warn", message, fix }];
+}
+
 function checkInstructions(consumer: string, wake: WakeSettings | undefined): Finding[] {
   try {
     if (wake) readInstructions(wake);
@@ -46,6 +55,7 @@ function checkConsumers({ consumers, sources, idleSources }: Settings): Finding[
   const names = [...sources, ...idleSources].map(({ name }) => name);
   return [...consumers].flatMap(([name, { wake, match }]) => [
     ...(wake?.exec?.[0] ? checkProgram(`Consumer ${name}`, wake.exec[0], wake.cwd, wake.env?.PATH) : []),
+    ...checkBareAgent(name, wake?.exec ?? []),
     ...checkInstructions(name, wake),
     ...(wake?.http ? checkSigningSecret(name, wake.http.secret) : []),
     ...(match.sources ?? [])

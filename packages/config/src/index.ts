@@ -5,6 +5,7 @@ export { locateDatabase } from "./database.js";
 export { configFindings, webhooksOff } from "./findings.js";
 export { readInstructions } from "./instructions.js";
 export { clientMcpServers, type McpServerEntry, mcpServers } from "./mcp-servers.js";
+export { privatePaths } from "./private-paths.js";
 export { resolveSettings } from "./resolve-settings.js";
 export type { ConsumerConfig, RouteOptions } from "./schema/consumer.js";
 export type { DataOf, InboxOptions } from "./schema/inbox.js";

@@ -41,6 +41,8 @@ export interface Settings {
   keyVariables: Map<string, string>;
   /** By source: the variable that each key of its `oauth` consists of, such as `client_secret`. */
   oauthVariables: Map<string, Record<string, string>>;
+  /** The sources' key files and token folders. */
+  keyPaths: string[];
   /** By source: its condenser's program. */
   condensers: Map<string, string>;
   /** By source: why the webhook that the config asks for is off. */
@@ -70,6 +72,7 @@ export function defaultSettings(): Settings {
     fingerprints: new Map(),
     keyVariables: new Map(),
     oauthVariables: new Map(),
+    keyPaths: [],
     condensers: new Map(),
     webhookProblems: new Map(),
     reloaded: {},

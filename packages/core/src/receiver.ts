@@ -1,5 +1,14 @@
 import type { WakePayload, WakeStop } from "./consumer-rules.js";
 
+/** What an agent spent on one attempt. */
+interface Usage {
+  /** With those read from the model's cache. */
+  inputTokens: number;
+  outputTokens: number;
+  /** The client's own estimate, if it gives one. */
+  costUsd?: number | undefined;
+}
+
 /** What a receiver made of a wake. */
 export type Receipt = (
   | { state: "consumed" | "delivered" }
@@ -12,7 +21,7 @@ export type Receipt = (
     }
 ) & {
   /** The end of what a command printed, without secrets. */
-  output?: { stdout: string; stderr: string } | undefined;
+  output?: { stdout: string; stderr: string; usage?: Usage | undefined } | undefined;
   /** What a `consumed` receiver gave to be posted. */
   reply?: string | undefined;
 };

@@ -2,6 +2,7 @@ import { configFindings, mcpServers, type Settings } from "@linear-inbox/config"
 import type { Finding, Runtime, Source } from "@linear-inbox/core";
 import { checkSources, findingOf, type Inspected, type Setup } from "@linear-inbox/inspect";
 import { locate, viewerOf } from "@linear-inbox/source-linear";
+import { checkAgents } from "./agents.js";
 import type { Host } from "./host.js";
 import { nothingToPoll } from "./sync.js";
 
@@ -32,5 +33,10 @@ export async function checkConfig(settings: Settings, runtime: Runtime): Promise
   const config: Finding = settings.problem
     ? findingOf(settings.problem, "Config")
     : { level: "ok", message: `Config: ${settings.file ?? "no file"}` };
-  return [config, ...configFindings(settings), ...(await checkSources(setupOf(settings), runtime, mcpNote))];
+  return [
+    config,
+    ...configFindings(settings),
+    ...(await checkAgents(settings)),
+    ...(await checkSources(setupOf(settings), runtime, mcpNote)),
+  ];
 }

@@ -2,11 +2,13 @@ import { commandReceiver } from "@linear-inbox/command";
 import { commandEnv, type Settings, type WakeSettings } from "@linear-inbox/config";
 import type { Receiver } from "@linear-inbox/core";
 import { functionReceiver, httpReceiver, type Target } from "@linear-inbox/delivery";
+import { agentReceiver } from "./agents.js";
 import { briefOf } from "./brief.js";
 import type { Host } from "./host.js";
 
 function receiverOf({ settings, runtime, redact }: Host, wake: WakeSettings): Receiver | undefined {
   const { handler, http, exec: argv, input, cwd } = wake;
+  if (wake.agent) return agentReceiver(settings, wake.agent, wake, redact);
   if (handler) return functionReceiver(handler, wake.onStop);
   if (http) return httpReceiver(http, runtime.clock);
   const env = () => ({ ...commandEnv(settings), LINEAR_INBOX_CONFIG: settings.file, ...wake.env });

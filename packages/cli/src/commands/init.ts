@@ -7,7 +7,7 @@ import { docsPage } from "../docs-page.js";
 import { examples } from "../help.js";
 import { ownCommand } from "../own-command.js";
 import { globalsOf } from "../session.js";
-import { AGENT_COMMANDS, type Agent, STARTER_INSTRUCTIONS, starterConfig } from "../starter-files.js";
+import { AGENTS, type Agent, STARTER_INSTRUCTIONS, starterConfig } from "../starter-files.js";
 import { TOOLS_SNIPPET } from "../tools-snippet.js";
 
 interface Flags {
@@ -61,8 +61,8 @@ const agentSteps = (agent: Agent, flags: string): string[] => [
   `4. Start it: linear-inbox run${flags}`,
   '5. In Linear, assign an issue to the key\'s account. Comment to talk to the agent, or say "stop".',
   "",
-  "Whoever can assign or comment writes into the agent's prompt. The agent runs as your user, and its answer",
-  "is posted in Linear. To limit who that is, or to let the agent edit files, read",
+  "Whoever can assign or comment writes into the agent's prompt. The agent works in a sandbox, and its answer",
+  "is posted in Linear. To limit who that is, or to let the agent reach more, read",
   docsPage("agents.md"),
 ];
 
@@ -73,7 +73,7 @@ export function addInit(program: Command): void {
     .description("write a starter config with the Linear source on, and print the next steps")
     .addOption(
       new Option("--agent <name>", "also set up this coding agent for each issue, and write its agent.md")
-        .choices(Object.keys(AGENT_COMMANDS))
+        .choices(AGENTS)
         .conflicts("tools"),
     )
     .option("--force", "replace the files that exist")

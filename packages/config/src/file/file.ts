@@ -8,7 +8,8 @@ import { spellPath } from "./keys.js";
 import { toOptions } from "./to-options.js";
 import type { Unset } from "./variables.js";
 
-const RECEIVERS = ["exec", "http", "mcp"];
+const RECEIVERS = ["agent", "exec", "http", "mcp"];
+const AGENT_KEYS = ["agent_args", "sandbox"];
 
 /** A wake has one receiver, so one that the local file gives replaces the base's. */
 function withoutReplacedReceivers(base: Tree, local: Tree): Tree {
@@ -18,6 +19,7 @@ function withoutReplacedReceivers(base: Tree, local: Tree): Tree {
     const wake = valueAt(base, path);
     if (given.length === 0 || !isTree(wake)) continue;
     for (const key of RECEIVERS) if (!given.includes(key)) delete wake[key];
+    if (!given.includes("agent")) for (const key of AGENT_KEYS) delete wake[key];
   }
   return base;
 }

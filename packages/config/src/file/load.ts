@@ -83,6 +83,7 @@ function addSource(
   const { source, idle, fingerprint, keyVariable, oauthVariables, condenser, webhookProblem } = entry;
   if (keyVariable) settings.keyVariables.set(name, keyVariable);
   if (oauthVariables) settings.oauthVariables.set(name, oauthVariables);
+  if (entry.keyPath) settings.keyPaths.push(entry.keyPath);
   if (idle) settings.idleSources.push(idle);
   if (!source) return;
   if (condenser) settings.condensers.set(name, condenser);

@@ -67,6 +67,7 @@ export interface SourceEntry {
   fingerprint: string;
   keyVariable: string | undefined;
   oauthVariables: Record<string, string> | undefined;
+  keyPath: string | undefined;
   condenser: string | undefined;
   webhookProblem: InboxError | undefined;
 }
@@ -126,6 +127,7 @@ export function readSource(name: string, written: unknown, surroundings: Surroun
     source: runs ? source : undefined,
     idle: runs ? undefined : { name, problem: enabled || unsetSwitch ? problem : undefined },
     fingerprint: JSON.stringify(values),
+    keyPath: options.apiKeyFile ?? oauth?.tokenDir,
     condenser: condense?.exec?.[0],
     webhookProblem: unsetSecret && problemOf(unsetSecret),
     keyVariable: isTree(given) ? soleVariable(given.api_key) : undefined,

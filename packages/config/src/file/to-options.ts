@@ -66,7 +66,7 @@ export function toOptions(kind: Kind, value: unknown, resolvePath: ResolvePath):
     }
     case "section":
       if (!isTree(value)) return kind.switchable ? flagOf(value) : value;
-      if (kind.switchable && Object.keys(value).length === 0) return false;
+      if (kind.switchable && Object.keys(value).length === 0) return undefined;
       return sectionOf(kind, kind.open, value, resolvePath);
     case "code":
       return value;

@@ -1,6 +1,14 @@
-import { DAY, FEEDBACK, option, STOP_KINDS, type StopHandler, type WakeHandler } from "@linear-inbox/core";
+import {
+  DAY,
+  FEEDBACK,
+  kind,
+  option,
+  STOP_KINDS,
+  type StopHandler,
+  type WakeHandler,
+} from "@linear-inbox/core";
 import { Webhook } from "standardwebhooks";
-import type * as z from "zod";
+import * as z from "zod";
 
 const {
   argument,
@@ -49,8 +57,40 @@ const httpSchema = section("http", {
   secret: signingSecret,
 });
 
+const host = textThat(
+  (value) => /^(\*\.)?[\w-]+(\.[\w-]+)*$/.test(value),
+  "is not a host's name",
+  "Write a name such as registry.npmjs.org or *.example.com, with no scheme, port or path.",
+);
+
+const grantsSchema = section("sandbox", {
+  /** More files and folders that the agent's commands may read. */
+  read: list(path).default([]),
+  /** More that they may read and change. */
+  write: list(path).default([]),
+  /** The hosts that they may reach, such as `registry.npmjs.org` or `*.example.com`. Default: none. */
+  hosts: list(host).default([]),
+});
+
+/** Unlike other sections that can be switched off, it is on when left out. */
+const sandboxSchema = kind(z.union([z.boolean(), grantsSchema]), {
+  type: "section",
+  title: "sandbox",
+  shape: grantsSchema.shape,
+  open: false,
+  switchable: true,
+  problem: "must be false, or have only the lists read, write and hosts",
+  fix: "Write it as { read: [path], write: [path], hosts: [name] }.",
+});
+
 export const wakeSchema = section("wake", {
   handler: callback<WakeHandler>().optional(),
+  /** A coding agent on the `PATH`, run in its sandbox. It changes the defaults of `per`, `workdir` and `feedback`. */
+  agent: word(["claude", "codex"]).optional(),
+  /** More arguments for `agent`, such as a model or a spending cap. */
+  agentArgs: list(argument, { commas: false }).optional(),
+  /** What `agent` may reach besides its folder. `false` is for a machine that is itself the sandbox. */
+  sandbox: sandboxSchema.optional(),
   /** A program and its arguments. It gets the wake on standard input. */
   exec: command.optional(),
   /** An address that gets each wake as a signed POST. */
@@ -59,22 +99,22 @@ export const wakeSchema = section("wake", {
   mcp: flag.optional(),
   /** What `exec` reads. Default `json`. */
   input: word(["json", "prompt"]).default("json"),
-  /** Added to the environment of `exec`, which lacks the sources' keys. */
+  /** Added to the environment of `exec` or `agent`, which lacks the sources' keys. */
   env: map(argument).optional(),
   /** The working directory of `exec`. Default: the config file's folder, or without a file the process's own. */
   cwd: path.optional(),
-  /** One lane for the consumer, for each `issue` or for each `source`. A lane has one wake at a time. Default `consumer`. */
+  /** One lane for the consumer, for each `issue` or for each `source`. A lane has one wake at a time. Default `consumer`, or with `agent`, `issue`. */
   per: word(["consumer", "issue", "source"]).optional(),
   /** The most open wakes of this consumer, over all processes. Default 3 with `per`, at most 1,000. */
   concurrency: number(1, 1000).optional(),
   /** Which waiting lane goes next: the one that has waited longest, or the most urgent. Default `oldest`. */
   order: word(["oldest", "priority"]).optional(),
-  /** A folder in which each lane gets its own, as the working directory of `exec`. */
+  /** A folder in which each lane gets its own, as the working directory of `exec` or `agent`. Default with `agent`: `./work`. */
   workdir: path.optional(),
   /** What ends the work on an issue. Default: all three if `per` is `issue`, else none. */
   stopOn: list(word(STOP_KINDS)).optional(),
   onStop: callback<StopHandler>().optional(),
-  /** How many quick failures of `exec` in a row pause the consumer. Default 3; 0 for never. */
+  /** Failures of a command in a row, on more than one issue, that pause the consumer. Default 3; 0 for never. */
   pauseAfter: number(0, 1000).default(3),
   /** Give each wake its issue as it stands, with comments, labels and blockers. Default: true if `per` is `issue`. */
   context: flag.optional(),
@@ -82,8 +122,8 @@ export const wakeSchema = section("wake", {
   instructions: text.optional(),
   /** A file that holds the instructions, read for each wake. */
   instructionsFile: path.optional(),
-  /** What to show at the source: `seen`, `start`, `reply` and `failure`. Default: nothing. */
-  feedback: list(word(FEEDBACK)).default([]),
+  /** What to show at the source: `seen`, `start`, `reply` and `failure`. Default: nothing, or with `agent` all four. */
+  feedback: list(word(FEEDBACK)).optional(),
   /** With `false`, records wait and nothing is woken. */
   following: flag.default(true),
   /** Records that arrive this soon after the first go out with it. Default 1500ms. */
@@ -102,7 +142,7 @@ export const wakeSchema = section("wake", {
   shutdownGrace: wait(0).optional(),
 });
 
-/** Give exactly one of `handler`, `exec`, `http` and `mcp`. */
+/** Give exactly one of `handler`, `agent`, `exec`, `http` and `mcp`. */
 export interface WakeOptions<Data = unknown> extends Omit<z.input<typeof wakeSchema>, "handler"> {
   handler?: WakeHandler<Data> | undefined;
 }

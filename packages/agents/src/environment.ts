@@ -1,0 +1,34 @@
+import { devNull } from "node:os";
+import { delimiter, isAbsolute } from "node:path";
+import type { Agent } from "./agent.js";
+import { isWithin, realPaths } from "./paths.js";
+
+/** What commands inherit. */
+const PLAIN = /^(PATH|HOME|USER|LOGNAME|SHELL|TERM|TZ|LANG|LANGUAGE|LC_[A-Z]+)$/;
+/** In `wake.env`, these are for the client alone. */
+const MODEL_VARIABLE =
+  /^(ANTHROPIC_|CLAUDE_CODE_|OPENAI_API_KEY$|AZURE_OPENAI_|CODEX_|AWS_BEARER_TOKEN_BEDROCK$)/;
+
+/**
+ * The client looks up its own programs outside the sandbox, so no folder on its `PATH` may be a lane's.
+ * Links are followed, since the sandbox shows only where they lead.
+ */
+function safePath(searchPath: string, workdir: string | undefined): string {
+  const [lanes] = realPaths(workdir === undefined ? [] : [workdir]);
+  const folders = realPaths(searchPath.split(delimiter).filter((folder) => isAbsolute(folder)));
+  return folders.filter((folder) => lanes === undefined || !isWithin(folder, lanes)).join(delimiter);
+}
+
+export function clientEnv({ inherited, env, workdir }: Agent): NodeJS.ProcessEnv {
+  const all = { ...inherited, ...env };
+  // The clients run git outside the sandbox, where a setting that the agent wrote would run its commands.
+  return { ...all, PATH: safePath(all.PATH ?? "", workdir), GIT_DIR: devNull };
+}
+
+/** The names in the client's environment that its commands get too. */
+export function sharedNames({ inherited, env }: Agent): string[] {
+  return [
+    ...Object.keys(inherited).filter((name) => PLAIN.test(name)),
+    ...Object.keys(env).filter((name) => !MODEL_VARIABLE.test(name)),
+  ];
+}

@@ -1,0 +1,3 @@
+export type { Agent } from "./agent.js";
+export { startProblem } from "./start-problem.js";
+export { wakeAgent } from "./wake-agent.js";
