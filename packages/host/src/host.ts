@@ -53,6 +53,7 @@ export async function applySettings(store: Store, settings: Settings): Promise<v
         following: wake.rules.following,
         lanes: wake.rules.lanes,
         feedback: wake.rules.feedback,
+        ...(wake.agent && { refusesGuests: true as const }),
       };
     return [name, { ...rest, wake: shared }] as const;
   });

@@ -21,8 +21,8 @@ export function startSending(host: Host): Sending {
   return {
     async finish(shutdown) {
       finishing.abort();
-      const endSoon = (): void =>
-        void sleep(host.runtime.clock, LAST_WRITES_MS, signal).then(() => ending.abort());
+      const lastMs = Math.min(LAST_WRITES_MS, host.settings.shutdownGraceMs);
+      const endSoon = (): void => void sleep(host.runtime.clock, lastMs, signal).then(() => ending.abort());
       if (shutdown.aborted) endSoon();
       else shutdown.addEventListener("abort", endSoon, { signal });
       await sending;

@@ -94,7 +94,7 @@ test("an issue is not moved while its context is awaited", async () => {
 });
 
 test("a record that falls back is offered while a write hangs", async () => {
-  const { openLinear, jump, advance } = await newStage("sqlite");
+  const { openLinear, jump, advance, asTimePasses } = await newStage("sqlite");
   const main = recorder();
   const wake = (handler) => ({ wake: { handler, coalesce: 0, feedback: ["seen"] } });
   const { inbox, simulator } = await openLinear({
@@ -110,7 +110,9 @@ test("a record that falls back is offered while a write hangs", async () => {
   const syncing = inbox.sync();
   await expect.poll(() => main.wakes, { timeout: 10_000 }).toHaveLength(1);
   await advance(MINUTE);
-  await syncing;
+  let hasEnded = false;
+  void syncing.then(() => (hasEnded = true));
+  await asTimePasses(() => hasEnded).toBe(true);
 });
 
 test("an HTTP answer that breaks off is said to have", async () => {

@@ -155,7 +155,7 @@ test("a command's reply is the end of its standard output, without secrets or te
 
 test.for([
   ['{"reply": "Done."}', ["Done."]],
-  ["OK", []],
+  ["OK", ["The agent has finished, and gave no answer."]],
 ])("an HTTP 200 with %s posts %j", async ([body, comments]) => {
   const server = createServer((request, response) => request.resume().on("end", () => response.end(body)));
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));

@@ -104,6 +104,7 @@ describe.each(engines)("on %s", (engine) => {
 test("a pause is no longer reported once the consumer has no wake", async () => {
   const { receive, status, open } = await scene("sqlite", { exec: ["false"], pauseAfter: 1 });
   await receive("ENG-1");
+  await receive("ENG-2");
   expect((await status()).findings).toMatchObject([{ about: "pause" }, { about: "uncertain" }]);
   const reader = await open({ consumers: { coder: {} } });
   expect(await statusOf(reader, "coder")).toMatchObject({

@@ -1,10 +1,10 @@
 import { DAY } from "@linear-inbox/core";
-import { removeConsumer } from "@linear-inbox/delivery";
+import { purge, removeConsumer } from "@linear-inbox/delivery";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { engines } from "../../../test/support/database.js";
 import { draft, keysOf } from "../../../test/support/feed.js";
-import { applyRetention, purge } from "../src/index.js";
+import { applyRetention } from "../src/index.js";
 import { newStore, numbered } from "./harness.js";
 
 describe.each(engines)("consumers on %s", (engine) => {

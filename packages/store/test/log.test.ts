@@ -1,8 +1,9 @@
 import { DAY } from "@linear-inbox/core";
+import { purge } from "@linear-inbox/delivery";
 import { describe, expect, test } from "vitest";
 import { engines } from "../../../test/support/database.js";
 import { draft, keysOf } from "../../../test/support/feed.js";
-import { append, applyRetention, history, purge } from "../src/index.js";
+import { append, applyRetention, history } from "../src/index.js";
 import { connect, newStore, numbered } from "./harness.js";
 
 const mention = (key) => draft(key, { event: "mentioned" });

@@ -22,8 +22,11 @@ test("Stop ends only the open wake that it names, and the metrics name no issue"
 
 test("a pause is on the page and in the metrics", async () => {
   const wake = { exec: ["sh", "-c", "echo allowance spent; exit 1"], pauseAfter: 1 };
-  const { receive, get } = await newSite({ consumers: { agent: { wake } } });
-  await receive("one");
+  const { simulator, inbox, get } = await newSite({ consumers: { agent: { wake } } });
+  for (const title of ["a", "b"]) {
+    simulator.assign({ issue: simulator.addIssue({ title }) });
+    await inbox.sync();
+  }
   expect((await get("/consumers")).text).toMatch(/Paused after failures.*allowance spent.*retry --all/s);
   expect((await get("/metrics")).text).toContain('consumer_paused{consumer="agent"} 1');
 });

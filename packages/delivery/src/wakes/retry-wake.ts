@@ -1,10 +1,12 @@
+import { endAbandoned } from "@linear-inbox/command";
 import { InboxError, type SeenWake, type WakeEntry } from "@linear-inbox/core";
 import { hasConsumer, requeueRefused, type Store, type Tx, unknownConsumer } from "@linear-inbox/store";
 import { loadHolders } from "../holders.js";
 import { asSettledByHand, isAsSeen, requireAsSeen, requireWake } from "./by-hand.js";
+import { leftCommands } from "./left-commands.js";
 import { asOf, entryOf } from "./receipt.js";
 import { saveWakes } from "./save.js";
-import { deliveriesIn, findWakes, type Wake } from "./wake.js";
+import { deliveriesIn, findWakes, openWakes, type Wake } from "./wake.js";
 
 function withRetry(wake: Wake): Wake {
   return { ...wake, maxAttempts: Math.max(wake.maxAttempts, wake.attempt + 1) };
@@ -72,6 +74,7 @@ export function retryAllWakes(
   return store.write(async (tx) => {
     if (consumer !== undefined && !(await hasConsumer(tx, consumer))) throw unknownConsumer(consumer);
     const holders = await loadHolders(tx);
+    await endAbandoned(await leftCommands(tx, await openWakes(tx), holders));
     const isMeant = (wake: Wake): boolean => only?.some((seen) => isAsSeen(entryOf(wake), seen)) ?? true;
     const changes = (await unsettledWakes(tx, consumer)).flatMap((before) => {
       const wake = asOf(before, holders, tx.now);
