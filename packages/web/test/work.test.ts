@@ -214,13 +214,17 @@ test("Stop on an uncertain wake's page gives up that wake alone, and Acknowledge
 
 test("Resume ends the pause that was shown, and retries nothing", async () => {
   const { comment, get, act, wakes } = await workSite({ exec: ["false"], pauseAfter: 1, concurrency: 1 });
-  await comment(1, 2);
+  await comment(1, 2, 3, 4);
   const { text } = await get("/consumers");
-  expect(rowsOf(text, "queued")).toEqual([expect.stringContaining("waits during the pause")]);
+  expect(rowsOf(text, "queued")).toEqual(Array(2).fill(expect.stringContaining("waits during the pause")));
   const [resume] = formsOf(text, "resume");
   expect(rowsOf(await act("/wakes/resume", resume), "paused")).toEqual([]);
   await comment();
-  expect(await wakes()).toMatchObject([{ attempt: 1, retrying: false }, { issue: "ENG-2" }]);
+  expect(await wakes()).toMatchObject([
+    ...Array(2).fill({ attempt: 1, retrying: false }),
+    { issue: "ENG-3" },
+    { issue: "ENG-4" },
+  ]);
   const later = await act("/wakes/resume", resume);
   expect([later.includes("Nothing was resumed"), rowsOf(later, "paused").length]).toEqual([true, 1]);
 });
@@ -243,7 +247,7 @@ test("a retry says what it waits for, and how to end that wait", async () => {
     [0, "Keep linear-inbox run going"],
   ] as const) {
     const { comment, get, act } = await workSite({ exec: ["false"], pauseAfter });
-    await comment(1);
+    await comment(1, 2);
     const [retry] = formsOf((await get("/consumers")).text, "retry");
     expect(words(await act("/wakes/retry", retry))).toContain(advice);
   }
