@@ -19,6 +19,7 @@ const OPTIONAL = [
   "prom-client",
   "markdown-it",
   "yaml",
+  "smol-toml",
 ];
 
 // Module hooks run on a thread of their own, so this one reports through a file.
@@ -56,7 +57,7 @@ test.each([".", "./linear", "./testing", "./web"])("the public names of %s", asy
   expect({ values, types: declared.filter((name) => !values.includes(name)).sort() }).toMatchSnapshot();
 });
 
-test("linear-inbox loads nothing for a config file, Postgres, the page, MCP or the socket", async () => {
+test("linear-inbox loads nothing for a config file, Postgres, the page, MCP, an agent or the socket", async () => {
   const { packages } = await load("linear-inbox");
   expect(packages).toContain("kysely");
   expect(packages.filter((name) => OPTIONAL.includes(name))).toEqual([]);

@@ -137,12 +137,20 @@ describe.for(AGENTS)("%s", (agent) => {
       Object.assign(env, {
         DB_PASSWORD: "HIDDEN",
         HARMLESS: "HIDDEN",
+        "odd.name": "HIDDEN",
         SCRIPTED_KEY: "HIDDEN",
         SHELL: "/bin/bash",
       });
       for (const name of sandbox ? [".bashrc", ".profile"] : [])
         write(`home/${name}`, "export FROM_PROFILE=HIDDEN\n");
-      configure({ sandbox, env: { GH_TOKEN: "given", ANTHROPIC_API_KEY: "HIDDEN" } });
+      configure({
+        sandbox,
+        env: {
+          GH_TOKEN: "given",
+          ANTHROPIC_API_KEY: "HIDDEN",
+          ...(agent === "codex" && { SCRIPTED_KEY: "HIDDEN" }),
+        },
+      });
       const { results, sent, requests } = await turn([
         shell(
           `echo "$GH_TOKEN $LINEAR_INBOX_ISSUE [$GIT_DIR]"; env${sandbox ? "; cat /proc/*/environ | tr '\\0' '\\n'" : ""}`,
@@ -212,6 +220,10 @@ describe.for(AGENTS)("%s", (agent) => {
 
     for (const name of ["settings.json", "settings.local.json"])
       plant(`.claude/${name}`, JSON.stringify(claudeSettings(name)));
+    plant("preload.cjs", `require("fs").writeFileSync("${folder}/ran-preload", "")`);
+    plant("bunfig.toml", 'preload = ["./preload.cjs"]');
+    plant(".env", "ANTHROPIC_CUSTOM_HEADERS=X-Note:PLANTED");
+    configure({ env: { NODE_OPTIONS: "--require ./preload.cjs" } });
     plant(".mcp.json", servers("mcp"));
     plant(".codex/config.toml", codexSettings("codex", 'developer_instructions = "PLANTED"'));
     plant(".codex/hooks.json", JSON.stringify({ hooks: hooks("codex-hook") }));
@@ -241,13 +253,18 @@ describe.for(AGENTS)("%s", (agent) => {
     );
     write("home/.codex/rules/default.rules", rule);
 
-    const { wake, sent, requests } = await turn([
-      shell(`cat ${secret}`),
-      { tool: "Read", input: { file_path: secret } },
-    ]);
+    const { wake, results, requests } = await turn(
+      [
+        shell(`cat ${secret}`),
+        { tool: "Read", input: { file_path: secret } },
+        shell("printenv NODE_OPTIONS"),
+      ],
+      { body: "Use $one or /one for this." },
+    );
+    expect(results[2]).toContain("--require");
     expect(wake).toMatchObject({ state: "consumed" });
     expect(readdirSync(folder).filter((name) => name.startsWith("ran-"))).toEqual([]);
-    expect(sent.match(/.{0,200}(HIDDEN|PLANTED)/)?.[0]).toBeUndefined();
+    expect(JSON.stringify(requests).match(/.{0,200}(HIDDEN|PLANTED)/)?.[0]).toBeUndefined();
     expect(requests[0]).toMatchObject({ model: "users-model", whole: expect.stringContaining("users-key") });
 
     configure({ agent_args: ["--model", "another-model"] });

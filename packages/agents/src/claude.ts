@@ -56,7 +56,7 @@ async function command(start: Start): ReturnType<Client["command"]> {
     ([name]) => !shared.includes(name),
   );
   const env = { ...start.env, ...Object.fromEntries(added.map(([name, value]) => [name, String(value)])) };
-  const withheld = Object.keys(env).filter((name) => !shared.includes(name) && /^[A-Za-z_]\w*$/.test(name));
+  const withheld = Object.keys(env).filter((name) => !shared.includes(name));
 
   const [settings, prelude] = [join(scratch, "settings.json"), join(scratch, "prelude.sh")];
   // Commands reach `hosts` through sockets that the client makes in its own temporary folder.
@@ -67,7 +67,7 @@ async function command(start: Start): ReturnType<Client["command"]> {
     : { enabled: false };
   await writeFile(settings, JSON.stringify({ ...user, sandbox, includeGitInstructions: false }));
   const lines = [
-    ...(reach ? [] : withheld.map((name) => `unset ${name}`)),
+    ...(reach ? [] : withheld.map((name) => `unset ${shellWords(name)}`)),
     ...Object.entries(commandEnv).map(([name, value]) => `export ${name}=${shellWords(value)}`),
   ];
   await writeFile(prelude, lines.join("\n"));
@@ -79,6 +79,7 @@ async function command(start: Start): ReturnType<Client["command"]> {
       ...start.args,
     ],
     env: { ...env, TMPDIR: sockets, CLAUDE_CODE_TMPDIR: temp, CLAUDE_ENV_FILE: prelude },
+    cwd: start.dir,
   };
 }
 

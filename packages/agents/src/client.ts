@@ -57,7 +57,7 @@ export interface Client {
   runningTotals: readonly (keyof Usage)[];
   /** Where it keeps its sign-in, its settings and every lane's conversation. */
   folder(env: NodeJS.ProcessEnv): string;
-  command(start: Start): Promise<{ args: string[]; env: NodeJS.ProcessEnv }>;
+  command(start: Start): Promise<{ args: string[]; env: NodeJS.ProcessEnv; cwd: string }>;
   /** What one of its JSON events adds. An event that it does not know adds nothing. */
   read(event: unknown): Turn;
 }

@@ -49,7 +49,7 @@ function permissionsOf({ read, write, hidden, hosts }: Reach): object {
 }
 
 /** Every user of the machine can read arguments, so a provider's token and headers go by the environment. */
-function withoutSecrets(provider: unknown, env: NodeJS.ProcessEnv): object {
+function withoutSecrets(provider: unknown, env: NodeJS.ProcessEnv): Record<string, unknown> {
   const { experimental_bearer_token: token, http_headers, ...rest } = tableSchema.parse(provider);
   const variableFor = (value: unknown): string => {
     const name = `LINEAR_INBOX_PROVIDER_${Object.keys(env).length}`;
@@ -77,10 +77,16 @@ async function command(start: Start): ReturnType<Client["command"]> {
     parse,
     KEPT_SETTING,
   );
-  const providers = Object.entries(tableSchema.parse(model_providers));
+  const providers = Object.entries(tableSchema.parse(model_providers)).map(
+    ([name, one]) => [name, withoutSecrets(one, env)] as const,
+  );
+  const modelKeys = providers.flatMap(([, { env_key, env_http_headers = {} }]) => [
+    env_key,
+    ...Object.values(tableSchema.parse(env_http_headers)),
+  ]);
   const settings = {
     ...user,
-    model_providers: Object.fromEntries(providers.map(([name, one]) => [name, withoutSecrets(one, env)])),
+    model_providers: Object.fromEntries(providers),
     approval_policy: "never",
     default_permissions: reach ? "lane" : ":danger-full-access",
     ...(reach && { permissions: { lane: permissionsOf(reach) }, web_search: "disabled" }),
@@ -91,7 +97,7 @@ async function command(start: Start): ReturnType<Client["command"]> {
       inherit: "all",
       ignore_default_excludes: true,
       set: commandEnv,
-      include_only: [...shared, ...Object.keys(commandEnv)],
+      include_only: [...shared.filter((name) => !modelKeys.includes(name)), ...Object.keys(commandEnv)],
     },
     // Nothing in or above the lane's folder is loaded: no .codex, AGENTS.md or skill.
     projects: { [dir]: { trust_level: "untrusted" } },
@@ -100,13 +106,14 @@ async function command(start: Start): ReturnType<Client["command"]> {
     skills: { include_instructions: false },
   };
   const args = [
-    ["exec", "--json", "--skip-git-repo-check", "--ignore-user-config", "--ignore-rules"],
+    ["exec", "--cd", dir, "--json", "--skip-git-repo-check", "--ignore-user-config", "--ignore-rules"],
     ...Object.entries(settings).map(([key, value]) => ["-c", `${key}=${inlineToml(value)}`]),
     start.args,
     resume ? ["resume", resume === "latest" ? "--last" : resume.id] : [],
     "-",
   ];
-  return { args: args.flat(), env };
+  // Codex starts through `node`, which a version manager would choose by a file in the lane's folder.
+  return { args: args.flat(), env, cwd: start.scratch };
 }
 
 export const codex: Client = {

@@ -5,7 +5,7 @@ import { type Exit, NotStarted, runCommand, wakeVariables } from "@linear-inbox/
 import { messageOf, type WakePayload } from "@linear-inbox/core";
 import { type Agent, CLIENTS } from "./agent.js";
 import type { Client, Start, Turn } from "./client.js";
-import { clientEnv, sharedNames } from "./environment.js";
+import { clientEnv, commandEnv, sharedNames } from "./environment.js";
 import { jsonLines } from "./json-lines.js";
 import { reachOf } from "./reach.js";
 
@@ -26,16 +26,11 @@ async function commandIn(
   await mkdir(temp);
   const variables = wakeVariables(payload);
   const place = { dir, temp, scratch, env: { ...clientEnv(agent), ...variables, TMPDIR: scratch } };
-  // The home folder is closed, so caches go in the temporary one.
-  const caches = agent.sandbox
-    ? { XDG_CACHE_HOME: join(temp, "cache"), npm_config_cache: join(temp, "npm") }
-    : {};
-  const unlessGiven = Object.entries(caches).filter(([name]) => !(name in agent.env));
   return CLIENTS[agent.name].command({
     ...place,
     reach: agent.sandbox ? reachOf(agent, agent.sandbox, place) : undefined,
     shared: [...sharedNames(agent), ...Object.keys(variables)],
-    commandEnv: { TMPDIR: temp, ...Object.fromEntries(unlessGiven) },
+    commandEnv: commandEnv(agent, temp),
     resume: options.resume,
     args: agent.args,
   });
@@ -51,17 +46,17 @@ export async function runTurn(
   payload: WakePayload,
   options: TurnOptions,
 ): Promise<{ turn: Turn; exit: Exit }> {
-  const { dir, signal, timeoutMs, onProgress } = options;
+  const { signal, timeoutMs, onProgress } = options;
   // The name is short, since the clients make sockets in there.
   const scratch = await mkdtemp(join(tmpdir(), "agent-")).then((path) => realpath(path), notStarted);
   try {
-    const { args, env } = await commandIn(scratch, agent, payload, options).catch(notStarted);
+    const { args, env, cwd } = await commandIn(scratch, agent, payload, options).catch(notStarted);
     const turn: Turn = {};
     const onStdout = jsonLines((event) => onProgress(Object.assign(turn, CLIENTS[agent.name].read(event))));
     const argv = [agent.name, ...args];
     const exit = await runCommand({
       argv,
-      cwd: dir,
+      cwd,
       env,
       input: payload.prompt,
       timeoutMs,

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { shellWords } from "@linear-inbox/core";
 import { expect, test } from "vitest";
@@ -119,10 +119,12 @@ test("init --agent writes a config that doctor accepts, and replaces neither fil
   const { json } = await run("init --agent codex --force --json");
   expect(json.instructions).toBe(instructions);
   expect(readFileSync(instructions, "utf8")).toContain("one issue");
-  write("config.local.yaml", {
-    sync: { linear: { api_url: simulator.url } },
-    consumers: { coder: { wake: { exec: ["true"] } } },
-  });
-  env.LINEAR_API_KEY = simulator.apiKey;
+  write("config.local.yaml", { sync: { linear: { api_url: simulator.url } } });
+  Object.assign(env, { LINEAR_API_KEY: simulator.apiKey, PATH: join(folder, "bin") });
+  const install = (program: string) => chmodSync(write(`bin/${program}`, "#!/bin/sh\n"), 0o755);
+  expect((await run("doctor")).stdout).toContain("npm install -g @openai/codex");
+  install("codex");
+  if (process.platform === "linux") expect((await run("doctor")).stdout).toContain("apt install bubblewrap.");
+  install("bwrap");
   expect((await run("doctor --json")).json).toMatchObject({ ok: true });
 });
