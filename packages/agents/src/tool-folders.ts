@@ -4,7 +4,7 @@ import { entriesOf, realPaths } from "./paths.js";
 
 /** What the programs in a folder of this name load from beside it. Not the whole parent, which may hold a registry's token. */
 const BESIDE: Record<string, string[]> = {
-  bin: ["lib", "lib64", "libexec", "include", "pyvenv.cfg"],
+  bin: ["lib", "lib64", "libexec", "include", "pyvenv.cfg", "Cellar", "opt"],
   shims: ["versions", "version", "installs", "libexec", "plugins", "pyenv.d", "rbenv.d"],
 };
 
@@ -12,7 +12,8 @@ function withLibraries(folder: string, home: string): string[] {
   const parent = dirname(folder);
   const beside = parent === home ? [] : (BESIDE[basename(folder)] ?? []);
   const rust = existsSync(join(folder, "rustup")) ? [join(home, ".rustup")] : [];
-  return [folder, ...beside.map((name) => join(parent, name)), ...rust];
+  const volta = existsSync(join(folder, "volta-shim")) ? [join(parent, "tools")] : [];
+  return [folder, ...beside.map((name) => join(parent, name)), ...rust, ...volta];
 }
 
 /** What a program needs that a link on the `PATH` leads to. */
