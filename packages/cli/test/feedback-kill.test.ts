@@ -17,9 +17,9 @@ test("with a SIGKILL between each write and its receipt, each takes effect once"
     simulator.comments.length,
   ];
   for (const [mutation, after] of [
-    ["reactionCreate", [1, 0, 0]],
-    ["issueUpdate", [1, 1, 0]],
-    ["commentCreate", [1, 1, 1]],
+    ["commentCreate", [0, 0, 1]],
+    // These two share a request.
+    ["reactionCreate", [1, 1, 1]],
   ]) {
     simulator.fail("lost-response", { only: mutation, times: Number.POSITIVE_INFINITY });
     const victim = start("sync");

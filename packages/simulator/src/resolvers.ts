@@ -1,3 +1,4 @@
+import { fitsRelations, type RelationFilter } from "./comment-filter.js";
 import type { Comment, Issue, Notification, User } from "./entities.js";
 import { entityNotFound, internalError } from "./errors.js";
 import { type CommentLister, firstPage, issueNode } from "./issue-node.js";
@@ -51,7 +52,8 @@ export function rootOf(workspace: Workspace, pager: Pager, writes: Writes, visit
       const { nodes, pageInfo } = pager.page(workspace.notifications, args, visit, isVisible);
       return { nodes: nodes.map(node), pageInfo };
     },
-    comments: listComments(() => true),
+    comments: (args: PageArguments & { filter?: RelationFilter | null }) =>
+      listComments((comment) => fitsRelations(comment, args.filter))(args),
     documents: (args: PageArguments) => pager.page(workspace.documents, args, visit),
     initiatives: firstPage(() => [...workspace.initiatives.values()]),
     customers: firstPage(() => [CUSTOMER]),
@@ -85,6 +87,7 @@ function commentNode(workspace: Workspace, comment: Comment | null | undefined):
     parent: () => commentNode(workspace, comment.parent),
     reactions: () => workspace.reactions.filter((reaction) => reaction.comment === comment),
     issue: subject.kind === "issue" ? subject.issue : null,
+    post: subject.kind === "teamUpdate" ? { id: subject.postId } : null,
     projectUpdate: subject.kind === "projectUpdate" ? { ...subject.update, project: subject.project } : null,
   };
 }

@@ -110,7 +110,12 @@ export const schema: GraphQLSchema = buildSchema(`
     and: [NotificationFilter!]
     or: [NotificationFilter!]
   }
-  input CommentFilter { id: IDComparator }
+  input CommentFilter {
+    id: IDComparator issue: NullableIssueFilter projectUpdate: NullableProjectUpdateFilter parent: NullableCommentFilter
+  }
+  input NullableIssueFilter { null: Boolean }
+  input NullableProjectUpdateFilter { null: Boolean }
+  input NullableCommentFilter { null: Boolean }
   input IssueLabelFilter { id: IDComparator }
   input DocumentFilter { id: IDComparator }
   input BooleanComparator { eq: Boolean neq: Boolean }
@@ -240,6 +245,7 @@ export const schema: GraphQLSchema = buildSchema(`
   type Initiative { id: ID! name: String! url: String! description: String }
   type InitiativeUpdate { id: ID! url: String! body: String! ${comments} }
   type Document { id: ID! title: String! url: String! documentContentId: String }
+  type Post { id: ID! }
   type Comment {
     id: ID!
     body: String!
@@ -252,6 +258,7 @@ export const schema: GraphQLSchema = buildSchema(`
     issue: Issue
     projectUpdate: ProjectUpdate
     reactions: [Reaction!]!
+    post: Post
     parent: Comment
     parentId: String
     documentContentId: String

@@ -27,10 +27,12 @@ function promises(source: GraphQLSchema): string[] {
       ]);
   }
 
-  // Linear marks `PullRequest` internal, and yet gives it in a public field of its notification.
+  // Linear marks these two internal, and yet gives them in public fields.
   return Object.values(source.getTypeMap())
     .filter(
-      (type) => !isIntrospectionType(type) && (type.name === "PullRequest" || !isInternal(type.description)),
+      (type) =>
+        !isIntrospectionType(type) &&
+        (["PullRequest", "Post"].includes(type.name) || !isInternal(type.description)),
     )
     .flatMap((type) => [
       `${type.name} is a ${type.constructor.name}`,

@@ -12,6 +12,7 @@ const TYPES = [
   "initiatives",
   "documents",
   "teamUpdateNewComment",
+  "teamUpdateMention",
 ];
 const project = (sim: Simulator) => sim.addProject({ name: "Billing" });
 
@@ -128,7 +129,7 @@ describe("reply", () => {
     });
   });
 
-  test.each(["projectUpdateMention", "initiativeUpdateMention"])(
+  test.each(["projectUpdateMention", "initiativeUpdateMention", "teamUpdateMention"])(
     "to a %s joins the update's one thread",
     async (type) => {
       const inbox = await startedOverHttp({ types: TYPES });
