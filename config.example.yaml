@@ -43,7 +43,7 @@ sync:
 #     mark_read: false
 #   builder: # one agent an issue: see docs/lanes.md, docs/brief.md and docs/feedback.md
 #     match: { teams: [APP] }
-#     wake: { exec: [my-agent], per: issue, concurrency: 3, workdir: work, feedback: [start, reply, failure] }
+#     wake: { agent: claude, concurrency: 3 }
 
 #   billing-lead: {}
 # routes: { default: coder, projects: { "Billing*": billing-lead } }

@@ -247,7 +247,7 @@ test("a retry says what it waits for, and how to end that wait", async () => {
     [0, "Keep linear-inbox run going"],
   ] as const) {
     const { comment, get, act } = await workSite({ exec: ["false"], pauseAfter });
-    await comment(1, 2);
+    await comment(...(pauseAfter ? [1, 2] : [1]));
     const [retry] = formsOf((await get("/consumers")).text, "retry");
     expect(words(await act("/wakes/retry", retry))).toContain(advice);
   }

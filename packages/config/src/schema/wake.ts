@@ -60,7 +60,7 @@ const httpSchema = section("http", {
 const host = textThat(
   (value) => /^(\*\.)?[\w-]+(\.[\w-]+)*$/.test(value),
   "is not a host's name",
-  "Write a name such as registry.npmjs.org or *.example.com, with no scheme, port or path.",
+  "Write a name such as packages.example.com or *.example.com, with no scheme, port or path.",
 );
 
 const grantsSchema = section("sandbox", {
@@ -68,7 +68,7 @@ const grantsSchema = section("sandbox", {
   read: list(path).default([]),
   /** More that they may read and change. */
   write: list(path).default([]),
-  /** The hosts that they may reach, such as `registry.npmjs.org` or `*.example.com`. Default: none. */
+  /** The hosts that they may reach, such as `packages.example.com` or `*.example.com`. Default: none. */
   hosts: list(host).default([]),
 });
 
