@@ -85,8 +85,10 @@ function isToBeMarked({ ledger, plan, settings, testimony }: World, row: Row, ru
 
 export function watchReadMarks(world: World): void {
   const { workspace, journal } = world;
-  workspace.linear.onRequest(({ operationName, variables: { id } }) => {
-    if (operationName !== "MarkRead") return;
+  workspace.linear.onRequest(({ query, variables }) => {
+    for (const [, name = ""] of query.matchAll(/notificationUpdate\(id: \$(\w+)/g)) noteMark(variables[name]);
+  });
+  function noteMark(id: unknown): void {
     const row = workspace.rows.get(String(id));
     if (row && workspace.fault === "entity-missing") row.denied = true;
     journal.count("marked read", String(id));
@@ -95,7 +97,7 @@ export function watchReadMarks(world: World): void {
       "not marked read early",
       `nobody has consumed ${id}`,
     );
-  });
+  }
 }
 
 /** The notifications that should have been marked read by now. */

@@ -96,7 +96,7 @@ test("every assumption holds in the simulator, whatever the source's filters, wi
   expect(findings).toHaveLength(40);
   expect(archived).toEqual([true]);
   expect(["react-again", "ties", "backward", "cursor-life"].map(said)).toEqual(
-    ["a conflict", "the same in four", "goes on from startCursor", "still worked"].map((words) =>
+    ["the existing one", "the same in four", "goes on from startCursor", "still worked"].map((words) =>
       expect.stringContaining(words),
     ),
   );
@@ -124,14 +124,15 @@ test("it gives Linear's answer where the source works with either", async () => 
   const { findings, said } = await runIn({
     simulator: {
       now: () => 1e12,
-      repeatedReaction: "success",
       tieOrder: "shuffled",
       pageCursors: "expiring",
     },
   });
   expect(findings.filter(({ level }) => level === "error")).toEqual([]);
   expect(["react-again", "ties", "backward", "cursor-life"].map(said)).toEqual(
-    ["success", "it changes", "in another way", "was refused"].map((words) => expect.stringContaining(words)),
+    ["the existing one", "it changes", "in another way", "was refused"].map((words) =>
+      expect.stringContaining(words),
+    ),
   );
 });
 
@@ -272,16 +273,15 @@ test.each<[string, World, Record<string, string>]>([
     onRequest("Reply", ({ input }, sim) => sim.comments.some(({ id }) => id === input.id) && delete input.id),
     { "reply-again": "error" },
   ],
-  ["a reaction's id is ignored", onRequest("React", ({ input }) => delete input.id), { react: "error" }],
   [
     "a repeated reaction is added",
-    onRequest("SelftestReact", ({ input }) => Object.assign(input, { id: randomUUID() })),
+    onRequest("React", ({ input }) => Object.assign(input, { emoji: randomUUID() })),
     { "react-again": "error" },
   ],
   [
     "a move does nothing",
-    onRequest("Move", (variables) =>
-      Object.assign(variables, { stateId: variables.stateId.replace(/:.*/, ":Todo") }),
+    onRequest("Move", ({ input }) =>
+      Object.assign(input, { stateId: input.stateId.replace(/:.*/, ":Todo") }),
     ),
     { start: "error", move: "error" },
   ],
