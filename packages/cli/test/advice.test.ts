@@ -1,4 +1,5 @@
-import { dirname } from "node:path";
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { shellWords } from "@linear-inbox/core";
 import { openInbox } from "@linear-inbox/host";
 import { expect, onTestFinished, test } from "vitest";
@@ -45,7 +46,9 @@ test("the commands that warnings advise can be pasted in any folder, and then th
   expect(commandsIn(refused.stderr)).toEqual([whole("consumers add new")]);
   for (const { stdout } of [status, doctor]) expect(commandsIn(stdout)).toEqual([show, ack, retry, release]);
   await expect.poll(() => web.stdout).toContain("http://");
-  const page = await (await fetch(`${/http:[^ ]+\d/.exec(web.stdout)}/wakes/${id}`)).text();
+  const token = readFileSync(join(dirname(config), "inbox.db-web-token"), "utf8").trim();
+  const headers = { authorization: `Bearer ${token}` };
+  const page = await (await fetch(`${/http:\/\/[^/]+/.exec(web.stdout)}/wakes/${id}`, { headers })).text();
   expect(page.replaceAll("&#39;", "'")).toContain(`>${ack}</code>`);
 
   const pasted = [show, ack, release]

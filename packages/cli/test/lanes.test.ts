@@ -69,6 +69,7 @@ test("a pause is shown with its cause, each attempt with its output, and retry -
   });
   write("agent.sh", `${leak}; echo allowance spent >&2; exit 1`);
   sayOn("a", "Please fix it");
+  sayOn("c");
   const b = sayOn("b");
   const [{ id }] = (await run("sync --json")).json.wakes;
   const FIX = "wakes retry --all --consumer coder";
@@ -79,8 +80,8 @@ test("a pause is shown with its cause, each attempt with its output, and retry -
 
   write("agent.sh", "echo mended");
   for (const bad of ["", ` ${id} --all`]) expect(await run(`wakes retry${bad}`)).toMatchObject({ code: 2 });
-  expect((await run(`${FIX} --json`)).json.wakes).toMatchObject([{ id, retrying: true }]);
-  expect((await run("sync --json")).json.wakes).toMatchObject([{ state: "consumed" }, { state: "consumed" }]);
+  expect((await run(`${FIX} --json`)).json.wakes).toMatchObject([{ id, retrying: true }, { retrying: true }]);
+  expect((await run("sync --json")).json.wakes).toMatchObject(Array(3).fill({ state: "consumed" }));
 
   const { attempts } = (await run(`wakes show ${id} --json`)).json;
   expect(attempts).toMatchObject([

@@ -48,7 +48,7 @@ test("overrides go on top of a consumer's own options, and are checked", async (
     maxAttempts: 5,
     timeoutMs: 5000,
   });
-  expect(wakeRules(settings, "other")).toMatchObject({ coalesceMs: 1500, maxRecords: 40, graceMs: 10_000 });
+  expect(wakeRules(settings, "other")).toMatchObject({ coalesceMs: 1500, maxRecords: 40, graceMs: 4000 });
   expect(() => wakeRules(settings, "a", { timeout: "8d" })).toThrow("timeout: is too long");
 });
 

@@ -20,8 +20,8 @@ const waking = (wake: object) => coder({ wake: { exec: ["true"], ...wake } });
 
 test.for<[object, string, string]>([
   [waking({ exec: "my-agent --go" }), "consumers.coder.wake.exec", "[program, argument"],
-  [waking({ mcp: true }), "consumers.coder.wake", "one of exec, http and mcp"],
-  [coder({ wake: { following: true } }), "consumers.coder.wake", "one of exec, http and mcp"],
+  [waking({ mcp: true }), "consumers.coder.wake", "one of agent, exec, http and mcp"],
+  [coder({ wake: { following: true } }), "consumers.coder.wake", "one of agent, exec, http and mcp"],
   [waking({ coalese: "1s" }), "consumers.coder.wake.coalese", "coalesce"],
   [waking({ coalesce: "soon" }), "consumers.coder.wake.coalesce", "1500ms"],
   [waking({ timeout: "8d" }), "consumers.coder.wake.timeout", "7d"],

@@ -109,16 +109,16 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     await page.locator(`#wake-${id}`).getByRole("link", { name: "ENG-1" }).click();
     await page.waitForURL(`${url}/wakes/${id}`);
     await inbox.retryWake(id);
-    await comment(2);
+    await comment(2, 3, 4);
     await page.getByRole("button", { name: "Acknowledge" }).press("Enter");
     await page.getByText("it is now uncertain in attempt 2").waitFor();
-    expect(await wakes()).toMatchObject([{ state: "uncertain" }]);
+    expect((await wakes())[0]).toMatchObject({ id, state: "uncertain" });
 
     // With time standing still, the page stays as the second half of a double click would find it.
     const session = await page.context().newCDPSession(page);
     await session.send("Animation.setPlaybackRate", { playbackRate: 0 });
     await page.goto(`${url}/consumers`);
-    const button = page.getByRole("button", { name: "Acknowledge" });
+    const button = page.getByRole("button", { name: "Acknowledge" }).first();
     expect(await button.evaluate((one) => getComputedStyle(one).pointerEvents)).toBe("none");
 
     for (const path of ["/consumers", "/wakes", `/wakes/${id}`]) {
