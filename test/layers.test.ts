@@ -14,8 +14,8 @@ const MAY_IMPORT = {
   host: [
     "config",
     "inspect",
-    "delivery",
-    "outbox",
+    "dispatcher",
+    "queue",
     "runner",
     "source-linear",
     "store",
@@ -25,10 +25,10 @@ const MAY_IMPORT = {
   ],
   agents: ["command"],
   command: [],
-  inspect: ["store", "delivery"],
+  inspect: ["store", "queue"],
   runner: ["store"],
-  delivery: ["store", "network", "command"],
-  outbox: ["store"],
+  dispatcher: ["queue", "network", "command"],
+  queue: ["store", "command"],
   "source-linear": ["network"],
   network: [],
   store: [],
@@ -65,7 +65,7 @@ test.each(readdirSync(PACKAGES))("%s imports only the packages below it", (name)
   expect(strays).toEqual([]);
 });
 
-test.each(["runner", "delivery", "outbox", "inspect", "store"])("%s never mentions Linear", (name) => {
+test.each(["runner", "queue", "dispatcher", "inspect", "store"])("%s never mentions Linear", (name) => {
   const mentions = sourcesOf(name).flatMap(({ file, text }) =>
     (text.match(/.*linear(?![-_]inbox).*/gi) ?? []).map((line) => `${file}: ${line.trim()}`),
   );
@@ -76,4 +76,32 @@ test("core imports nothing of Node's, so it does no I/O", () => {
   const imports = sourcesOf("core").flatMap(({ imports }) => imports);
   expect(imports).toContain("./clock.js");
   expect(imports.filter((target) => target.startsWith("node:"))).toEqual([]);
+});
+
+const writersOf = (table: string) =>
+  readdirSync(PACKAGES)
+    .flatMap((name) => sourcesOf(name).map(({ file, text }) => ({ path: `${name}/${file}`, text })))
+    .filter(({ path }) => !/^store\/(migrations|copy)/.test(path))
+    .filter(({ text }) =>
+      new RegExp(
+        `(insertInto|updateTable|deleteFrom|(insert|update|delete)Each)\\(\\s*"${table}"|insert into ${table}\\b`,
+      ).test(text),
+    )
+    .map(({ path }) => path);
+
+test.each([
+  ["deliveries", "queue/deliveries/"],
+  ["cursors", "queue/cursors.ts"],
+  ["outbox", "queue/outbox/"],
+  ...["consumers", "lanes", "wakes", "attempts", "stops"].map((table) => [table, "queue/"]),
+])("only one place writes %s", (table, owner) => {
+  expect(writersOf(table)).not.toEqual([]);
+  expect(writersOf(table).filter((path) => !path.startsWith(owner))).toEqual([]);
+});
+
+test.each(["dispatcher", "agents"])("%s has no SQL", (name) => {
+  const querying = sourcesOf(name).filter(({ text }) =>
+    /kysely|\.db\b|(select|insert|update|delete)Each/.test(text),
+  );
+  expect(querying.map(({ file }) => file)).toEqual([]);
 });

@@ -24,8 +24,8 @@ import type {
   WakePayload,
   WakeState,
 } from "@linear-inbox/core";
-import type { StopResult } from "@linear-inbox/delivery";
 import type { SourceEntry, Status, Trace } from "@linear-inbox/inspect";
+import type { StopResult } from "@linear-inbox/queue";
 import type { Since } from "./time.js";
 
 export interface SyncOptions {

@@ -1,5 +1,5 @@
 import { InboxError, parseName } from "@linear-inbox/core";
-import { MAX_READ } from "@linear-inbox/delivery";
+import { MAX_READ } from "@linear-inbox/queue";
 
 const DEFAULT_LIMIT = 50;
 

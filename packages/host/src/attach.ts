@@ -10,10 +10,10 @@ import {
 import {
   functionReceiver,
   sessionReceiver,
-  subscribeAttached,
   type Target,
   waitForWork as waitUntilDue,
-} from "@linear-inbox/delivery";
+} from "@linear-inbox/dispatcher";
+import { subscribeAttached } from "@linear-inbox/queue";
 import type { EachOptions, LaneOptions, RecordHandler, WaitOptions } from "./api.js";
 import { briefOf } from "./brief.js";
 import type { Host } from "./host.js";

@@ -8,7 +8,7 @@ import {
   type WakeRules,
   withDeadline,
 } from "@linear-inbox/core";
-import type { Brief, Target } from "@linear-inbox/delivery";
+import type { Brief, Target } from "@linear-inbox/dispatcher";
 import { contextLength, fetchContext } from "./context.js";
 import type { Host } from "./host.js";
 import { runningSource } from "./writes.js";

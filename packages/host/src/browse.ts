@@ -1,7 +1,9 @@
 import { EVENTS, InboxError, isoTime, parseName } from "@linear-inbox/core";
 import { browse, resolveSearch, runsByHour } from "@linear-inbox/inspect";
+import { DEFAULT_CONSUMER } from "@linear-inbox/queue";
 import { linearTexts } from "@linear-inbox/source-linear";
-import { DEFAULT_CONSUMER, requireSource, type Tx } from "@linear-inbox/store";
+import type { Tx } from "@linear-inbox/store";
+import { requireSource } from "@linear-inbox/store";
 import type { BrowseOptions, BrowseResult, HourOfRuns } from "./api.js";
 import { flagOf, limitOf, oneOf, seqOf, sourceOf } from "./arguments.js";
 import type { Host } from "./host.js";

@@ -1,14 +1,14 @@
 import { checkEachOptions } from "@linear-inbox/config";
+import { recordLoop } from "@linear-inbox/dispatcher";
 import {
   acknowledge,
   countUnread,
   positionOf,
   read,
   readAndAcknowledge,
-  recordLoop,
   resultOf,
   seek,
-} from "@linear-inbox/delivery";
+} from "@linear-inbox/queue";
 import { firstSince } from "@linear-inbox/store";
 import type { Consumer } from "./api.js";
 import { flagOf, limitOf, oneOf, seqOf, sourceOf } from "./arguments.js";

@@ -1,6 +1,6 @@
 import { checkSources, refuseSharedPaths, webhookAddress } from "@linear-inbox/config";
 import { InboxError, parseName, type Source } from "@linear-inbox/core";
-import { addSource } from "@linear-inbox/store";
+import { addSource } from "@linear-inbox/queue";
 import type { Host } from "./host.js";
 
 /** The sources that were given in code, to `openInbox` or later. A reload keeps them. */

@@ -1,9 +1,10 @@
 import { redact, type Settings } from "@linear-inbox/config";
 import { messageOf, type Runtime } from "@linear-inbox/core";
-import { Dispatcher, sourceNeeds, storeAndDistribute, subscribe } from "@linear-inbox/delivery";
-import type { Sender } from "@linear-inbox/outbox";
+import type { Sender } from "@linear-inbox/dispatcher";
+import { Dispatcher } from "@linear-inbox/dispatcher";
+import { register, reviveWrites, sourceNeeds, storeAndDistribute, subscribe } from "@linear-inbox/queue";
 import { callSource, RunLimiter, type Runner } from "@linear-inbox/runner";
-import { register, type Store } from "@linear-inbox/store";
+import type { Store } from "@linear-inbox/store";
 import { Tasks } from "./tasks.js";
 
 /** What the parts of an open inbox share. */
@@ -26,6 +27,7 @@ export function createHost(store: Store, runtime: Runtime, settings: Settings): 
     append: storeAndDistribute,
     callSource: (...args) => callSource(shared, ...args),
     sourceNeeds,
+    afterGoodPoll: reviveWrites,
   };
   return host;
 }

@@ -8,21 +8,18 @@ import {
   webhooksOff,
 } from "@linear-inbox/config";
 import { InboxError, looksLikeConnection, parseName, type Source } from "@linear-inbox/core";
-import { purge, removeConsumer } from "@linear-inbox/delivery";
 import { checkStore, describeConsumers, listSources, status, teamKeys, trace } from "@linear-inbox/inspect";
-import { expectedRun } from "@linear-inbox/runner";
 import {
   addConsumer,
-  copyStore,
   DEFAULT_CONSUMER,
   hasConsumer,
-  listDecisions,
-  listRuns,
-  openStore,
-  requireSource,
-  type Tx,
+  purge,
+  removeConsumer,
   unknownConsumer,
-} from "@linear-inbox/store";
+} from "@linear-inbox/queue";
+import { expectedRun } from "@linear-inbox/runner";
+import type { Tx } from "@linear-inbox/store";
+import { copyStore, listDecisions, listRuns, openStore, requireSource } from "@linear-inbox/store";
 import type { Inbox } from "./api.js";
 import { flagOf, limitOf, oneOf, sourceOf } from "./arguments.js";
 import { browseLog, hourlyRuns } from "./browse.js";

@@ -1,7 +1,7 @@
 export type { InboxOptions, McpServerEntry } from "@linear-inbox/config";
 export { checkWebAccess, hostnameOf, isLoopback } from "@linear-inbox/config";
 export type { WakePayload } from "@linear-inbox/core";
-export { fence, recordBlock, repeatWarning, underWarning } from "@linear-inbox/delivery";
+export { fence, recordBlock, repeatWarning, underWarning } from "@linear-inbox/dispatcher";
 export {
   laneLines,
   QUEUE_PHRASES,

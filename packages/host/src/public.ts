@@ -50,7 +50,7 @@ export {
   type SkippedPeriod,
   type Source,
 } from "@linear-inbox/core";
-export { fence } from "@linear-inbox/delivery";
+export { fence } from "@linear-inbox/dispatcher";
 export type { SourceEntry, SourceStatus, Status, Trace } from "@linear-inbox/inspect";
 export {
   type LinearComment,

@@ -1,6 +1,6 @@
 import { EVENTS, InboxError, type InboxRecord } from "@linear-inbox/core";
-import { MAX_READ } from "@linear-inbox/delivery";
 import { readIssueName, requireIssue, resolveIssue } from "@linear-inbox/inspect";
+import { MAX_READ } from "@linear-inbox/queue";
 import { findRecord, history, type KnownIssue, requireSource, type Tx } from "@linear-inbox/store";
 import type { HistoryOptions, WriteOptions } from "./api.js";
 import { issueOf, limitOf, oneOf, seqOf, sourceOf } from "./arguments.js";

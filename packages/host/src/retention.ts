@@ -1,5 +1,5 @@
 import { DAY, messageOf } from "@linear-inbox/core";
-import { applyRetention } from "@linear-inbox/store";
+import { applyRetention } from "@linear-inbox/queue";
 import { type Host, registerNames } from "./host.js";
 
 /** Applies retention. A failure is logged: it only means that records stay longer. */

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { SECOND, sleep } from "@linear-inbox/core";
-import { keepSending, sendDue } from "@linear-inbox/outbox";
+import { keepSending, sendDue } from "@linear-inbox/dispatcher";
 import type { Host } from "./host.js";
 
 /** With the default grace and the time that a command has to end, a shutdown stays within a container's ten seconds. */

@@ -1,6 +1,6 @@
 import { compileGlobs, InboxError, parseName, type RunResult, type Source } from "@linear-inbox/core";
-import * as delivery from "@linear-inbox/delivery";
 import { renameFindings } from "@linear-inbox/inspect";
+import * as queue from "@linear-inbox/queue";
 import { joinCursors } from "@linear-inbox/source-linear";
 import type { Inbox } from "./api.js";
 import { type Host, logFailure } from "./host.js";
@@ -38,7 +38,7 @@ export async function renameSource(host: Host, old: string, name: string): Retur
     });
   refuseEnabled(host, from, `Give it the name ${to} in the config first. In code, call removeSource first.`);
   refuseStaleMatch(host, from, to);
-  const { merged } = await delivery.renameSource(host.store, { from, to }, (first, second) => {
+  const { merged } = await queue.renameSource(host.store, { from, to }, (first, second) => {
     const joined = joinCursors(first, second);
     if (joined !== undefined) return joined;
     throw new InboxError(
@@ -55,7 +55,7 @@ export async function renameSource(host: Host, old: string, name: string): Retur
 export async function forgetSource(host: Host, given: string): ReturnType<Inbox["forgetSource"]> {
   const name = parseName(given, "source");
   refuseEnabled(host, name, "Take it out of the config first. In code, call removeSource first.");
-  return { forgotten: name, removed: await delivery.forgetSource(host.store, name) };
+  return { forgotten: name, removed: await queue.forgetSource(host.store, name) };
 }
 
 const checked = new WeakSet<Source>();

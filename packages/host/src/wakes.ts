@@ -1,6 +1,6 @@
 import { InboxError, type SeenWake, WAKE_STATES } from "@linear-inbox/core";
-import { ackWake, MAX_READ, releaseIssue, retryAllWakes, retryWake, stopWake } from "@linear-inbox/delivery";
 import { describeWake, listWakes, requireIssue, resolveIssue, wakesByState } from "@linear-inbox/inspect";
+import { ackWake, MAX_READ, releaseIssue, retryAllWakes, retryWake, stopWake } from "@linear-inbox/queue";
 import type { Inbox } from "./api.js";
 import { consumerNameOf, flagOf, limitOf, oneOf, seqOf, shortText } from "./arguments.js";
 import type { Host } from "./host.js";

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { WakeEntry } from "@linear-inbox/core";
-import { noteWaiting, rerouteToDefault } from "@linear-inbox/delivery";
-import { sendDue } from "@linear-inbox/outbox";
+import { sendDue } from "@linear-inbox/dispatcher";
+import { noteWaiting, rerouteToDefault } from "@linear-inbox/queue";
 import type { StartOptions } from "./api.js";
 import { type Host, logFailure } from "./host.js";
 import { type Sending, startSending } from "./sending.js";

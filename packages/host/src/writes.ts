@@ -1,5 +1,5 @@
 import { type EventDraft, InboxError, type Source } from "@linear-inbox/core";
-import { sendReply } from "@linear-inbox/outbox";
+import { sendReply } from "@linear-inbox/dispatcher";
 import type { MoveResult, ReactResult, ReplyResult, WriteOptions } from "./api.js";
 import { shortText } from "./arguments.js";
 import type { Host } from "./host.js";

@@ -6,7 +6,7 @@ import { engines, newDatabase } from "../../../test/support/database.js";
 import { feed, gate, keysOf } from "../../../test/support/feed.js";
 import { newInbox, recordingLogger } from "../../../test/support/inbox.js";
 import { newSimulator } from "../../../test/support/simulator.js";
-import { newStage, recorder, statesOf, unreadKeys } from "./wake-stage.js";
+import { newStage, recorder, statesOf, unreadKeys } from "../../../test/support/wake-stage.js";
 
 describe.each(engines)("adding and removing sources on %s", (engine) => {
   test("leaves another source's schedule and its running wake alone", async () => {

@@ -1,7 +1,7 @@
 import { DAY, HOUR, MINUTE } from "@linear-inbox/core";
 import { describe, expect, test } from "vitest";
 import { engines } from "../../../test/support/database.js";
-import { newStage } from "./wake-stage.js";
+import { newStage } from "../../../test/support/wake-stage.js";
 
 describe.each(engines)("on %s", (engine) => {
   test("an audit stores a late row and nothing dropped or purged, and until then trace says that it waits", async () => {

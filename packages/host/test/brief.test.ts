@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { engines } from "../../../test/support/database.js";
 import { draft, feed } from "../../../test/support/feed.js";
 import { tempFolder } from "../../../test/support/temp-folder.js";
-import { newStage, onIssue, recorder, statesOf, unreadKeys } from "./wake-stage.js";
+import { newStage, onIssue, recorder, statesOf, unreadKeys } from "../../../test/support/wake-stage.js";
 
 async function briefed(
   wake,

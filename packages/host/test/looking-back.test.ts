@@ -2,7 +2,7 @@ import { DAY, HOUR, isoTime, MINUTE } from "@linear-inbox/core";
 import { describe, expect, test } from "vitest";
 import { engines } from "../../../test/support/database.js";
 import { draft, feed, keysOf } from "../../../test/support/feed.js";
-import { newStage, onIssue, unreadKeys } from "./wake-stage.js";
+import { newStage, onIssue, unreadKeys } from "../../../test/support/wake-stage.js";
 
 describe.each(engines)("on %s", (engine) => {
   /** Events of 3 days, 5 hours and 1 hour ago, each stored at once. Then one of 2 days ago is imported. */

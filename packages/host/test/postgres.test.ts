@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { type Clock, HOUR, InboxError, systemClock } from "@linear-inbox/core";
-import { addSource, append, openStore } from "@linear-inbox/store";
+import { addSource } from "@linear-inbox/queue";
+import { append, openStore } from "@linear-inbox/store";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startProxy } from "../../../test/faults/proxy.js";
 import { engines, newDatabase } from "../../../test/support/database.js";

@@ -1,7 +1,7 @@
 import type { Simulator } from "@linear-inbox/simulator";
 import { describe, expect, test } from "vitest";
 import { engines } from "../../../test/support/database.js";
-import { newStage } from "./wake-stage.js";
+import { newStage } from "../../../test/support/wake-stage.js";
 
 const saying = ({ comments }: Simulator, text: string) => comments.filter(({ body }) => body === text);
 

@@ -5,8 +5,8 @@ import { stringify } from "yaml";
 import { engines } from "../../../test/support/database.js";
 import { newSimulator } from "../../../test/support/simulator.js";
 import { tempFolder } from "../../../test/support/temp-folder.js";
+import { away, crash, newStage, statesOf, statusOf, unreadKeys } from "../../../test/support/wake-stage.js";
 import { loadSettings } from "../src/load-settings.js";
-import { away, crash, newStage, statesOf, statusOf, unreadKeys } from "./wake-stage.js";
 
 function configFile(content: object) {
   const path = join(tempFolder(), "config.yaml");

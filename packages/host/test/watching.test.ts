@@ -2,7 +2,7 @@ import { MINUTE, SECOND } from "@linear-inbox/core";
 import { describe, expect, test } from "vitest";
 import { engines } from "../../../test/support/database.js";
 import { recordingLogger } from "../../../test/support/inbox.js";
-import { inProject, newStage, unreadKeys } from "./wake-stage.js";
+import { inProject, newStage, unreadKeys } from "../../../test/support/wake-stage.js";
 
 function collect(loop: AsyncIterable<{ key: string }>): string[] {
   const keys: string[] = [];

@@ -1,18 +1,16 @@
 import { type ConsumerStatus, isOpenState, isoTime, type RunningWake } from "@linear-inbox/core";
+import type { Holders, Pause, Wake } from "@linear-inbox/queue";
 import {
   asOf,
   countUnread,
-  type Holders,
   holdsLane,
   loadHolders,
   openWakes,
-  type Pause,
   perOf,
   positionOf,
   readUnread,
   subscriptionsOf,
-  type Wake,
-} from "@linear-inbox/delivery";
+} from "@linear-inbox/queue";
 import { fromJson, fromTime, isLive, type Tx } from "@linear-inbox/store";
 import { findingsOf } from "./consumer-findings.js";
 import { failedWrites, withoutMended, writeFindings } from "./failed-writes.js";

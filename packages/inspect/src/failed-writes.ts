@@ -1,5 +1,7 @@
 import { type FailedWrite, type Finding, isoTime, WRITE_NAMES } from "@linear-inbox/core";
-import { REFUSED_FOR, selectEach, sourceNames, type Tx } from "@linear-inbox/store";
+import { REFUSED_FOR } from "@linear-inbox/queue";
+import type { Tx } from "@linear-inbox/store";
+import { selectEach, sourceNames } from "@linear-inbox/store";
 
 const MAX_LISTED = 20;
 

@@ -1,5 +1,5 @@
 import type { QueuedLane, QueueStatus, WakeRules } from "@linear-inbox/core";
-import { IN_QUEUE } from "@linear-inbox/delivery";
+import { IN_QUEUE } from "@linear-inbox/queue";
 import { fromTime, selectEach, type Tx } from "@linear-inbox/store";
 import { type OwnWait, queueReason, type SharedWaits } from "./queue-reason.js";
 

@@ -1,4 +1,4 @@
-import { positionOf } from "@linear-inbox/delivery";
+import { positionOf } from "@linear-inbox/queue";
 import type { Tx } from "@linear-inbox/store";
 
 interface UnreadMarks {

@@ -5,7 +5,7 @@ import {
   type WakeEntry,
   type WakeWrite,
 } from "@linear-inbox/core";
-import { asOf, entryOf, loadHolders, requireWake } from "@linear-inbox/delivery";
+import { asOf, entryOf, loadHolders, requireWake } from "@linear-inbox/queue";
 import { fromJson, fromTime, pageAt, type Tx } from "@linear-inbox/store";
 
 const MAX_ATTEMPTS = 100;

@@ -1,6 +1,16 @@
 import { WAKE_STATES, type WakeEntry, type WakeState } from "@linear-inbox/core";
-import { asOf, entryOf, findWakes, loadHolders, openWakes, type Wake } from "@linear-inbox/delivery";
-import { hasConsumer, type KnownIssue, labelColumn, type Tx, unknownConsumer } from "@linear-inbox/store";
+import type { Wake } from "@linear-inbox/queue";
+import {
+  asOf,
+  entryOf,
+  findWakes,
+  hasConsumer,
+  loadHolders,
+  openWakes,
+  unknownConsumer,
+} from "@linear-inbox/queue";
+import type { KnownIssue, Tx } from "@linear-inbox/store";
+import { labelColumn } from "@linear-inbox/store";
 import { type Expression, sql } from "kysely";
 
 /** What a user called an issue, and the issues that this means. */

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { engines, newDatabase } from "../../../test/support/database.js";
 import { draft, feed } from "../../../test/support/feed.js";
 import { newInbox } from "../../../test/support/inbox.js";
-import { connect, newStore, numbered } from "../../store/test/harness.js";
+import { connect, newStore, numbered } from "../../queue/test/harness.js";
 import { browse, runsByHour, teamKeys, wakesByState } from "../src/index.js";
 
 const on = (identifier: string) => {

@@ -7,6 +7,7 @@ import {
   type Source,
   type Stop,
 } from "@linear-inbox/core";
+import type { SourceState } from "@linear-inbox/store";
 import { type Append, logDecisions, type Store, type Tx } from "@linear-inbox/store";
 import { checkDraft, checkStops, withinLimit } from "./check-draft.js";
 import { type CondenseLimits, condenseAll } from "./condense.js";
@@ -19,6 +20,8 @@ export interface Runner {
   /** Stores drafts, with all that must happen in the same transaction. Returns those that are new. */
   append(tx: Tx, drafts: Omit<Append, "route">, stops: readonly Stop[]): Promise<Draft[]>;
   sourceNeeds(tx: Tx): Promise<Pick<PollContext, "stops" | "labels">>;
+  /** Called in the transaction that ends a run which worked. `before` is how the source stood until then. */
+  afterGoodPoll(tx: Tx, before: SourceState, credential: string | undefined): Promise<void>;
   limiter?: RunLimiter;
 }
 

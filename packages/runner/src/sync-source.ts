@@ -1,7 +1,6 @@
 import {
   type Clock,
   type Fault,
-  HOUR,
   InboxError,
   linkAbort,
   messageOf,
@@ -14,21 +13,17 @@ import {
   toFault,
   withDeadline,
 } from "@linear-inbox/core";
+import type { Run, SourceState, Tx } from "@linear-inbox/store";
 import {
   beginRun,
   describeHealth,
   endRun,
   handledIds,
   RENEW_MS,
-  type Run,
   renewRun,
-  requeueSetAside,
-  retryWrites,
-  type SourceState,
   saveHealth,
   sourceCursor,
   sourceState,
-  type Tx,
 } from "@linear-inbox/store";
 import type { Runner } from "./admit.js";
 import { backoffMs, mustWait } from "./backoff.js";
@@ -104,16 +99,8 @@ async function poll(
   }
 }
 
-/** After a good poll. A key's scopes can also change while it stays the same, so refused comments get a try each hour. */
-async function reviveWrites(tx: Tx, before: SourceState, credential: string | undefined): Promise<void> {
-  const isNewKey = credential !== before.credential;
-  const isMended = isNewKey || before.failures > 0;
-  const isNewHour = Math.floor(tx.now / HOUR) !== Math.floor((before.lastRunAt ?? 0) / HOUR);
-  if (isMended) await retryWrites(tx, before.name);
-  if (isMended || isNewHour) await requeueSetAside(tx, before.name, isNewKey ? "any" : "passing");
-}
-
 async function updateHealth(
+  runner: Runner,
   tx: Tx,
   source: Source,
   { outcome, error, retryAfterMs, meter: { quota, cost } }: Ending,
@@ -127,7 +114,7 @@ async function updateHealth(
   const retryAt = error && tx.now + backoffMs({ failures, code: error.code, retryAfterMs }, random);
   const spending = paced ? spend(state, source.quotaShare ?? DEFAULT_QUOTA_SHARE, cost, tx.now) : undefined;
   await saveHealth(tx, source.name, { failures, error, retryAt, credential, quota, spending, active });
-  if (!error) await reviveWrites(tx, state, credential);
+  if (!error) await runner.afterGoodPoll(tx, state, credential);
 }
 
 async function runOnce(runner: Runner, source: Source, options: RunOptions): Promise<RunResult> {
@@ -171,7 +158,7 @@ async function runOnce(runner: Runner, source: Source, options: RunOptions): Pro
     const random = runtime.random();
     const after = await store.write(async (tx) => {
       await endRun(tx, start.run, { ...ending, fetched: tally.fetched + tally.stored });
-      await updateHealth(tx, source, ending, {
+      await updateHealth(runner, tx, source, ending, {
         credential,
         random,
         paced: options.paced ?? false,

@@ -1,7 +1,7 @@
 import type { Source } from "@linear-inbox/core";
-import { sourceNeeds, storeAndDistribute } from "@linear-inbox/delivery";
 import { withDefaults } from "@linear-inbox/network";
-import { history, listRuns, openStore, register, sourceCursor } from "@linear-inbox/store";
+import { register, reviveWrites, sourceNeeds, storeAndDistribute } from "@linear-inbox/queue";
+import { history, listRuns, openStore, sourceCursor } from "@linear-inbox/store";
 import { onTestFinished } from "vitest";
 import { type EngineName, newDatabase } from "../../../test/support/database.js";
 import { recordingLogger } from "../../../test/support/inbox.js";
@@ -21,6 +21,7 @@ export async function newRunner(engine: EngineName, sources = ["feed"]) {
       store,
       append: storeAndDistribute,
       sourceNeeds,
+      afterGoodPoll: reviveWrites,
       runtime: withDefaults({ clock: database.clock, random: () => 0, logger }),
     };
   }

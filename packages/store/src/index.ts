@@ -1,41 +1,24 @@
 export { deleteEach, insertEach, selectEach, updateEach } from "./batch.js";
 export { chunks, fromJson, fromTime, labelColumn, textColumn } from "./columns.js";
-export { addConsumer, DEFAULT_CONSUMER, hasConsumer, register, unknownConsumer } from "./consumers.js";
 export { copyStore } from "./copy.js";
 export type { DeliveryRow, LaneRow, OutboxRow } from "./delivery-tables.js";
 export type { Db } from "./engine.js";
 export { isLive, LEASE_MS, LOOK_AGAIN_MS, RENEW_MS } from "./lease.js";
 export { type Append, append, isNews } from "./log/append.js";
-export { countReadable } from "./log/count.js";
 export { listDecisions, logDecisions, toDecision } from "./log/decisions.js";
 export { findRecord, firstSince, history, loadRecords } from "./log/history.js";
 export { findIssues, type KnownIssue } from "./log/issues.js";
 export { isImportOrigin, runOrigin, WEBHOOK_ORIGIN } from "./log/origin.js";
 export { PAGE_COLUMNS, pageAt, pageOf } from "./log/page.js";
-export { REMOVAL_STEP, removeRecords } from "./log/remove.js";
 export { retire, retirementOf } from "./log/retired.js";
 export { RECORD_COLUMNS, toRecord } from "./log/row.js";
 export { openStore } from "./open.js";
-export {
-  commentKey,
-  GIVE_UP_TRIES,
-  type NewWrite,
-  queueReadMarks,
-  queueWrites,
-  REFUSED_FOR,
-  requeueRefused,
-  requeueSetAside,
-  retryWrites,
-} from "./outbox.js";
 export { type Param, prepared } from "./prepared.js";
 export type { ProcessLocks } from "./process-locks.js";
-export { applyRetention, GUARD_MS } from "./retention.js";
-export { formerNames } from "./sources/former-names.js";
 export { handledIds, saveHandled } from "./sources/handled.js";
 export { describeHealth, describeLive, LIVE_HEARTBEAT_MS } from "./sources/health.js";
 export { inheritState } from "./sources/inherit.js";
-export { deleteSomeRecords, deleteSourceRows, moveSourceRows } from "./sources/naming.js";
-export { addSource, requireSource, sourceNames } from "./sources/register.js";
+export { insertSource, requireSource, sourceNames } from "./sources/register.js";
 export { type Purpose, RESERVES, reserveWaitMs } from "./sources/reserve.js";
 export {
   beginRun,
@@ -46,7 +29,7 @@ export {
   renewRun,
   saveCounts,
 } from "./sources/run.js";
-export { listRuns } from "./sources/run-log.js";
+export { listRuns, pruneRuns } from "./sources/run-log.js";
 export {
   deleteSchedulers,
   listSchedulers,
@@ -67,4 +50,4 @@ export {
   sourceStates,
 } from "./sources/state.js";
 export type { Store, Tx, Watcher } from "./store.js";
-export type { Retirement } from "./tables.js";
+export type { Retirement, Tables } from "./tables.js";

@@ -1,9 +1,10 @@
 import { DAY } from "@linear-inbox/core";
+import { applyRetention } from "@linear-inbox/queue";
 import { sql } from "kysely";
 import { describe, expect, test } from "vitest";
 import { engines } from "../../../test/support/database.js";
-import { applyRetention, logDecisions } from "../src/index.js";
-import { newStore } from "./harness.js";
+import { newStore } from "../../queue/test/harness.js";
+import { logDecisions } from "../src/index.js";
 
 describe.each(engines)("on %s", (engine) => {
   /** Puts in `count` rows, with `n` counting from 1. */

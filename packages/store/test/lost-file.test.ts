@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { tempFolder } from "../../../test/support/temp-folder.js";
+import { connect, newStore } from "../../queue/test/harness.js";
 import { history } from "../src/index.js";
-import { connect, newStore } from "./harness.js";
 
 const LOST = { code: "storage", message: expect.stringContaining("while it was open") };
 

@@ -1,10 +1,11 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { register } from "@linear-inbox/queue";
 import Sqlite from "better-sqlite3";
 import { describe, expect, test } from "vitest";
 import { engines, newDatabase } from "../../../test/support/database.js";
-import { history, openStore, register } from "../src/index.js";
-import { connect, newStore, numbered } from "./harness.js";
+import { connect, newStore, numbered } from "../../queue/test/harness.js";
+import { history, openStore } from "../src/index.js";
 
 const migrateFurther = (store) =>
   store.write((tx) => tx.db.updateTable("meta").set({ version: 999 }).execute());

@@ -1,6 +1,6 @@
 import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { numbered } from "../../store/test/harness.js";
+import { numbered } from "../../queue/test/harness.js";
 import { chromiumPath, launch, visit } from "./chromium.js";
 import { newSite, TOKEN } from "./harness.js";
 

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { engines, newDatabase } from "../../../test/support/database.js";
 import { draft, feed } from "../../../test/support/feed.js";
 import { newInbox } from "../../../test/support/inbox.js";
-import { numbered } from "../../store/test/harness.js";
+import { numbered } from "../../queue/test/harness.js";
 import { newSite, seqsOf } from "./harness.js";
 
 const OWN = { "sec-fetch-site": "same-origin" };

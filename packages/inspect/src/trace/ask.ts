@@ -1,5 +1,5 @@
 import { type Explanation, isoTime, toFault } from "@linear-inbox/core";
-import { sourceNeeds } from "@linear-inbox/delivery";
+import { sourceNeeds } from "@linear-inbox/queue";
 import { handledIds, sourceCursor } from "@linear-inbox/store";
 import { type Asked, askEach } from "../ask-each.js";
 import type { Inspected } from "../inspected.js";

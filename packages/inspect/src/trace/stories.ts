@@ -1,5 +1,5 @@
 import { isoTime } from "@linear-inbox/core";
-import { subscriptionsOf } from "@linear-inbox/delivery";
+import { subscriptionsOf } from "@linear-inbox/queue";
 import { type Tx, WEBHOOK_ORIGIN } from "@linear-inbox/store";
 import type { ConsumerState } from "../consumer-status.js";
 import { describeLane } from "../queue-status.js";

@@ -21,8 +21,6 @@ export interface Append {
   /** What brought them, such as `run 12`. */
   origin: string;
   route?: ((draft: Draft) => string | undefined) | undefined;
-  /** The one consumer that gets them. */
-  onlyFor?: string | undefined;
 }
 
 interface Appended {
@@ -57,17 +55,10 @@ async function supersede(tx: Tx, old: RecordRow): Promise<void> {
   const { source, key, stored_at, origin } = old;
   await tx.db.deleteFrom("records").where("seq", "=", old.seq).execute();
   await tx.db.insertInto("superseded").values({ seq: old.seq, source, key, stored_at, origin }).execute();
-
-  await tx.db
-    .updateTable("cursors")
-    .set((eb) => ({ unread: eb("unread", "-", 1) }))
-    .where("source", "=", source)
-    .where("seq", "<", old.seq)
-    .execute();
 }
 
 /** Stores each key once. The source must be registered. */
-export async function append(tx: Tx, { source, drafts, origin, route, onlyFor }: Append): Promise<Appended> {
+export async function append(tx: Tx, { source, drafts, origin, route }: Append): Promise<Appended> {
   const keys = drafts.map(({ key }) => key);
   const known = await knownKeys(tx, source.name, keys);
   const fresh = new Map<string, { draft: Draft; row: RecordRow }>();
@@ -132,7 +123,7 @@ export async function append(tx: Tx, { source, drafts, origin, route, onlyFor }:
 
   const added = [...fresh.values()];
   const rows = added.map(({ row }) => row);
-  await insert(tx, source.name, rows, onlyFor);
+  await insert(tx, rows);
   await logDecisions(tx, source.name, decisions);
   return { records: added.map(({ row, draft }) => toRecord(row, draft)), amended };
 }

@@ -65,38 +65,10 @@ const setLastSeq = prepared<number>()((db, param) =>
   db.updateTable("meta").set({ last_seq: param((seq) => seq) }),
 );
 
-const countUnread = prepared<{ source: string; added: number }>()((db, param) =>
-  db
-    .updateTable("cursors")
-    .set((eb) => ({
-      unread: eb(
-        "unread",
-        "+",
-        param(({ added }) => added),
-      ),
-    }))
-    .where(
-      "source",
-      "=",
-      param(({ source }) => source),
-    ),
-);
-
-/** Adds rows that have their `seq`, which makes them unread for every consumer, or addresses them to one. */
-export async function insert(
-  tx: Tx,
-  source: string,
-  rows: readonly RecordRow[],
-  onlyFor?: string,
-): Promise<void> {
+/** Adds rows that have their `seq`. */
+export async function insert(tx: Tx, rows: readonly RecordRow[]): Promise<void> {
   if (rows.length === 0) return;
   for (const chunk of chunks(rows)) await insertRows(chunk.length)(tx, chunk);
   await setLastSeq(tx, tx.lastSeq);
-  if (onlyFor === undefined) await countUnread(tx, { source, added: rows.length });
-  else
-    await tx.db
-      .insertInto("addressed_records")
-      .values(rows.map(({ seq }) => ({ seq, source, consumer: onlyFor })))
-      .execute();
   tx.changed = true;
 }

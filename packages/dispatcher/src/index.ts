@@ -1,0 +1,11 @@
+export type { Target } from "./client.js";
+export { Dispatcher } from "./dispatcher.js";
+export { keepSending, sendDue } from "./outbox/send.js";
+export { sendReply } from "./outbox/send-reply.js";
+export type { Sender } from "./outbox/sender.js";
+export { type Brief, fence, recordBlock, repeatWarning, underWarning } from "./prompt.js";
+export { recordLoop } from "./reading/record-loop.js";
+export { functionReceiver } from "./receivers/function.js";
+export { httpReceiver } from "./receivers/http.js";
+export { sessionReceiver } from "./receivers/session.js";
+export { waitForWork } from "./wait-for-work.js";

@@ -1,0 +1,83 @@
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import { InboxError, messageOf, toFault, type WakePayload, type WakeStop } from "@linear-inbox/core";
+import type { Offer, Said, Wake } from "@linear-inbox/queue";
+import type { Request } from "./client.js";
+import type { Brief } from "./prompt.js";
+import { promptOf } from "./prompt.js";
+
+// What a receiver is given.
+
+function payloadOf(
+  { wake, lane, records }: Offer,
+  dir: string | undefined,
+  brief: Brief,
+  postsReply: boolean,
+): WakePayload {
+  const { instructions, context, contextError } = brief;
+  const { id, consumer, attempt, issue } = wake;
+  return {
+    id,
+    consumer,
+    attempt,
+    lane: {
+      key: wake.lane,
+      turn: wake.turn ?? 1,
+      session: lane.session,
+      ...(issue !== null && { issue }),
+      ...(dir !== undefined && { dir }),
+      ...(lane.previous !== null && { previous: lane.previous }),
+    },
+    records,
+    ...(context && { context }),
+    ...(contextError && { contextError }),
+    ...(instructions && { instructions }),
+    prompt: promptOf(id, attempt, records, { ...brief, postsReply }),
+  };
+}
+
+async function makeFolder(dir: string): Promise<void> {
+  try {
+    await mkdir(dir, { recursive: true });
+  } catch (error) {
+    throw new InboxError("config", `the lane's folder cannot be made (${messageOf(error)})`, {
+      fix: "Set wake.workdir to a folder that this user can write to",
+    });
+  }
+}
+
+/** Makes what the wake needs, and calls its receiver. */
+export async function deliver(
+  offer: Offer<Request>,
+  signal: AbortSignal,
+  isAcknowledged: () => boolean,
+): Promise<Said> {
+  const {
+    receiver,
+    rules: { workdir, timeoutMs, feedback },
+  } = offer.claimant;
+  const started = performance.now();
+  const dir = workdir === undefined || offer.lane.dir === null ? undefined : join(workdir, offer.lane.dir);
+  let brief: Brief = {};
+  try {
+    if (dir !== undefined) await makeFolder(dir);
+    if (offer.claimant.brief) brief = await offer.claimant.brief(offer.records, signal);
+  } catch (error) {
+    const { message, fix } = toFault(error, "config");
+    return { state: "unavailable", error: fix ? `${message}. ${fix}` : message };
+  }
+  signal.throwIfAborted();
+  // The brief can take seconds, in which an earlier attempt's acknowledgement may come.
+  if (isAcknowledged()) return { state: "consumed" };
+  const postsReply = feedback.includes("reply") && receiver.kind !== "session";
+  const receipt = await receiver.call(payloadOf(offer, dir, brief, postsReply), {
+    signal,
+    postsReply,
+    leftMs: timeoutMs - (performance.now() - started),
+  });
+  return { ...receipt, asideThreads: brief.context?.asideThreads };
+}
+
+export function stopOf({ id, consumer, lane, issue, error = "" }: Wake): WakeStop {
+  return { type: "stop", id, consumer, lane: { key: lane, ...(issue !== null && { issue }) }, reason: error };
+}

@@ -1,0 +1,43 @@
+import { plain } from "@linear-inbox/command";
+import { messageOf } from "@linear-inbox/core";
+import type { Answer, Wake } from "@linear-inbox/queue";
+import type { Outcome } from "./call.js";
+
+export type Attempt = Pick<Wake, "id" | "attempt">;
+
+/** What receivers have answered, until it is stored. Of a wake, only the latest attempt's answer is kept. */
+export class Receipts {
+  readonly #holder: string;
+  readonly #redact: (text: string) => string;
+  readonly #answers = new Map<string, Answer>();
+
+  /** `redact` takes secrets out of what a receiver said. */
+  constructor(holder: string, redact: (text: string) => string) {
+    this.#holder = holder;
+    this.#redact = redact;
+  }
+
+  all(): Answer[] {
+    return [...this.#answers.values()];
+  }
+
+  /** 0 if the wake has no answer here. */
+  attemptOf(id: string): number {
+    return this.#answers.get(id)?.attempt ?? 0;
+  }
+
+  add({ id, attempt }: Attempt, outcome: Outcome): void {
+    if (this.attemptOf(id) > attempt) return;
+    const { reply } = outcome.receipt;
+    const given = reply ? { ...outcome.receipt, reply: this.#redact(reply) } : outcome.receipt;
+    const receipt =
+      "error" in given ? { ...given, error: messageOf(this.#redact(plain(given.error))) } : given;
+    this.#answers.set(id, { ...outcome, id, attempt, holder: this.#holder, receipt });
+  }
+
+  /** An answer that came while these were being stored stays. */
+  noteStored(answers: readonly Answer[]): void {
+    for (const answer of answers)
+      if (this.#answers.get(answer.id) === answer) this.#answers.delete(answer.id);
+  }
+}

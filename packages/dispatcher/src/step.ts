@@ -1,0 +1,59 @@
+import type { Answer, Claimed, MessageResult, Tx, Wake } from "@linear-inbox/queue";
+import { claim, findWakes, openWakes, settle, settleMessages } from "@linear-inbox/queue";
+import type { Request } from "./client.js";
+import type { Heartbeat } from "./heartbeat.js";
+
+/** What the dispatcher brings to one transaction. */
+export interface StepInput {
+  heartbeat: Heartbeat;
+  /** The consumers for whom it has a receiver. */
+  consumers: readonly string[];
+  mustBeat: boolean;
+  /** The count of changes after its last step. Undefined if that step failed, and may or may not have committed. */
+  seen: number | undefined;
+  /** Whether something in this process calls for a claim, even if the database has not changed. */
+  isDue: boolean;
+  answers: readonly Answer[];
+  told: readonly MessageResult[];
+  /** The wakes for which it has a receiver at work. */
+  held: readonly string[];
+  requests: readonly Request[];
+}
+
+export interface StepResult {
+  changes: number;
+  hasBeaten: boolean;
+  /** Absent if there was no reason to look. */
+  work?: {
+    settled: Wake[];
+    /** The held wakes as they stand, if another has changed anything. */
+    held: Wake[] | undefined;
+    /** After a failed step, every wake that the database gives to this process. */
+    own: Wake[];
+    claimed: Claimed<Request>;
+  };
+}
+
+/** Settles and claims all that is ready, in one transaction. Idle, it is only the heartbeat. */
+export async function step(tx: Tx, input: StepInput): Promise<StepResult> {
+  const { heartbeat, consumers, mustBeat, seen, isDue, answers, told, held, requests } = input;
+  const othersActed = tx.changes !== seen;
+  let work: StepResult["work"];
+  if (othersActed || isDue || answers.length + told.length > 0) {
+    await settleMessages(tx, told, heartbeat.id);
+    const settled = await settle(tx, answers);
+    work = {
+      settled,
+      held: othersActed ? await findWakes(tx, held) : undefined,
+      own: seen === undefined ? (await openWakes(tx)).filter(({ holder }) => holder === heartbeat.id) : [],
+      claimed: await claim(tx, requests, heartbeat.id),
+    };
+  }
+  // A rival may remove the row of a silent holder that has no wake, so the first wake writes it again.
+  const takesFirst =
+    Boolean(work?.claimed.offers.length || work?.claimed.messages.length) &&
+    (othersActed || held.length === 0);
+  const hasBeaten = mustBeat || takesFirst;
+  if (hasBeaten) await heartbeat.write(tx, consumers);
+  return { changes: tx.changes + (tx.changed ? 1 : 0), hasBeaten, work };
+}

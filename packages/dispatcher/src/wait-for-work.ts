@@ -1,0 +1,47 @@
+import { InboxError, messageOf, Notifier, type Runtime, type WakeRules } from "@linear-inbox/core";
+import type { Store } from "@linear-inbox/queue";
+import { RENEW_MS, readyLanes, refreshQueue, unknownConsumer } from "@linear-inbox/queue";
+
+interface Wait {
+  consumer: string;
+  rules(): WakeRules;
+  signal: AbortSignal;
+}
+
+/** Waits until a wake could be taken, and takes nothing. False if the signal aborts first. */
+export async function waitForWork(
+  { store, runtime }: { store: Store; runtime: Runtime },
+  { consumer, rules, signal }: Wait,
+): Promise<boolean> {
+  const demands = () => [
+    { consumer, rules: rules(), slots: 1, skipsWindow: false, skipsBackoff: true, refused: [] },
+  ];
+  async function look(): Promise<number> {
+    const first = await store.read((tx) => readyLanes(tx, demands()));
+    if (first.unknown.length > 0) throw unknownConsumer(consumer);
+    if (first.lanes.length === 0) return first.waitMs;
+    // A reader may have taken the records of a lane that is still queued.
+    const { lanes, waitMs } = await store.write(async (tx) => {
+      await refreshQueue(tx, consumer);
+      return readyLanes(tx, demands());
+    });
+    return lanes.length > 0 ? 0 : waitMs;
+  }
+
+  const notifier = new Notifier();
+  const unwatch = store.watch(notifier.notify);
+  try {
+    while (!signal.aborted) {
+      const waitMs = await look().catch((error: unknown) => {
+        if (!(error instanceof InboxError) || error.code !== "storage") throw error;
+        runtime.logger.debug(messageOf(error));
+        return RENEW_MS;
+      });
+      if (waitMs === 0) return true;
+      await notifier.wait(runtime.clock, Math.min(waitMs, RENEW_MS), signal);
+    }
+    return false;
+  } finally {
+    unwatch();
+  }
+}

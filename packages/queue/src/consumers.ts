@@ -1,0 +1,59 @@
+import { DAY, InboxError } from "@linear-inbox/core";
+import type { Store, Tx } from "@linear-inbox/store";
+import { insertSource, sourceNames } from "@linear-inbox/store";
+import { addConsumerCursors, addSourceCursors } from "./cursors.js";
+
+export const DEFAULT_CONSUMER = "inbox";
+
+export function unknownConsumer(name: string): InboxError {
+  return new InboxError("usage", `there is no consumer named "${name}"`, {
+    fix: `Make it with \`linear-inbox consumers add ${name}\`, or name it under \`consumers\` in the config.`,
+  });
+}
+
+export async function hasConsumer(tx: Tx, name: string): Promise<boolean> {
+  return !!(await tx.db.selectFrom("consumers").select("name").where("name", "=", name).executeTakeFirst());
+}
+
+/** One that exists is left as it is. */
+export async function addConsumer(tx: Tx, name: string, from: "earliest" | "latest"): Promise<void> {
+  if (await hasConsumer(tx, name)) return;
+  await tx.db.insertInto("consumers").values({ name, seen_at: tx.now }).execute();
+  await addConsumerCursors(tx, name, from === "latest" ? tx.lastSeq : 0);
+}
+
+/** Gives every consumer a cursor on a new source before it can store anything, so its first records are unread. */
+export async function addSource(tx: Tx, name: string): Promise<void> {
+  if (await insertSource(tx, name)) await addSourceCursors(tx, name);
+}
+
+export interface Names {
+  sources: readonly string[];
+  consumers: readonly string[];
+}
+
+/** Makes what a config names exist. Most starts find it all in place, and write nothing. */
+export async function register(store: Store, { sources, consumers }: Names): Promise<void> {
+  const inPlace = await store.read(async (tx) => {
+    const known = await sourceNames(tx);
+    const rows = await tx.db.selectFrom("consumers").select(["name", "configured_at"]).execute();
+    const configuredAt = new Map(rows.map((row) => [row.name, row.configured_at]));
+    return (
+      configuredAt.has(DEFAULT_CONSUMER) &&
+      sources.every((name) => known.includes(name)) &&
+      consumers.every((name) => (configuredAt.get(name) ?? 0) > tx.now - DAY)
+    );
+  });
+  if (inPlace) return;
+  await store.write(async (tx) => {
+    for (const name of [DEFAULT_CONSUMER, ...consumers]) await addConsumer(tx, name, "latest");
+    for (const name of sources) await addSource(tx, name);
+    if (consumers.length === 0) return;
+    // Retention in a process with another config sees by this that they are still wanted.
+    await tx.db
+      .updateTable("consumers")
+      .set({ configured_at: tx.now })
+      .where("name", "in", consumers)
+      .execute();
+  });
+}

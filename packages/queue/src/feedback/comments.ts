@@ -1,0 +1,113 @@
+import type { InboxRecord } from "@linear-inbox/core";
+import type { Tx } from "@linear-inbox/store";
+import { loadRecords, selectEach, textColumn } from "@linear-inbox/store";
+import type { NewWrite } from "../outbox/add.js";
+import { commentKey, queueWrites } from "../outbox/add.js";
+import { subscriptionsOf } from "../subscriptions/subscriptions.js";
+import type { Said } from "../wakes/receipt.js";
+import { deliveriesIn, type Wake } from "../wakes/wake.js";
+import { isRequest, onePerThread, subjectOf } from "./requests.js";
+import { wants, writeAbout } from "./write.js";
+
+// The comments that a wake ends with.
+
+const MAX_REPLY_LENGTH = 49_000;
+const NO_ANSWER = "The agent has finished, and gave no answer.";
+const FAILURE_TEXTS = {
+  uncertain: "The agent's work on this ended early, and may be incomplete.",
+  stopped: "The agent's work on this was stopped.",
+};
+
+interface Change {
+  before: Wake;
+  after: Wake;
+  said?: Said | undefined;
+}
+
+/** A reply with no `text` is an empty answer. */
+interface Comment {
+  kind: "reply" | "failure";
+  text: string | undefined;
+}
+
+function withinLimit(text: string): string {
+  if (text.length <= MAX_REPLY_LENGTH) return text;
+  return `${text.slice(0, MAX_REPLY_LENGTH).toWellFormed()}\n\n[The answer was longer than ${MAX_REPLY_LENGTH} characters, and is cut here.]`;
+}
+
+function commentOn({ before, after, said }: Change): Comment | undefined {
+  const { state } = after;
+  if (state === "consumed") {
+    if (said?.state !== "consumed") return undefined;
+    const text = withinLimit(said.reply?.trim() ?? "") || undefined;
+    return text || before.state !== state ? { kind: "reply", text } : undefined;
+  }
+  // While a retry is to come, the work has not ended.
+  const hasEnded = state === "stopped" || (state === "uncertain" && after.attempt >= after.maxAttempts);
+  return hasEnded && before.state !== state ? { kind: "failure", text: FAILURE_TEXTS[state] } : undefined;
+}
+
+/** The newest request of each thread, newest first. If nobody asked, the newest event stands for them. */
+function askersOf(records: readonly InboxRecord[], said: Said | undefined): InboxRecord[] {
+  const events = records.filter(({ event }) => event !== "notice").sort((a, b) => b.seq - a.seq);
+  const requests = events.filter((record) => isRequest(record, said?.asideThreads));
+  return requests.length > 0 ? onePerThread(requests) : events.slice(0, 1);
+}
+
+const selectThread = selectEach<{ key: string }>()(
+  { source: "text", key: "text" },
+  "select key from threads where key = @key and source = @source",
+);
+
+/** An assignment must not end in silence. If the agent replied to it by itself, it has a thread. */
+async function unansweredAssignment(tx: Tx, records: readonly InboxRecord[]): Promise<InboxRecord[]> {
+  const record = records.findLast(({ event }) => event === "assigned");
+  if (!record) return [];
+  const threads = await selectThread(tx, [{ source: record.source, key: textColumn(record.key) }]);
+  return threads.length === 0 ? [record] : [];
+}
+
+async function targetsOf(
+  tx: Tx,
+  { kind, text, said }: Comment & Change,
+  records: readonly InboxRecord[],
+): Promise<InboxRecord[]> {
+  if (text === undefined) return unansweredAssignment(tx, records);
+  const askers = askersOf(records, said);
+  const [newest] = askers;
+  // A wake that was offered before `reply` was set may hold several issues.
+  return askers.filter((record) => kind === "failure" || (newest && subjectOf(record) === subjectOf(newest)));
+}
+
+/** Call it while the wakes still have their deliveries. */
+export async function queueComments(tx: Tx, changes: readonly Change[]): Promise<void> {
+  const subscriptions = await subscriptionsOf(tx);
+  const comments = changes.flatMap((change) => {
+    const comment = commentOn(change);
+    return comment && wants(subscriptions, change.after.consumer, comment.kind)
+      ? { ...change, ...comment }
+      : [];
+  });
+  const rows = await deliveriesIn(
+    tx,
+    comments.map(({ after }) => after),
+  );
+  const recordsAt = await loadRecords(
+    tx,
+    rows.map(({ seq }) => seq),
+  );
+  const writes: NewWrite[] = [];
+  for (const comment of comments) {
+    const {
+      kind,
+      text = NO_ANSWER,
+      after: { id, consumer },
+    } = comment;
+    const records = recordsAt(rows.flatMap(({ wake, seq }) => (wake === id ? seq : [])));
+    for (const [at, record] of (await targetsOf(tx, comment, records)).entries()) {
+      const key = commentKey(kind, id) + (at === 0 ? "" : `/${record.seq}`);
+      writes.push({ ...writeAbout(consumer, record), kind, text, wake: id, key });
+    }
+  }
+  await queueWrites(tx, writes);
+}

@@ -1,0 +1,62 @@
+export {
+  findRecord,
+  LOOK_AGAIN_MS,
+  type Purpose,
+  RENEW_MS,
+  reserveWaitMs,
+  type Store,
+  sourceState,
+  type Tx,
+} from "@linear-inbox/store";
+export {
+  addConsumer,
+  addSource,
+  DEFAULT_CONSUMER,
+  hasConsumer,
+  register,
+  unknownConsumer,
+} from "./consumers.js";
+export { storeAndDistribute } from "./distribute.js";
+export { noteWaiting } from "./feedback/waiting-notes.js";
+export { type Holders, loadHolders, noteSeen, removeHolder, saveHolder } from "./holders.js";
+export { perOf } from "./lane-key.js";
+export { IN_QUEUE, refreshQueue } from "./lanes.js";
+export { sourceNeeds } from "./needs.js";
+export { commentKey, GIVE_UP_TRIES, type NewWrite, queueReadMarks, queueWrites } from "./outbox/add.js";
+export { prepareReply, type ReplyTo } from "./outbox/prepare-reply.js";
+export { REFUSED_FOR, requeueRefused, requeueSetAside, retryWrites, reviveWrites } from "./outbox/revive.js";
+export { noteAborted, noteFailed, noteSent } from "./outbox/settle.js";
+export { dueWrites, MAX_AT_ONCE, type Taken, takeWrites, type Write } from "./outbox/take.js";
+export { deleteSomeRecords, deleteSourceRows, moveSourceRows } from "./owned-rows.js";
+export { acknowledge, acknowledgeIn } from "./reading/acknowledge.js";
+export { countReadable } from "./reading/count.js";
+export { countUnread, MAX_READ, positionOf, type Reader } from "./reading/position.js";
+export { type Page, read, readAndAcknowledge, readOn, resultOf } from "./reading/read.js";
+export { seek } from "./reading/seek.js";
+export { endTurn, hasTurn, renewTurn, takeTurn } from "./reading/turn.js";
+export { readUnread } from "./reading/unread.js";
+export { removeConsumer } from "./remove-consumer.js";
+export { rerouteToDefault } from "./reroute.js";
+export { purge } from "./retention/purge.js";
+export { REMOVAL_STEP, removeRecords } from "./retention/remove-records.js";
+export { applyRetention, GUARD_MS } from "./retention/retention.js";
+export { forgetSource } from "./sources/forget.js";
+export { formerNames } from "./sources/former-names.js";
+export { renameSource } from "./sources/rename.js";
+export { type StopResult, stopWake } from "./stops/stop-wake.js";
+export { type MessageResult, settleMessages } from "./stops/tell.js";
+export { subscribe, subscribeAttached } from "./subscriptions/subscribe.js";
+export { type Subscriptions, subscriptionsOf } from "./subscriptions/subscriptions.js";
+export { ackWake } from "./wakes/ack-wake.js";
+export { requireWake } from "./wakes/by-hand.js";
+export { type Claimed, claim, type Offer } from "./wakes/claim.js";
+export { endHolds } from "./wakes/loop-guard.js";
+export type { Claimant } from "./wakes/next-wake.js";
+export type { Pause } from "./wakes/pause.js";
+export { readyLanes } from "./wakes/queue.js";
+export { type Answer, asOf, entryOf, holdsLane, type Said } from "./wakes/receipt.js";
+export { recover } from "./wakes/recover.js";
+export { releaseIssue } from "./wakes/release-issue.js";
+export { retryAllWakes, retryWake } from "./wakes/retry-wake.js";
+export { settle } from "./wakes/settle.js";
+export { findWakes, openWakes, type Wake } from "./wakes/wake.js";

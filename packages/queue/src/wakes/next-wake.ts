@@ -1,0 +1,159 @@
+import { randomUUID } from "node:crypto";
+import type { Tx } from "@linear-inbox/store";
+import { selectEach } from "@linear-inbox/store";
+import { putInWake } from "../deliveries/transitions.js";
+import { hasOneSubject } from "../lane-key.js";
+import { refreshLanes, refreshQueue } from "../lanes.js";
+import { GUARD_MS } from "../retention/retention.js";
+import { countWakes, holdIssue, WAKES_TAKEN } from "./loop-guard.js";
+import type { Demand, ReadyLane } from "./queue.js";
+import { saveWakes } from "./save.js";
+import { attemptOf, saveAttempts } from "./settle.js";
+import { deliveriesIn, type StoredWake, toWake, WAKE_COLUMNS, type Wake } from "./wake.js";
+
+// What a ready lane's next wake is: a retry, or its oldest pending records.
+
+export interface Claimant extends Demand {
+  /** A wake takes no further record once their JSON is this long. */
+  maxLength: number;
+  /** A session has its wake from the moment of the claim. */
+  state: "offered" | "delivered";
+  /** Whether its receiver takes a message that a delivered wake is stopped. */
+  tells: boolean;
+}
+
+export interface Plan<C extends Claimant> {
+  lane: ReadyLane<C>;
+  wake: Pick<Wake, "id" | "seqs" | "attempt" | "maxAttempts" | "turn">;
+  /** Where its records are now. */
+  seqs: number[];
+}
+
+const selectRetries = selectEach<StoredWake>()(
+  { consumer: "text", lane: "text" },
+  `select ${WAKE_COLUMNS} from wakes
+   where consumer = @consumer and lane = @lane and state = 'uncertain' and attempt < max_attempts
+   order by case when lane = 'consumer' then settled_at else 0 end, n limit 1`,
+);
+
+export async function nextRetries<C extends Claimant>(
+  tx: Tx,
+  lanes: readonly ReadyLane<C>[],
+): Promise<Plan<C>[]> {
+  const wakes = (await selectRetries(tx, lanes)).map(toWake);
+  const rows = await deliveriesIn(tx, wakes);
+  await saveAttempts(
+    tx,
+    wakes.map((wake) => attemptOf(wake, tx.now)),
+  );
+  const plans: Plan<C>[] = [];
+  for (const lane of lanes) {
+    const last = wakes.find((wake) => wake.consumer === lane.consumer && wake.lane === lane.lane);
+    const seqs = rows.flatMap(({ wake, seq }) => (wake === last?.id ? seq : [])).sort((a, b) => a - b);
+    if (!last) await refreshLanes(tx, [lane]);
+    else if (seqs.length > 0)
+      plans.push({ lane, seqs, wake: { ...last, attempt: last.attempt + 1, turn: last.turn ?? lane.turn } });
+    else
+      await saveWakes(tx, [
+        { before: last, after: { ...last, maxAttempts: last.attempt, error: "its records were purged" } },
+      ]);
+  }
+  return plans;
+}
+
+interface Pending {
+  consumer: string;
+  lane: string;
+  seq: number;
+  source: string;
+  issue_id: string | null;
+  /** Of the record as JSON, in bytes. */
+  length: number;
+  /** The consumer's wakes for that issue in the last hour. */
+  taken: number;
+}
+
+const selectPending = selectEach<Pending>()(
+  { consumer: "text", lane: "text", max_records: "int", since: "int" },
+  `select consumer, lane, seq, source, issue_id, ${WAKES_TAKEN} as taken,
+     (select octet_length(body) from records where records.seq = deliveries.seq) as length
+   from deliveries where consumer = @consumer and lane = @lane and state = 'pending' order by seq limit @max_records`,
+);
+
+/** The first records that fit, and always one. */
+function fitting(pending: readonly Pending[], maxLength: number): Pending[] {
+  let length = 0;
+  return pending.filter((row, at) => {
+    length += row.length;
+    return at === 0 || length <= maxLength;
+  });
+}
+
+/** The first records that are about one thing, since an answer about one must not be posted on another. */
+function aboutOneThing(lane: string, pending: readonly Pending[]): readonly Pending[] {
+  if (hasOneSubject(lane)) return pending;
+  const [first] = pending;
+  const other = pending.findIndex(
+    (row) =>
+      row !== first &&
+      (row.issue_id === null || row.issue_id !== first?.issue_id || row.source !== first.source),
+  );
+  return other === -1 ? pending : pending.slice(0, other);
+}
+
+/** Sixteen random hex digits. UUIDs are drawn from a buffer, which makes them the cheapest source. */
+function newWakeId(): string {
+  const uuid = randomUUID();
+  return `wake_${uuid.slice(0, 4)}${uuid.slice(-12)}`;
+}
+
+/** Puts each lane's oldest records in a new wake. A lane gets none this time if the loop guard holds some. */
+export async function nextRecords<C extends Claimant>(
+  tx: Tx,
+  lanes: readonly ReadyLane<C>[],
+): Promise<Plan<C>[]> {
+  const since = tx.now - GUARD_MS;
+  const rows = await selectPending(
+    tx,
+    lanes.map(({ consumer, lane, demand }) => ({
+      consumer,
+      lane,
+      since,
+      max_records: demand.rules.maxRecords,
+    })),
+  );
+  const plans: Plan<C>[] = [];
+  const taken: (Pending & { wake: string; isCounted: boolean })[] = [];
+  // An issue that comes through two sources has two lanes, and both may be in this claim.
+  const takenNow = new Map<string, Set<string>>();
+  const issueOf = (row: Pending): string => `${row.consumer} ${row.issue_id}`;
+  const stale = new Set<string>();
+  for (const ready of lanes) {
+    const { demand, consumer, lane, turn } = ready;
+    const { maxPerIssue, maxAttempts } = demand.rules;
+    const pending = rows.filter((row) => row.consumer === consumer && row.lane === lane);
+    const isSpent = (row: Pending): boolean =>
+      row.taken + (takenNow.get(issueOf(row))?.size ?? 0) >= maxPerIssue;
+    const spent = new Set(pending.flatMap((row) => (maxPerIssue > 0 && isSpent(row) && row.issue_id) || []));
+    for (const issueId of spent) await holdIssue(tx, { consumer, lane, issueId, maxPerIssue });
+    if (pending.length === 0) stale.add(consumer);
+    if (pending.length === 0 || spent.size > 0) continue;
+
+    const id = newWakeId();
+    // A session answers each record by itself.
+    const replies = demand.state === "offered" && demand.rules.feedback.includes("reply");
+    const fit = fitting(replies ? aboutOneThing(lane, pending) : pending, demand.maxLength);
+    const seqs = fit.map(({ seq }) => seq);
+    taken.push(...fit.map((row) => ({ ...row, wake: id, isCounted: maxPerIssue > 0 })));
+    for (const issue of fit.map(issueOf))
+      takenNow.set(issue, (takenNow.get(issue) ?? new Set<string>()).add(id));
+    plans.push({ lane: ready, seqs, wake: { id, seqs, attempt: 1, maxAttempts, turn: turn + 1 } });
+  }
+  await putInWake(tx, taken);
+  await countWakes(
+    tx,
+    taken.filter(({ isCounted }) => isCounted),
+  );
+  for (const consumer of stale) await refreshQueue(tx, consumer);
+  return plans;
+}
