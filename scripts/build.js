@@ -6,5 +6,5 @@ import { compileLibrary } from "./compile.js";
 import { root } from "./fingerprint.js";
 
 if (process.argv.includes("--clean")) rmSync(join(root, "dist"), { recursive: true, force: true });
-compileLibrary();
+await compileLibrary();
 await bundleCommand();

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { endsWith, root, sourceFingerprint } from "./fingerprint.js";
 import { licenceNotices } from "./licences.js";
+import { builtPage, PAGE_BUILDER } from "./page.js";
 
 const folder = join(root, "dist", "bin");
 export const command = join(folder, "linear-inbox.js");
@@ -34,6 +35,9 @@ export async function bundleCommand() {
   if (endsWith(command, stamp)) return;
 
   const { build } = await import("esbuild");
+  const { contents, inputs } = await builtPage();
+  const setup = ({ onLoad }) =>
+    onLoad({ filter: /built\.js$/ }, ({ path }) => (path === PAGE_BUILDER ? { contents } : undefined));
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
     entryPoints: { "linear-inbox": "packages/cli/src/main.ts" },
@@ -50,6 +54,7 @@ export async function bundleCommand() {
     minifyWhitespace: true,
     lineLimit: 200,
     banner: { js: REQUIRE },
+    plugins: [{ name: "built-page", setup }],
     metafile: true,
     write: false,
   });
@@ -58,7 +63,8 @@ export async function bundleCommand() {
   const entry = outputFiles.find(({ path }) => path === command);
   // Chunks are named by their content and the entry goes last, so every entry finds its own chunks.
   for (const file of outputFiles) if (file !== entry) replaceFile(file.path, file.text);
-  replaceFile(join(folder, "THIRD-PARTY-LICENSES.txt"), licenceNotices(Object.keys(metafile.inputs)));
+  const notices = licenceNotices([...Object.keys(metafile.inputs), ...inputs]);
+  replaceFile(join(folder, "THIRD-PARTY-LICENSES.txt"), notices);
   replaceFile(command, `#!/usr/bin/env node\n${entry.text.replace(/^#!.*\n/, "")}${stamp}`, 0o755);
   removeOldChunks();
 }

@@ -63,6 +63,8 @@ await inbox.sync();
 assert.deepEqual(events(await (await inbox.consumer()).read({ ack: true })), ["mentioned"]);
 const page = async (path) => (await webHandler(inbox)(new Request("http://localhost" + path))).text();
 assert.match(await page("/"), /View in Linear/);
+const [, script] = (await page("/")).match(/<script [^>]*src="(.*?)"/);
+assert.match(await page(script), /Idiomorph/);
 assert.match(await page("/metrics"), /linear_inbox_last_seq 2/);
 await inbox.close();
 assert.equal((await command("read")).unread, 0);
@@ -150,6 +152,8 @@ async function check(name, spec) {
   for (const path of ["README.md", "LICENSE", "config.example.yaml", "docs", "examples"]) {
     assert.ok(has(path), `${name}: the package lacks ${path}`);
   }
+  const notices = join(project, "node_modules", "linear-inbox", "dist", "bin", "THIRD-PARTY-LICENSES.txt");
+  assert.match(readFileSync(notices, "utf8"), /^idiomorph /m);
   assert.ok(!has("packages"), `${name}: the package holds the private sources`);
   await run(project, process.execPath, "main-job.js");
   await run(project, process.execPath, tool("typescript", "tsc"));

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { endsWith, root, sourceFingerprint } from "./fingerprint.js";
+import { builtPage } from "./page.js";
 
 /** The script behind a dev dependency's command. */
 export function tool(packageName, bin) {
@@ -11,7 +12,7 @@ export function tool(packageName, bin) {
 }
 
 /** Does nothing if `dist` is current. */
-export function compileLibrary() {
+export async function compileLibrary() {
   const stampFile = join(root, "dist", ".stamp");
   const stamp = sourceFingerprint();
   if (endsWith(stampFile, stamp)) return;
@@ -20,5 +21,6 @@ export function compileLibrary() {
     execFileSync(process.execPath, [...args, "-p", "tsconfig.build.json"], { cwd: root, stdio: [0, 2, 2] });
   run(tool("typescript", "tsc"));
   run(tool("tsc-alias", "tsc-alias"), "--resolve-full-paths");
+  writeFileSync(join(root, "dist", "web", "src", "assets", "built.js"), (await builtPage()).contents);
   writeFileSync(stampFile, stamp);
 }
