@@ -18,7 +18,7 @@ function isInRange(address: string, range: string): boolean {
   return list.check(address, familyOf(address));
 }
 
-/** Whether the target is on loopback or in `NO_PROXY`. undici's own reading of that list knows no address ranges. */
+/** Whether the target is on loopback or in `NO_PROXY`. */
 export function isExempt(target: URL, noProxy: string): boolean {
   const host = withoutBrackets(target.hostname).replace(/\.$/, "");
   return [...LOOPBACK, ...(noProxy.toLowerCase().match(/[^\s,]+/g) ?? [])].some((entry) => {

@@ -1,6 +1,8 @@
-import { Socket } from "node:net";
+import { once } from "node:events";
+import { type IncomingMessage, request } from "node:http";
+import { connect, isIP, type Socket } from "node:net";
+import { connect as connectTls } from "node:tls";
 import { formatDuration, SECOND, systemClock, withDeadline } from "@linear-inbox/core";
-import { buildConnector, Client } from "undici";
 import { portOf, withoutBrackets } from "./no-proxy.js";
 import { ProxyError, type ProxyServer } from "./proxy.js";
 
@@ -10,8 +12,6 @@ const TUNNEL_MS = 10 * SECOND;
 const TRUST_FIX =
   "If the proxy has a certificate authority of its own, name its file in NODE_EXTRA_CA_CERTS.";
 
-const connect = buildConnector({});
-
 const nameOf = ({ origin, variable }: ProxyServer): string => `The proxy ${origin} (${variable})`;
 const checkFix = ({ variable }: ProxyServer): string =>
   `Check that the proxy runs, and that ${variable} is right.`;
@@ -20,7 +20,7 @@ const checkFix = ({ variable }: ProxyServer): string =>
 function codeOf(error: unknown): string {
   if (!(error instanceof Error)) return "an unknown error";
   const code = "code" in error && typeof error.code === "string" ? error.code : error.name;
-  return code === "UND_ERR_SOCKET" ? "it closed the connection" : code;
+  return code === "ECONNRESET" ? "it closed the connection" : code;
 }
 
 function failure(proxy: ProxyServer, what: string, error: unknown): ProxyError {
@@ -47,39 +47,50 @@ function refusal(proxy: ProxyServer, target: URL, status: number): ProxyError {
   );
 }
 
-export function connectTo(url: URL, httpSocket?: Socket): Promise<Socket> {
-  const { host, hostname, protocol, port } = url;
-  return new Promise((resolve, reject) =>
-    connect(
-      { host, hostname: withoutBrackets(hostname), protocol, port, httpSocket },
-      (...[error, socket]) => (error ? reject(error) : resolve(socket)),
-    ),
-  );
+/** With TLS for `https`, inside `tunnel` if there is one. Whatever fails, no socket is left open. */
+async function connectTo(url: URL, signal: AbortSignal, tunnel?: Socket): Promise<Socket> {
+  const [host, port] = [withoutBrackets(url.hostname), Number(portOf(url))];
+  const secure = url.protocol === "https:";
+  const socket = secure
+    ? connectTls({ host, port, socket: tunnel, servername: isIP(host) ? undefined : host })
+    : connect({ host, port });
+  // Until its user listens, an error would end the process.
+  socket.on("error", () => {}).setNoDelay();
+  try {
+    await once(socket, secure ? "secureConnect" : "connect", { signal });
+    return socket;
+  } catch (error) {
+    socket.destroy();
+    tunnel?.destroy();
+    throw error;
+  }
 }
 
-async function requestTunnel(proxy: ProxyServer, target: URL, signal: AbortSignal): Promise<Socket> {
+async function askProxy(proxy: ProxyServer, target: URL, signal: AbortSignal): Promise<IncomingMessage> {
   const path = `${target.hostname}:${portOf(target)}`;
   const headers = {
     host: path,
+    connection: "keep-alive",
     ...(proxy.credentials && { "proxy-authorization": `Basic ${proxy.credentials}` }),
   };
-  // The signal destroys the socket, at whatever step it is.
-  const client = new Client(proxy.origin, { connect: { signal } });
-  const { socket, statusCode } = await client
-    .connect({ path, headers })
-    .catch((error: unknown) => Promise.reject(failure(proxy, "cannot be reached", error)))
-    .finally(() => client.destroy());
-  // Until its user listens, an error would end the process.
-  socket.on("error", () => {});
-  if (statusCode >= 300 || !(socket instanceof Socket)) {
+  const socket = await connectTo(new URL(proxy.origin), signal);
+  const asking = request({ method: "CONNECT", path, headers, signal, createConnection: () => socket });
+  const [answer] = await once(asking.end(), "connect");
+  return answer;
+}
+
+async function requestTunnel(proxy: ProxyServer, target: URL, signal: AbortSignal): Promise<Socket> {
+  const { socket, statusCode = 0 } = await askProxy(proxy, target, signal).catch((error: unknown) =>
+    Promise.reject(failure(proxy, "cannot be reached", error)),
+  );
+  if (statusCode >= 300) {
     socket.destroy();
     throw refusal(proxy, target, statusCode);
   }
   if (target.protocol !== "https:") return socket;
-  return connectTo(target, socket).catch((error: unknown) => {
-    socket.destroy();
-    throw failure(proxy, `gave no secure connection to ${target.host}`, error);
-  });
+  return connectTo(target, signal, socket).catch((error: unknown) =>
+    Promise.reject(failure(proxy, `gave no secure connection to ${target.host}`, error)),
+  );
 }
 
 /** Rejects with a `ProxyError`, or the signal's reason. */

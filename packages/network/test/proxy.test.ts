@@ -1,6 +1,9 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type RequestListener } from "node:http";
 import type { Socket } from "node:net";
+import { text } from "node:stream/consumers";
+import { setImmediate } from "node:timers/promises";
+import { gzipSync } from "node:zlib";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { newProxy, serve } from "../../../test/support/http-proxy.js";
 import { tunnelFor, withDefaults } from "../src/index.js";
@@ -63,15 +66,63 @@ test("a password is a secret in each of its forms", () => {
   ]);
 });
 
-// Before any test that uses `fetch`, which would install Node's dispatcher by itself.
-test("a tunnel leaves the program with Node's own global dispatcher", async () => {
+/** A server that only the proxy can reach by its name. */
+async function behindProxy(handle: RequestListener) {
   const proxy = await newProxy();
   vi.stubEnv("HTTP_PROXY", proxy.host);
-  const tunnel = await tunnelFor(new URL(`http://agent.test:${proxy.port}`), new AbortController().signal);
-  tunnel?.destroy();
+  const { port } = await serve(createServer(handle));
+  return { proxy, port, url: `http://agent.test:${port}`, fetch: withDefaults().fetch };
+}
+
+test("fetch keeps its tunnel, and unpacks an answer", async () => {
+  const { proxy, url, fetch } = await behindProxy(async (request, response) => {
+    if (request.url === "/empty") return response.writeHead(204).end();
+    response.writeHead(201, { "content-encoding": "gzip" }).end(gzipSync((await text(request)).repeat(1e5)));
+  });
+  for (const body of ["é", "b"]) {
+    const response = await fetch(url, { method: "POST", body });
+    expect([response.status, (await response.text()) === body.repeat(1e5)]).toEqual([201, true]);
+    await setImmediate();
+  }
+  expect((await fetch(`${url}/empty`)).status).toBe(204);
   expect(proxy.tunnels).toHaveLength(1);
-  const { getGlobalDispatcher, Dispatcher } = await import("undici");
-  expect(getGlobalDispatcher()).not.toBeInstanceOf(Dispatcher);
+});
+
+test.each([
+  [302, "agent.test", "GET key "],
+  [307, "agent.test", "POST key hello"],
+  [307, "linear.test", "POST undefined hello"],
+  [303, "127.0.0.1", "GET undefined "],
+])("a %i to %s arrives as %s", async (status, host, arrived) => {
+  const { port, url, fetch } = await behindProxy(async (request, response) => {
+    if (request.url === "/") response.writeHead(status, { location: `http://${host}:${port}/next` });
+    response.end(`${request.method} ${request.headers.authorization} ${await text(request)}`);
+  });
+  const init = { method: "POST", headers: { authorization: "key" }, body: "hello" };
+  const response = await fetch(url, init);
+  expect([await response.text(), response.url]).toEqual([arrived, `http://${host}:${port}/next`]);
+  expect((await fetch(url, { ...init, redirect: "manual" })).status).toBe(status);
+  await expect(fetch(url, { ...init, redirect: "error" })).rejects.toThrow("fetch failed");
+});
+
+test("a loop of redirects ends", async () => {
+  const { url, fetch } = await behindProxy((_, response) => response.writeHead(302, { location: "/" }).end());
+  await expect(fetch(url)).rejects.toThrow("fetch failed");
+});
+
+test.each(["cut off", "aborted", "cancelled"])("an answer that is %s frees its tunnel", async (how) => {
+  const sockets: Socket[] = [];
+  const { url, fetch } = await behindProxy(({ socket }, response) => {
+    sockets.push(socket);
+    response.write("a part");
+  });
+  const stopping = new AbortController();
+  const response = await fetch(url, { signal: stopping.signal });
+  if (how === "cut off") sockets[0].destroy();
+  if (how === "aborted") stopping.abort();
+  if (how === "cancelled") await response.body.cancel();
+  else await expect(response.text()).rejects.toThrow();
+  await expect.poll(() => sockets[0].destroyed).toBe(true);
 });
 
 test("fetch uses the proxy, except for loopback", async () => {
