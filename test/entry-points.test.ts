@@ -15,7 +15,7 @@ const OPTIONAL = [
   "@modelcontextprotocol",
   "graphql-ws",
   "ws",
-  "undici",
+  "graphql",
   "prom-client",
   "markdown-it",
   "yaml",

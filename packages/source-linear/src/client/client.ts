@@ -3,7 +3,6 @@ import * as z from "zod";
 import { classify, type Reply } from "./classify.js";
 import { estimateCost } from "./cost.js";
 import type { Credential } from "./credential.js";
-import { exchange } from "./exchange.js";
 import { costOf, dateOf, quotaOf } from "./headers.js";
 import { inTime } from "./in-time.js";
 import { failedFor, type RequestError } from "./request-error.js";
@@ -38,6 +37,9 @@ export interface Client {
 /** The waits that one client may spend on passing faults. A longer outage is for the runner's backoff. */
 const RETRY_WAITS_MS = [250, 750, 2000];
 
+/** Loaded by the first request, since `graphql-request` loads all of `graphql`. */
+let exchanging: Promise<typeof import("./exchange.js")> | undefined;
+
 const placedErrorsSchema = z.array(z.looseObject({ path: z.tuple([z.string()], z.unknown()) }));
 
 function failedFields(reply: Reply, authorization: string): Map<string, RequestError> {
@@ -70,6 +72,8 @@ export function createClient(settings: ClientSettings, context: SourceContext): 
     variables: Record<string, unknown>,
     sent: RequestOptions["headers"],
   ): Promise<Answer> {
+    exchanging ??= import("./exchange.js");
+    const { exchange } = await exchanging;
     signal.throwIfAborted();
     let headers = new Headers();
     const onHeaders = (received: Headers): void => {

@@ -1,6 +1,6 @@
 import { messageOf } from "@linear-inbox/core";
 import { ProxyError } from "@linear-inbox/network";
-
+import { ClientError, GraphQLClient } from "graphql-request";
 import { readBody } from "./body.js";
 import type { Reply } from "./classify.js";
 import { redact } from "./credential.js";
@@ -18,6 +18,8 @@ interface Exchange {
   onHeaders(headers: Headers): void;
 }
 
+const JSON_LABEL = { "content-type": "application/json" };
+
 function unreachable(error: unknown, { url, authorization }: Exchange): RequestError {
   if (error instanceof ProxyError)
     return new RequestError("network", error.passing ? "passing" : "refused", error.message, {
@@ -32,30 +34,38 @@ function unreachable(error: unknown, { url, authorization }: Exchange): RequestE
   });
 }
 
-/** One POST. Rejects only if no response came. */
+/** The library would throw away a result with `errors: null`, and take a list for a batch. */
+function parseResult(text: string): Pick<Reply, "data" | "errors"> {
+  const { data, errors } = JSON.parse(text) ?? {};
+  return { data: data?.constructor === Object ? data : null, errors: [errors ?? []].flat() };
+}
+
+/** One POST. Rejects only if no response came. A `ClientError` quotes the request and the answer, so none leaves here. */
 export async function exchange(request: Exchange): Promise<Reply> {
   const { url, authorization, query, variables, signal } = request;
-  // A user's `fetch` may throw before it gives a promise.
-  const send: typeof fetch = async (input, init) => request.fetch(input, init);
-  const response = await send(url, {
-    method: "POST",
-    headers: {
-      ...request.headers,
-      authorization,
-      accept: "application/json",
-      "content-type": "application/json",
+  let head: Reply | undefined;
+  let text = "";
+  const client = new GraphQLClient(url, {
+    headers: { ...request.headers, authorization, accept: "application/json" },
+    excludeOperationName: true,
+    jsonSerializer: { stringify: JSON.stringify, parse: parseResult },
+    async fetch(_, { method, headers: sent, body } = {}) {
+      // A plain object, which a user's `fetch` can spread.
+      const headers = Object.fromEntries(new Headers(sent));
+      const response = await request.fetch(url, { method, headers, body, redirect: "manual", signal });
+      request.onHeaders(response.headers);
+      const read = await readBody(response);
+      head = { status: response.status, headers: response.headers, damage: read.damage };
+      text = read.text;
+      // The library would read without a limit, and parse only what is labelled as JSON. A new body would be a copy.
+      return Object.assign(new Response(null, { headers: JSON_LABEL }), { text: async () => text });
     },
-    body: JSON.stringify({ query, variables, operationName: /^\w+ (\w+)/.exec(query)?.[1] }),
-    redirect: "manual",
-    signal,
-  }).catch((error: unknown) => Promise.reject(unreachable(error, request)));
-  const { status, headers } = response;
-  request.onHeaders(headers);
-  const { text, damage } = await readBody(response);
-  try {
-    const { data, errors } = JSON.parse(text) ?? {};
-    return { status, headers, data, errors };
-  } catch {
-    return { status, headers, damage: damage ?? (/^\s*(\{|$)/.test(text) ? "cut-off" : undefined) };
-  }
+  });
+  const result = await client.rawRequest(query, variables).catch((error: unknown) => {
+    if (!head) throw unreachable(error, request);
+    if (error instanceof ClientError) return error.response;
+    if (/^\s*(\{|$)/.test(text)) head.damage ??= "cut-off";
+    return undefined;
+  });
+  return { status: 200, headers: new Headers(), ...head, data: result?.data, errors: result?.errors };
 }
