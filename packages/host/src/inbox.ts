@@ -20,6 +20,7 @@ import {
 import { expectedRun } from "@linear-inbox/runner";
 import type { Tx } from "@linear-inbox/store";
 import { copyStore, listDecisions, listRuns, openStore, requireSource } from "@linear-inbox/store";
+import pLimit from "p-limit";
 import type { Inbox } from "./api.js";
 import { flagOf, limitOf, oneOf, sourceOf } from "./arguments.js";
 import { browseLog, hourlyRuns } from "./browse.js";
@@ -82,17 +83,14 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
   // A webhook asks for a poll even if nothing was started.
   const onDemand = new SourceLoops(host, { poll: false });
   const inCode = new GivenSources(host, options.sources ?? []);
-  let changing: Promise<unknown> = Promise.resolve();
+  const changes = pLimit(1);
   let closing: Promise<void> | undefined;
 
   const reloadListeners = new Set<() => void>();
 
   /** Changes of the settings take turns. */
   function inTurn<T>(change: () => Promise<T>): Promise<T> {
-    if (closing) return Promise.reject(new InboxError("usage", "the inbox is closed"));
-    const done = changing.then(change);
-    changing = done.catch(() => {});
-    return done;
+    return closing ? Promise.reject(new InboxError("usage", "the inbox is closed")) : changes(change);
   }
 
   async function follow(source: Source): Promise<void> {
@@ -239,7 +237,7 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
       store.limitWaits();
       unwatchConfig?.();
       const ended = tasks.close(runtime.clock, host.settings.shutdownGraceMs);
-      closing = Promise.all([stop(ended), onDemand.stop(), ended, changing])
+      closing = Promise.all([stop(ended), onDemand.stop(), ended, changes(() => {})])
         .then(() => {})
         .finally(() => store.close());
       return closing;

@@ -1,5 +1,6 @@
 import { webhookAddress } from "@linear-inbox/config";
 import { repeat, SECOND, type Source } from "@linear-inbox/core";
+import pLimit from "p-limit";
 import { type Host, logFailure } from "./host.js";
 import { type Listener, listen } from "./listen.js";
 import { webhookHandler } from "./webhook.js";
@@ -15,7 +16,7 @@ const RETRY_MS = 30 * SECOND;
 export function openWebhookPorts(host: Host, requestPoll: (source: Source) => void): WebhookPorts {
   const listeners = new Map<string, Listener>();
   const announced = new WeakMap<Source, Listener>();
-  let turn = Promise.resolve();
+  const inTurn = pLimit(1);
 
   async function open(address: string, name: string, port: number): Promise<void> {
     const here = (): Source[] => host.settings.sources.filter((source) => webhookAddress(source) === address);
@@ -50,10 +51,7 @@ export function openWebhookPorts(host: Host, requestPoll: (source: Source) => vo
   }
 
   let stopped = false;
-  const reconcile = (): Promise<void> => {
-    turn = turn.then(() => match(stopped ? [] : host.settings.sources));
-    return turn;
-  };
+  const reconcile = (): Promise<void> => inTurn(() => match(stopped ? [] : host.settings.sources));
   void reconcile();
   const stopRetrying = repeat(host.runtime.clock, RETRY_MS, reconcile);
   return {

@@ -1,5 +1,6 @@
 import { type LiveState, messageOf, repeat, type Source } from "@linear-inbox/core";
 import { LIVE_HEARTBEAT_MS, saveLiveState } from "@linear-inbox/store";
+import pLimit from "p-limit";
 import type { Runner } from "./admit.js";
 
 /** Holds the source's push connection, if it has one, and keeps its state where `status` finds it. */
@@ -12,13 +13,11 @@ export async function keepListening(
   if (!source.listen) return;
   const { logger } = runtime;
   let last: LiveState | undefined;
-  let saving = Promise.resolve();
-  const save = (): Promise<void> => {
-    saving = saving
-      .then(() => last && store.write(async (tx) => last && saveLiveState(tx, source.name, last)))
-      .then(undefined, (error) => logger.debug(messageOf(error)));
-    return saving;
-  };
+  const inTurn = pLimit(1);
+  const save = (): Promise<void> =>
+    inTurn(() => last && store.write(async (tx) => last && saveLiveState(tx, source.name, last))).catch(
+      (error) => logger.debug(messageOf(error)),
+    );
 
   function onState(live: LiveState): void {
     if (live.state === last?.state && live.detail === last.detail) return;

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { messageOf } from "@linear-inbox/core";
+import pLimit from "p-limit";
 import * as z from "zod";
 import { lock } from "./lock.js";
 
@@ -34,7 +35,7 @@ export class TokenFile {
   /** Why the last write failed. */
   problem: string | undefined;
   #state: TokenState = { revision: 0, troubles: [] };
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(path: string) {
     this.path = path;
@@ -52,7 +53,7 @@ export class TokenFile {
 
   /** Runs `change` while no other caller on this machine does, and stores the state that it gives. */
   update(signal: AbortSignal, change: (state: TokenState) => Promise<TokenState>): Promise<TokenState> {
-    const updated = this.#queue.then(async () => {
+    return this.#inTurn(async () => {
       const unlock = await this.#lock(signal);
       try {
         const before = this.read();
@@ -63,8 +64,6 @@ export class TokenFile {
         await unlock?.();
       }
     });
-    this.#queue = updated.catch(() => {});
-    return updated;
   }
 
   async #lock(signal: AbortSignal): Promise<(() => Promise<void>) | undefined> {

@@ -4,6 +4,7 @@ import { setImmediate, setTimeout } from "node:timers/promises";
 import { type Clock, InboxError, type Logger, SECOND } from "@linear-inbox/core";
 import Sqlite from "better-sqlite3";
 import { CompiledQuery } from "kysely";
+import pLimit from "p-limit";
 import type { Db, Engine } from "../engine.js";
 import { backUp } from "./backup.js";
 import { batchRunnerOn } from "./batch.js";
@@ -54,7 +55,7 @@ export function openSqlite(path: string, clock: Clock, logger?: Logger): Engine 
   const runBatch = batchRunnerOn(sqlite);
   const pragma = (text: string): unknown => sqlite.pragma(text, { simple: true });
 
-  let queue: Promise<unknown> = Promise.resolve();
+  const queue = pLimit(1);
   let breathedAt = performance.now();
   let guard: FileGuard | undefined;
   let guardTimer: NodeJS.Timeout | undefined;
@@ -74,12 +75,12 @@ export function openSqlite(path: string, clock: Clock, logger?: Logger): Engine 
 
   /** An idle process must notice too, before another opens the new file beside the old -wal file. */
   function checkWhileIdle(): void {
-    if (!sqlite.inTransaction && checkFile()) queue = queue.then(notice.post).catch(() => {});
+    if (!sqlite.inTransaction && checkFile()) queue(notice.post).catch(() => {});
   }
 
   /** One connection serves everything, so its users take turns. */
   function inTurn<T>(work: () => T | Promise<T>): Promise<T> {
-    const result = queue.then(async () => {
+    return queue(async () => {
       // The driver is synchronous: a long backlog would otherwise starve timers and signals.
       if (performance.now() - breathedAt > BREATHE_MS) {
         await setImmediate();
@@ -91,8 +92,6 @@ export function openSqlite(path: string, clock: Clock, logger?: Logger): Engine 
         return work();
       }).catch((error: unknown) => Promise.reject(checkFile() ?? explain(error, path)));
     });
-    queue = result.catch(() => {});
-    return result;
   }
 
   async function transaction<T>(begin: string, work: (db: Db) => Promise<T>): Promise<T> {
@@ -172,7 +171,7 @@ export function openSqlite(path: string, clock: Clock, logger?: Logger): Engine 
       }),
     async close() {
       clearInterval(guardTimer);
-      await queue;
+      await queue(() => {});
       checkFile();
       sqlite.close();
       guard?.close();
