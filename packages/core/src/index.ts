@@ -120,6 +120,7 @@ export {
   DEFAULT_SCHEDULE,
   type Finding,
   type Merge,
+  type OfflineAbilities,
   type PollContext,
   type Quota,
   type Source,

@@ -156,6 +156,12 @@ export interface Source<Data = unknown> {
   readonly twins?: Twins<Data> | undefined;
   /** How the page shows one of its records. Without it, the page shows `summary` and `content` as plain text. */
   card?(record: EventDraft<Data>): Card | undefined;
+  /** What a search reads of one of its records. Without it, a search reads `summary` and `content`. */
+  searchTexts?(record: EventDraft<Data>): string[] | undefined;
+  /** The user that one of its cursors follows. Two names with one user look like a renamed source. */
+  viewerOf?(cursor: string): string | undefined;
+  /** For a rename onto a name that has been polled: a cursor that misses nothing of either. Undefined refuses. */
+  joinCursors?(first: string, second: string): string | undefined;
   /** Reads a pasted link of its own, for `trace`. */
   locate?(link: string): TraceTarget | undefined;
   /** Asks, read-only, which issue has or had this identifier. */
@@ -163,5 +169,10 @@ export interface Source<Data = unknown> {
   /** Asks, read-only, why nothing on a target has arrived. */
   explain?(target: TraceTarget, context: PollContext): Promise<Explanation>;
 }
+
+/** The abilities that read only what is stored or typed, and so need no key and no options. */
+export type OfflineAbilities = Required<
+  Pick<Source, "card" | "searchTexts" | "viewerOf" | "joinCursors" | "locate">
+>;
 
 export const DEFAULT_SCHEDULE = "*/5 * * * *";

@@ -1,11 +1,11 @@
-import { EVENTS, InboxError, isoTime, parseName } from "@linear-inbox/core";
+import { EVENTS, InboxError, type InboxRecord, isoTime, parseName } from "@linear-inbox/core";
 import { browse, resolveSearch, runsByHour } from "@linear-inbox/inspect";
 import { DEFAULT_CONSUMER } from "@linear-inbox/queue";
-import { linearTexts } from "@linear-inbox/source-linear";
 import type { Tx } from "@linear-inbox/store";
 import { requireSource } from "@linear-inbox/store";
 import type { BrowseOptions, BrowseResult, HourOfRuns } from "./api.js";
 import { flagOf, limitOf, oneOf, seqOf, sourceOf } from "./arguments.js";
+import { searchTextsOf } from "./card.js";
 import type { Host } from "./host.js";
 import { inspected } from "./inspected.js";
 
@@ -25,7 +25,7 @@ export async function browseLog(host: Host, options: BrowseOptions): Promise<Bro
     source: sourceOf(options.source),
     event: event === undefined ? undefined : oneOf(event, EVENTS, "an event"),
     team: textOf(options.team, "team"),
-    textsOf: linearTexts,
+    textsOf: (record: InboxRecord) => searchTextsOf(host, record),
     consumer: parseName(consumer, "consumer"),
     unreadOnly: flagOf(options.unreadOnly, "unreadOnly"),
     before: before === undefined ? undefined : seqOf(before),

@@ -1,6 +1,6 @@
 import { type Card, type InboxRecord, messageOf } from "@linear-inbox/core";
-import { linearCard } from "@linear-inbox/source-linear";
 import * as z from "zod";
+import { sourceWith } from "./abilities.js";
 import type { Host } from "./host.js";
 
 const text = z.string().optional();
@@ -20,17 +20,27 @@ const cardSchema = z
   })
   .optional();
 
-/** A source's mistake costs one record its card, and not the whole page. */
-export function cardOf({ settings, runtime }: Host, record: InboxRecord): Card | undefined {
+const textsSchema = z.array(z.string()).optional();
+
+/** A source's mistake costs one record its card or its texts, and not the whole page. */
+function ask<T>(
+  { settings, runtime }: Host,
+  ability: "card" | "searchTexts",
+  schema: z.ZodType<T>,
+  record: InboxRecord,
+): T | undefined {
   if (record.event === "notice") return undefined;
-  const source = settings.sources.find(({ name }) => name === record.source);
-  // The built-in source may be off, lack its key, or be polled by another process.
-  if (!source?.card) return linearCard(record);
   try {
-    return cardSchema.parse(source.card(record));
+    return schema.parse(sourceWith(ability, settings, record.source)[ability]?.(record));
   } catch (error) {
     const reason = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
-    runtime.logger.warn(`source ${source.name} gave no usable card for #${record.seq}: ${reason}`);
+    runtime.logger.warn(`source ${record.source} gave no usable ${ability} for #${record.seq}: ${reason}`);
     return undefined;
   }
 }
+
+export const cardOf = (host: Host, record: InboxRecord): Card | undefined =>
+  ask(host, "card", cardSchema, record);
+
+export const searchTextsOf = (host: Host, record: InboxRecord): string[] | undefined =>
+  ask(host, "searchTexts", textsSchema, record);

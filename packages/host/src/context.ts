@@ -5,7 +5,7 @@ import type { ContextOptions } from "./api.js";
 import { shortText, sourceOf } from "./arguments.js";
 import type { Host } from "./host.js";
 import { inspected } from "./inspected.js";
-import { nothingToPoll } from "./sync.js";
+import { nothingToPoll } from "./nothing-to-poll.js";
 import { eventAt, runningSource, unable } from "./writes.js";
 
 const MAX_CONTEXT_LENGTH = 100_000;

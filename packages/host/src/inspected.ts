@@ -1,10 +1,10 @@
 import { configFindings, mcpServers, type Settings } from "@linear-inbox/config";
 import type { Finding, Runtime, Source } from "@linear-inbox/core";
 import { checkSources, findingOf, type Inspected, type Setup } from "@linear-inbox/inspect";
-import { locate, viewerOf } from "@linear-inbox/source-linear";
+import { askAny } from "./abilities.js";
 import { checkAgents } from "./agents.js";
 import type { Host } from "./host.js";
-import { nothingToPoll } from "./sync.js";
+import { nothingToPoll } from "./nothing-to-poll.js";
 
 function setupOf(settings: Settings): Setup {
   const { sources, idleSources, consumers } = settings;
@@ -12,8 +12,8 @@ function setupOf(settings: Settings): Setup {
     sources,
     idleSources,
     consumers,
-    locate,
-    viewerOf,
+    locate: (link) => askAny(settings, (source) => source.locate?.(link)),
+    viewerOf: (cursor) => askAny(settings, (source) => source.viewerOf?.(cursor)),
     nothingToPoll: (name) => nothingToPoll(settings, name),
   };
 }

@@ -7,8 +7,8 @@ import { withDefaults } from "@linear-inbox/network";
 import { loadSelftest, type SelftestFinding, type SelftestPlan } from "@linear-inbox/source-linear";
 import { sourceOf } from "./arguments.js";
 import { loadSettings } from "./load-settings.js";
+import { nothingToPoll } from "./nothing-to-poll.js";
 import { openInbox } from "./open.js";
-import { nothingToPoll } from "./sync.js";
 
 function chooseSource(settings: Settings, name: string | undefined): Source {
   const sources = settings.sources.filter((source) => name === undefined || source.name === name);

@@ -1,7 +1,7 @@
 import { compileGlobs, InboxError, parseName, type RunResult, type Source } from "@linear-inbox/core";
 import { renameFindings } from "@linear-inbox/inspect";
 import * as queue from "@linear-inbox/queue";
-import { joinCursors } from "@linear-inbox/source-linear";
+import { sourceWith } from "./abilities.js";
 import type { Inbox } from "./api.js";
 import { type Host, logFailure } from "./host.js";
 import { inspected } from "./inspected.js";
@@ -39,7 +39,7 @@ export async function renameSource(host: Host, old: string, name: string): Retur
   refuseEnabled(host, from, `Give it the name ${to} in the config first. In code, call removeSource first.`);
   refuseStaleMatch(host, from, to);
   const { merged } = await queue.renameSource(host.store, { from, to }, (first, second) => {
-    const joined = joinCursors(first, second);
+    const joined = sourceWith("joinCursors", host.settings, to).joinCursors?.(first, second);
     if (joined !== undefined) return joined;
     throw new InboxError(
       "usage",

@@ -1,9 +1,9 @@
-import type { Settings } from "@linear-inbox/config";
 import { DAY, InboxError, MAX_IMPORT_DAYS, type RunResult, toFault } from "@linear-inbox/core";
 import { syncSource } from "@linear-inbox/runner";
 import type { SyncOptions, SyncResult } from "./api.js";
 import { sourceOf } from "./arguments.js";
 import type { Host } from "./host.js";
+import { nothingToPoll } from "./nothing-to-poll.js";
 import { removeOldRecords } from "./retention.js";
 import { warnIfRenamed } from "./stored-sources.js";
 import { inTheFuture, timeOf } from "./time.js";
@@ -17,24 +17,6 @@ function sinceOf({ since }: SyncOptions, now: number): number | undefined {
   if (ms <= MAX_IMPORT_DAYS * DAY) return ms;
   throw new InboxError("usage", `since: ${since} is further back than ${MAX_IMPORT_DAYS} days`, {
     fix: `Give ${MAX_IMPORT_DAYS}d or less.`,
-  });
-}
-
-/** Why nothing can be polled, of all sources or of the one named. */
-export function nothingToPoll({ file, sources, idleSources }: Settings, name?: string): InboxError {
-  const idle = idleSources.filter((source) => name === undefined || source.name === name);
-  const problem = idle.find((source) => source.problem)?.problem;
-  if (problem) return problem;
-  if (name !== undefined && idle.length === 0) {
-    const names = [...sources, ...idleSources].map((source) => source.name);
-    return new InboxError("usage", `there is no source named "${name}"`, {
-      fix: `Use one of: ${names.join(", ")}.`,
-    });
-  }
-  return new InboxError("config", name ? `source ${name} is not enabled` : "no source is enabled", {
-    fix: file
-      ? `Set sync.${idle[0]?.name ?? "<source>"}.enabled to true in ${file}.`
-      : "Give openInbox a source, such as linear({ apiKey }).",
   });
 }
 

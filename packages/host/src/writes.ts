@@ -3,8 +3,8 @@ import { sendReply } from "@linear-inbox/dispatcher";
 import type { MoveResult, ReactResult, ReplyResult, WriteOptions } from "./api.js";
 import { shortText } from "./arguments.js";
 import type { Host } from "./host.js";
+import { nothingToPoll } from "./nothing-to-poll.js";
 import { recordAt, recordOfIssue } from "./records.js";
-import { nothingToPoll } from "./sync.js";
 
 // Writes on request. Unlike feedback they are sent at once, and their caller gets any failure.
 

@@ -2,16 +2,15 @@ import type { Source } from "@linear-inbox/core";
 import { check } from "./check.js";
 import { createClient } from "./client/index.js";
 import { holdsSignedLink, readContext } from "./context/read-context.js";
-import { linearCard } from "./display/card.js";
 import { givenOptions } from "./given-options.js";
 import { listen } from "./live/listen.js";
 import { joinTwins, type LinearData, mergeRecords, typeWarnings } from "./mapping/index.js";
 import { mcpServerOf } from "./mcp-server.js";
+import { offlineLinear } from "./offline.js";
 import { readOptions } from "./options.js";
 import type { LinearOptions } from "./options-schema.js";
 import { poll } from "./polling/poll.js";
 import { explain } from "./trace/explain.js";
-import { locate } from "./trace/locate.js";
 import { findIssue } from "./trace/search.js";
 import { createWebhook } from "./webhook/receive.js";
 import { WRITES_AT_ONCE } from "./writes/batch.js";
@@ -56,8 +55,7 @@ export function linear(options: LinearOptions): Source<LinearData> {
     listen: settings.live ? (context) => listen(settings, context) : undefined,
     webhook: webhook && createWebhook(settings, webhook),
     twins: { event: "assigned", join: (stored, incoming) => joinTwins(stored, incoming, settings.overlapMs) },
-    card: linearCard,
-    locate,
+    ...offlineLinear,
     identify: (identifier, context) => findIssue(createClient(settings, context), identifier),
     explain: (target, context) => explain(settings, target, context),
   };
