@@ -4,7 +4,6 @@ export type { WakePayload } from "@linear-inbox/core";
 export { fence, recordBlock, repeatWarning, underWarning } from "@linear-inbox/dispatcher";
 export {
   laneLines,
-  QUEUE_PHRASES,
   type SourceEntry,
   type SourceStatus,
   type Status,
@@ -12,6 +11,7 @@ export {
   type Trace,
   type TraceStep,
   traceLines,
+  WAITS,
 } from "@linear-inbox/inspect";
 export { linear } from "@linear-inbox/source-linear";
 export type {

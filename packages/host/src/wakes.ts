@@ -1,6 +1,16 @@
 import { InboxError, type SeenWake, WAKE_STATES } from "@linear-inbox/core";
-import { describeWake, listWakes, requireIssue, resolveIssue, wakesByState } from "@linear-inbox/inspect";
-import { ackWake, MAX_READ, releaseIssue, retryAllWakes, retryWake, stopWake } from "@linear-inbox/queue";
+import { requireIssue, resolveIssue } from "@linear-inbox/inspect";
+import {
+  ackWake,
+  describeWake,
+  listWakes,
+  MAX_READ,
+  releaseIssue,
+  retryAllWakes,
+  retryWake,
+  stopWake,
+  wakesByState,
+} from "@linear-inbox/queue";
 import type { Inbox } from "./api.js";
 import { consumerNameOf, flagOf, limitOf, oneOf, seqOf, shortText } from "./arguments.js";
 import type { Host } from "./host.js";

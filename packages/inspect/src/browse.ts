@@ -1,4 +1,5 @@
 import { type InboxRecord, isoTime, type RecordEvent } from "@linear-inbox/core";
+import { unreadMarks } from "@linear-inbox/queue";
 import {
   findIssues,
   findRecord,
@@ -9,7 +10,6 @@ import {
   type Tx,
 } from "@linear-inbox/store";
 import { matcherOf, mayMatch, parseSearch, type Term } from "./search.js";
-import { unreadMarks } from "./unread-marks.js";
 
 interface BrowseQuery {
   source?: string | undefined;

@@ -1,59 +1,55 @@
 import { type ConsumerStatus, type HeldIssue, type RunningWake, settleAdvice } from "@linear-inbox/core";
+import type { ConsumerFacts, SilentWake } from "@linear-inbox/queue";
 import { attachAdvice, releaseAdvice } from "./consumer-advice.js";
+import { WAITS } from "./wordings.js";
 
-type Facts = Omit<ConsumerStatus, "findings">;
+type Facts = ConsumerFacts["status"];
 
 type Finding = ConsumerStatus["findings"][number];
 
-type Problem = [problem: string, fix: string, about?: Finding["about"]];
+type Problem = [problem: string, fix: string | undefined, about?: Finding["about"]];
 
 const MAX_NAMED = 5;
 
-function ackWhenDone(id: string | undefined): string {
-  return `Once the work on it is done, run \`linear-inbox wakes ack ${id}\`.`;
-}
-
 /** Wakes that nobody has acknowledged, with no process attached that would go on once they are. */
-function unacknowledged({ queued, running, concurrency }: Facts, waiting: string): Problem[] {
+function unacknowledged(facts: Facts, waiting: string): Problem[] {
+  const { queued, running, concurrency } = facts;
   const own = queued.first.filter(({ reason }) => reason === "open-wake").slice(0, MAX_NAMED);
   const problems = own.map(({ lane, issue, behind }): Problem => {
     const what = lane === "consumer" ? waiting : `${issue ?? lane} has work`;
-    return [`${what}, behind ${behind}, which is not acknowledged`, ackWhenDone(behind)];
+    return [`${what}, behind ${behind}, which is not acknowledged`, WAITS["open-wake"].fix?.(facts, behind)];
   });
   const lanes = queued.reasons.concurrency;
   if (!lanes) return problems;
   const full = `${lanes} queued for a free place, with ${running.length} of ${concurrency} wakes open; the oldest is ${running[0]?.id}`;
-  return [...problems, [full, ackWhenDone(running[0]?.id)]];
+  return [...problems, [full, WAITS["open-wake"].fix?.(facts, running[0]?.id)]];
 }
 
-function whyWaiting(facts: Facts, othersRead: boolean): Problem[] {
-  const { name, unread, unreadCapped, held, attached, following, unavailable, pause, running, queued } =
-    facts;
+function whyWaiting(facts: Facts, isUnused: boolean): Problem[] {
+  const { unread, unreadCapped, held, attached, following, unavailable, pause, running, queued } = facts;
   const waiting = `${unread - held}${unreadCapped ? "+" : ""} unread`;
   if (unread <= held) return [];
   if (!following)
-    return [
-      [`${waiting}, and following is off`, `Set consumers.${name}.wake.following to true.`, "following"],
-    ];
+    return [[`${waiting}, and following is off`, WAITS["following-off"].fix?.(facts), "following"]];
   if (unavailable) {
     const why = unavailable.error ? ` (${unavailable.error})` : "";
     return [
       [
         `${waiting}; its receiver has been unavailable since ${unavailable.since}${why}`,
-        "Start or mend the receiver. The records are offered again by themselves.",
+        WAITS.backoff.fix?.(facts),
       ],
     ];
   }
   if (attached || pause) return [];
   const lacksReceiver = running.length === 0 || queued.reasons["no-receiver"];
-  const unattended = lacksReceiver && noReceiver(facts, waiting, othersRead);
+  const unattended = lacksReceiver && noReceiver(facts, waiting, isUnused);
   return [...unacknowledged(facts, waiting), ...(unattended ? [unattended] : [])];
 }
 
-function paused(name: string, { since, cause, nextTryAt }: NonNullable<Facts["pause"]>): Problem {
+function paused(facts: Facts, { since, cause, nextTryAt }: NonNullable<Facts["pause"]>): Problem {
   return [
     `paused since ${since}, after its command failed (${cause.replace(/\s+/g, " ")}); the next try is from ${nextTryAt}`,
-    `Mend the command, then run \`linear-inbox wakes retry --all --consumer ${name}\`.`,
+    WAITS.paused.fix?.(facts),
     "pause",
   ];
 }
@@ -78,59 +74,33 @@ function heldIssue(facts: Facts, held: HeldIssue): Problem {
   return [`${held.records} held by the loop guard, on ${held.issue}`, releaseAdvice(facts, held), "held"];
 }
 
-function stillStopping({ id, awaits }: RunningWake): Problem {
-  if (awaits === "end") {
-    return [
-      `${id} is stopped, but its receiver has not ended, so its lane waits`,
-      "A command is killed within seconds. A function must heed its signal.",
-    ];
-  }
-  return [
-    `${id} is stopped, but whoever has it has not been told, so its lane waits`,
-    `If that work has ended: \`linear-inbox wakes ack ${id}\`.`,
-  ];
+function stillStopping(facts: Facts, { id, awaits }: RunningWake): Problem {
+  const why = awaits === "end" ? "its receiver has not ended" : "whoever has it has not been told";
+  return [`${id} is stopped, but ${why}, so its lane waits`, WAITS.stopping.fix?.(facts, id)];
 }
 
-function noReceiver(facts: Facts, waiting: string, othersRead: boolean): Problem | undefined {
-  const { name, receiver } = facts;
-  if (receiver) return [`${waiting}, and no receiver attached`, attachAdvice(facts)];
-  // `inbox` exists whether or not anyone wants it.
-  if (name === "inbox" && othersRead && !facts.lastConsumedAt && !facts.configured) return undefined;
+function noReceiver(facts: Facts, waiting: string, isUnused: boolean): Problem | undefined {
+  if (facts.receiver) return [`${waiting}, and no receiver attached`, attachAdvice(facts)];
+  if (isUnused) return undefined;
   return [`${waiting}, and no one to take them`, attachAdvice(facts)];
 }
 
-/** A wake whose holder has stopped its heartbeat. */
-interface Silent {
-  id: string;
-  process: string;
-  isAlive: boolean;
-  until: string;
-}
-
-function silentHolder({ id, process, isAlive, until }: Silent): Problem {
+function silentHolder({ id, process, isAlive, until }: SilentWake): Problem {
   const problem = `${id} is held by process ${process}, which is ${isAlive ? "frozen" : "silent"}; what follows it in its lane waits, at most until ${until}`;
   if (isAlive) return [problem, "Resume that process, or end it."];
   return [problem, `Make sure that the process has ended. ${settleAdvice(id)}`];
 }
 
-/** Being configured is not being attached, and being attached is not having consumed. */
-export function findingsOf(
-  facts: Facts,
-  {
-    othersRead,
-    silent,
-    undecided,
-  }: { othersRead: boolean; silent: readonly Silent[]; undecided: string | undefined },
-): Finding[] {
+export function findingsOf({ status: facts, isUnused, silent, undecided }: ConsumerFacts): Finding[] {
   const { name, uncertain, heldIssues, missed, marksDue, pause, running } = facts;
   const problems: (Problem | false | undefined)[] = [
     ...silent.map(silentHolder),
-    pause && paused(name, pause),
+    pause && paused(facts, pause),
     ...running
       .filter(({ state }) => state === "stopped")
       .slice(0, MAX_NAMED)
-      .map(stillStopping),
-    ...(silent.length === 0 ? whyWaiting(facts, othersRead) : []),
+      .map((wake) => stillStopping(facts, wake)),
+    ...(silent.length === 0 ? whyWaiting(facts, isUnused) : []),
     uncertain > 0 && uncertainWakes(facts, undecided),
     ...heldIssues.map((held) => heldIssue(facts, held)),
     missed > 0 && [

@@ -1,178 +1,18 @@
-import { type ConsumerStatus, isOpenState, isoTime, type RunningWake } from "@linear-inbox/core";
-import type { Holders, Pause, Wake } from "@linear-inbox/queue";
-import {
-  asOf,
-  countUnread,
-  holdsLane,
-  loadHolders,
-  openWakes,
-  perOf,
-  positionOf,
-  readUnread,
-  subscriptionsOf,
-} from "@linear-inbox/queue";
-import { fromJson, fromTime, isLive, type Tx } from "@linear-inbox/store";
+import type { ConsumerStatus } from "@linear-inbox/core";
+import { consumerFacts } from "@linear-inbox/queue";
+import type { Tx } from "@linear-inbox/store";
 import { findingsOf } from "./consumer-findings.js";
-import { failedWrites, withoutMended, writeFindings } from "./failed-writes.js";
-import { heldIssues } from "./held-issues.js";
 import type { Setup } from "./inspected.js";
-import { describeQueue, EMPTY_QUEUE, type Queue } from "./queue-status.js";
-import { listWakes } from "./wake-log.js";
-
-async function storedAt(tx: Tx, seq: number): Promise<string | undefined> {
-  const row = await tx.db.selectFrom("records").select("stored_at").where("seq", "=", seq).executeTakeFirst();
-  return fromTime(row?.stored_at ?? null);
-}
-
-async function count(
-  { db }: Tx,
-  table: "deliveries" | "wakes" | "outbox",
-  where: { consumer: string; state: "pending" | "held" | "uncertain" | "due"; kind?: "read" },
-): Promise<number> {
-  const query = db.selectFrom(table).select((eb) => eb.fn.countAll<number>().as("count"));
-  return (await query.where((eb) => eb.and(where)).executeTakeFirstOrThrow()).count;
-}
-
-/** The id of the oldest uncertain wake that no retry is due for. */
-async function oldestUndecided({ db }: Tx, consumer: string): Promise<string | undefined> {
-  const row = await db
-    .selectFrom("wakes")
-    .select("id")
-    .where((eb) => eb.and({ consumer, state: "uncertain" }))
-    .whereRef("attempt", ">=", "max_attempts")
-    .orderBy("n")
-    .limit(1)
-    .executeTakeFirst();
-  return row?.id;
-}
-
-/** The open wakes whose holder is neither beating nor known to be dead. */
-function silentOf(open: readonly Wake[], holders: Holders) {
-  return open.flatMap(({ id, holder: holderId, deadline }) => {
-    const holder = holders.find(holderId);
-    return holder?.silent
-      ? { id, process: holder.process, isAlive: holder.life === "alive", until: isoTime(deadline) }
-      : [];
-  });
-}
-
-function runningOf(wake: Wake, holders: Holders): RunningWake {
-  const { id, lane, issue, turn, state, attempt, offeredAt, tellAt } = wake;
-  const awaits = state === "delivered" ? "ack" : tellAt === null ? "end" : "stop-message";
-  return {
-    id,
-    lane,
-    issue: issue ?? undefined,
-    turn: turn ?? 1,
-    state,
-    attempt,
-    since: isoTime(offeredAt),
-    awaits,
-    ...(holders.find(wake.holder)?.silent && { silent: true }),
-  };
-}
-
-function pauseOf(stored: string | null): ConsumerStatus["pause"] {
-  const pause: Pause | undefined = fromJson(stored);
-  return (
-    pause && { since: isoTime(pause.since), cause: pause.cause, nextTryAt: isoTime(pause.at + pause.waitMs) }
-  );
-}
-
-export interface ConsumerState {
-  status: ConsumerStatus;
-  queue: Queue;
-}
+import { writeFindings } from "./write-findings.js";
 
 /** `queuedLanes` is how many lanes of each queue to list. */
 export async function describeConsumers(
   tx: Tx,
-  setup: Pick<Setup, "consumers">,
+  { consumers }: Pick<Setup, "consumers">,
   queuedLanes?: number,
 ): Promise<ConsumerStatus[]> {
-  return (await consumerStates(tx, setup, queuedLanes)).map(({ status }) => status);
-}
-
-export async function consumerStates(
-  tx: Tx,
-  setup: Pick<Setup, "consumers">,
-  queuedLanes?: number,
-): Promise<ConsumerState[]> {
-  const rows = await tx.db.selectFrom("consumers").selectAll().orderBy("name").execute();
-  const subscriptions = await subscriptionsOf(tx);
-  const allOpen = await openWakes(tx);
-  const holders = await loadHolders(tx);
-  const states: ConsumerState[] = [];
-  for (const row of rows) {
-    const { name } = row;
-    const reader = { consumer: name };
-    const position = await positionOf(tx, reader);
-    const [oldest] = await readUnread(tx, reader, position, 1);
-    const shared = subscriptions.byConsumer.get(name)?.wake;
-    const stored = allOpen.filter(({ consumer }) => consumer === name);
-    const current = stored.map((wake) => asOf(wake, holders, tx.now));
-    const open = current.filter(({ state }) => isOpenState(state));
-    const cutOff = current.filter(({ state }, at) => state === "uncertain" && stored[at]?.state !== state);
-    // How a receiver last answered says nothing once a config has taken the wake away. Schema 1 stored no config.
-    const hasNoWake = !shared && (subscriptions.byConsumer.has(name) || setup.consumers.has(name));
-    const since = hasNoWake ? undefined : fromTime(row.unavailable_since);
-    const [refused] = since ? await listWakes(tx, { consumer: name, state: "unavailable", limit: 1 }) : [];
-    const { per, concurrency } = subscriptions.lanesOf(name);
-    const rules = setup.consumers.get(name)?.wake?.rules;
-    const running = current.filter(holdsLane).map((wake) => runningOf(wake, holders));
-    const waits = {
-      name,
-      following: shared?.following ?? true,
-      attached: isLive(row.lease_until, tx.now) || holders.isAttached(name),
-      running,
-      pause: !shared || rules?.pauseAfter === 0 ? undefined : pauseOf(row.pause),
-    };
-    const queue = {
-      ...waits,
-      rules,
-      isAway: since !== undefined && (per === "consumer" || row.refusals > concurrency),
-      // A lane made under another `per` runs alone.
-      isFull:
-        running.filter(({ silent }) => !silent).length >= concurrency ||
-        running.some(({ lane }) => perOf(lane) !== per),
-    };
-    const held = await count(tx, "deliveries", { ...reader, state: "held" });
-    const facts = {
-      ...waits,
-      configured: setup.consumers.has(name),
-      receiver:
-        setup.consumers.get(name)?.receiver ??
-        (shared?.receiver === "attached" ? undefined : shared?.receiver),
-      ...countUnread(position),
-      oldestUnreadAt: oldest && (await storedAt(tx, oldest.seq)),
-      missed: row.missed,
-      waiting: await count(tx, "deliveries", { ...reader, state: "pending" }),
-      held,
-      heldIssues: held > 0 ? await heldIssues(tx, name) : [],
-      marksDue: await count(tx, "outbox", { ...reader, state: "due", kind: "read" }),
-      failedWrites: await failedWrites(tx, name),
-      lastSeenAt: isoTime(Math.max(row.seen_at, holders.lastBeat(name))),
-      lastConsumedAt: fromTime(row.consumed_at),
-      cursors: Object.fromEntries(position.cursors.map(({ source, seq }) => [source, seq])),
-      uncertain: (await count(tx, "wakes", { ...reader, state: "uncertain" })) + cutOff.length,
-      openWake: open[0]?.id,
-      concurrency,
-      queued: shared ? await describeQueue(tx, queue, queuedLanes) : EMPTY_QUEUE,
-      unavailable: since ? { since, error: refused?.error } : undefined,
-    };
-    const context = {
-      othersRead: rows.length > 1,
-      silent: silentOf(current, holders),
-      undecided: facts.uncertain > 0 ? ((await oldestUndecided(tx, name)) ?? cutOff[0]?.id) : undefined,
-    };
-    const unmended = await withoutMended(tx, name, facts.failedWrites);
-    states.push({
-      status: {
-        ...facts,
-        findings: [...findingsOf(facts, context), ...writeFindings(name, unmended)],
-      },
-      queue,
-    });
-  }
-  return states;
+  return (await consumerFacts(tx, consumers, queuedLanes)).map((facts) => ({
+    ...facts.status,
+    findings: [...findingsOf(facts), ...writeFindings(facts.status.name, facts.unmended)],
+  }));
 }

@@ -1,18 +1,5 @@
-import { type ConsumerStatus, QUEUE_REASONS, type QueueReason } from "@linear-inbox/core";
-
-/** Each goes on from "waits". */
-export const QUEUE_PHRASES: Record<QueueReason, string> = {
-  "following-off": "while following is off",
-  "open-wake": "behind the lane's own wake",
-  stopping: "behind a stopped wake",
-  paused: "during the pause",
-  backoff: "until the receiver is available",
-  concurrency: "for a free place",
-  "no-receiver": "for a receiver",
-  retry: "for a retry",
-  coalescing: "for more records to coalesce",
-  ready: "to go next",
-};
+import { type ConsumerStatus, QUEUE_REASONS } from "@linear-inbox/core";
+import { WAITS } from "./wordings.js";
 
 const MAX_LINES = 20;
 
@@ -31,7 +18,7 @@ export function laneLines({ running, queued }: ConsumerStatus, when = (time: str
       .map(({ issue, lane }) => issue ?? lane);
     const listed = names.length > 0 ? `: ${names.join(", ")}${count > names.length ? ", …" : ""}` : "";
     const isCapped = queued.capped && reason !== "open-wake" && reason !== "stopping";
-    return `queued: ${count}${isCapped ? "+" : ""} ${count === 1 ? "lane waits" : "lanes wait"} ${QUEUE_PHRASES[reason]}${listed}`;
+    return `queued: ${count}${isCapped ? "+" : ""} ${count === 1 ? "lane waits" : "lanes wait"} ${WAITS[reason].phrase}${listed}`;
   });
   const more = running.length - wakes.length;
   return [...wakes, ...(more > 0 ? [`running: ${more} more`] : []), ...reasons];

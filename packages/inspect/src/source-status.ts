@@ -66,14 +66,21 @@ function liveOf(state: SourceState, now: number, stopped: boolean): SourceHealth
   return describeLive(state, now, stopped) ?? { ...NEVER_HELD, at: isoTime(now) };
 }
 
+/** A source's status, and its findings by what they are about. */
+export interface SourceReport {
+  status: SourceStatus;
+  stopped: Finding | undefined;
+  renames: Finding[];
+}
+
 /** Each source as all the processes on this database see it, and not only this one, which may lack the key. */
-export async function describeSources(tx: Tx, setup: Setup, expectRun?: ExpectRun): Promise<SourceStatus[]> {
+export async function describeSources(tx: Tx, setup: Setup, expectRun?: ExpectRun): Promise<SourceReport[]> {
   const { now } = tx;
   const names = setup.sources.map(({ name }) => name);
-  const renames = await renameFindings(tx, setup, names);
+  const allRenames = await renameFindings(tx, setup, names);
   const schedulers = await listSchedulers(tx);
 
-  return (await sourceStates(tx)).map((state): SourceStatus => {
+  return (await sourceStates(tx)).map((state): SourceReport => {
     const source = setup.sources.find(({ name }) => name === state.name);
     const unable = setup.idleSources.find(({ name }) => name === state.name)?.problem;
     const here = {
@@ -90,12 +97,11 @@ export async function describeSources(tx: Tx, setup: Setup, expectRun?: ExpectRu
     const isSynced = !stopped && now - (state.startedAt ?? Number.NEGATIVE_INFINITY) <= RECENT_RUN_MS;
     const problem = plan || isSynced ? undefined : here.problem;
     const listens = plan ? active.some(({ plan }) => plan.listens) : source?.listen;
-    const findings = [
-      ...(stopped ? [stoppedFinding(stopped, state)] : []),
-      ...(renames.get(state.name) ?? []),
-    ];
+    const stop = stopped && stoppedFinding(stopped, state);
+    const renames = allRenames.get(state.name) ?? [];
+    const findings = stop ? [stop, ...renames] : renames;
 
-    return {
+    const status: SourceStatus = {
       ...describeHealth(state),
       live: listens ? liveOf(state, now, stopped !== undefined) : undefined,
       ...(problem && { health: "failing" }),
@@ -109,5 +115,6 @@ export async function describeSources(tx: Tx, setup: Setup, expectRun?: ExpectRu
       here,
       findings: findings.length > 0 ? findings : undefined,
     };
+    return { status, stopped: stop, renames };
   });
 }

@@ -23,7 +23,7 @@ export async function status(inbox: Inspected, expectRun?: ExpectRun): Promise<S
     ...(problem && { problem: toFault(problem, "storage") }),
     ...(readOnly && { readOnly }),
     lastSeq: tx.lastSeq,
-    sources: await describeSources(tx, inbox, expectRun),
+    sources: (await describeSources(tx, inbox, expectRun)).map(({ status }) => status),
     consumers: await describeConsumers(tx, inbox),
   }));
 }

@@ -1,10 +1,11 @@
 import { HOUR } from "@linear-inbox/core";
+import { wakesByState } from "@linear-inbox/queue";
 import { describe, expect, test } from "vitest";
 import { engines, newDatabase } from "../../../test/support/database.js";
 import { draft, feed } from "../../../test/support/feed.js";
 import { newInbox } from "../../../test/support/inbox.js";
 import { connect, newStore, numbered } from "../../queue/test/harness.js";
-import { browse, runsByHour, teamKeys, wakesByState } from "../src/index.js";
+import { browse, runsByHour, teamKeys } from "../src/index.js";
 
 const on = (identifier: string) => {
   const key = identifier.split("-")[0];

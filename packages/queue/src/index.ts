@@ -36,6 +36,16 @@ export { seek } from "./reading/seek.js";
 export { endTurn, hasTurn, renewTurn, takeTurn } from "./reading/turn.js";
 export { readUnread } from "./reading/unread.js";
 export { removeConsumer } from "./remove-consumer.js";
+export {
+  type ConfiguredConsumers,
+  type ConsumerFacts,
+  consumerFacts,
+  type SilentWake,
+} from "./reports/consumer-facts.js";
+export { type Standing, standingOf, unfinishedAmong } from "./reports/standing.js";
+export { unreadMarks } from "./reports/unread-marks.js";
+export { describeWake, writesOf } from "./reports/wake-details.js";
+export { entriesOf, listWakes, wakesByState } from "./reports/wake-log.js";
 export { rerouteToDefault } from "./reroute.js";
 export { purge } from "./retention/purge.js";
 export { REMOVAL_STEP, removeRecords } from "./retention/remove-records.js";
@@ -46,7 +56,7 @@ export { renameSource } from "./sources/rename.js";
 export { type StopResult, stopWake } from "./stops/stop-wake.js";
 export { type MessageResult, settleMessages } from "./stops/tell.js";
 export { subscribe, subscribeAttached } from "./subscriptions/subscribe.js";
-export { type Subscriptions, subscriptionsOf } from "./subscriptions/subscriptions.js";
+export { type PassOver, type Subscriptions, subscriptionsOf } from "./subscriptions/subscriptions.js";
 export { ackWake } from "./wakes/ack-wake.js";
 export { requireWake } from "./wakes/by-hand.js";
 export { type Claimed, claim, type Offer } from "./wakes/claim.js";

@@ -39,8 +39,10 @@ async function handOver(tx: Tx, subscriptions: Subscriptions, lead: string): Pro
     if (records.length === 0) return;
     const stranded = records.find((record) => !to || subscriptions.mismatch(to, record));
     if (!to || stranded) {
-      const why =
-        to && stranded ? `${to} refuses it by ${subscriptions.mismatch(to, stranded)}` : "no route takes it";
+      const mismatch = to && stranded && subscriptions.mismatch(to, stranded);
+      const why = mismatch
+        ? `${to} refuses it by match.${mismatch.list}: ${mismatch.values.join(", ")}`
+        : "no route takes it";
       const fix = `Read them with \`linear-inbox read --ack --consumer ${lead}\`, or skip them with \`linear-inbox consumers seek ${lead} latest\`.`;
       throw refusal(lead, `its waiting record ${stranded?.seq} would reach no one, since ${why}`, fix);
     }

@@ -265,7 +265,7 @@ test("a consumer whose following is off is told so once, in one paragraph", asyn
   await comment(1);
   const { text } = await get("/consumers");
   expect(text.match(/wake\.following/g)).toHaveLength(1);
-  expect(text).toContain("<p>To go on, set <code>");
+  expect(text).toContain("<p>Set consumers.");
 });
 
 test("a lane whose process sends no heartbeat is not shown as running", async () => {

@@ -1,33 +1,17 @@
+import type { WakeWrite } from "@linear-inbox/core";
 import {
-  type ConsumerStatus,
-  type Fault,
   type InboxRecord,
-  isoTime,
-  type QueuedLane,
   settleAdvice,
   type WakeAttempt,
   type WakeEntry,
   WRITE_NAMES,
 } from "@linear-inbox/core";
-import { fromJson } from "@linear-inbox/store";
+import type { ConsumerFacts, Standing } from "@linear-inbox/queue";
 import { attachAdvice, releaseAdvice } from "../consumer-advice.js";
-import type { RecordEvidence } from "./evidence.js";
+import { passOverWords, WAITS } from "../wordings.js";
 import type { TraceStep, Verdict } from "./report.js";
-import { whyWaiting } from "./why-waiting.js";
 
-/** What is known of one record and one consumer. */
-interface Meeting {
-  record: InboxRecord;
-  consumer: ConsumerStatus;
-  isSubscribed: boolean;
-  /** Why its subscription does not take the record, if it does not. */
-  passedOver: string | undefined;
-  writes: RecordEvidence["writes"];
-  delivery: RecordEvidence["deliveries"][number] | undefined;
-  /** The wake that holds the record, or the last that was refused with it. */
-  wake: WakeEntry | undefined;
-  lane: QueuedLane;
-}
+type Consumer = ConsumerFacts["status"];
 
 export interface Story {
   steps: TraceStep[];
@@ -36,13 +20,10 @@ export interface Story {
   writeFailed: boolean;
 }
 
-const timeOf = (epochMs: number | null | undefined): string | undefined =>
-  epochMs ? isoTime(epochMs) : undefined;
-
 /** On a wake that is open or uncertain. */
 export function wakeVerdict(
   { id, consumer, state, error, retrying }: WakeEntry,
-  status: ConsumerStatus | undefined,
+  status: Consumer | undefined,
 ): Verdict {
   if (state === "uncertain") {
     const attach = status?.receiver && !status.attached ? ` ${attachAdvice(status)}` : "";
@@ -59,51 +40,55 @@ export function wakeVerdict(
   return { outcome: "in-progress", reason: `${state}: ${consumer} is at work on ${id}`, fix, wake: id };
 }
 
-function verdictOf(meeting: Meeting): Verdict {
-  const { record, consumer, isSubscribed, passedOver: why, delivery, wake } = meeting;
+function verdictOf(record: InboxRecord, consumer: Consumer, standing: Standing): Verdict {
   const { name } = consumer;
-  if (delivery?.state === "done") return { outcome: "consumed", reason: `consumed by ${name}` };
-  if (delivery?.state === "withdrawn") {
-    const fix = "It is not offered again. A new comment on the issue wakes the agent as usual.";
-    return delivery.wake
-      ? { outcome: "stopped", reason: `stopped for ${name} in ${delivery.wake}: ${delivery.reason}`, fix }
-      : { outcome: "withdrawn", reason: `withdrawn from ${name}: ${delivery.reason}`, fix };
+  switch (standing.state) {
+    case "consumed":
+    case "acknowledged":
+      return { outcome: "consumed", reason: `${standing.state} by ${name}` };
+    case "in-wake":
+      return wakeVerdict(standing.wake, consumer);
+    case "withdrawn": {
+      const why = standing.why;
+      const fix = "It is not offered again. A new comment on the issue wakes the agent as usual.";
+      return standing.stoppedIn
+        ? { outcome: "stopped", reason: `stopped for ${name} in ${standing.stoppedIn}: ${why}`, fix }
+        : { outcome: "withdrawn", reason: `withdrawn from ${name}: ${why}`, fix };
+    }
+    case "held": {
+      const issue = record.scope?.issue;
+      const fix = issue && releaseAdvice(consumer, { issue: issue.identifier, issueId: issue.id });
+      return { outcome: "held", reason: `held by the loop guard of ${name}`, fix };
+    }
+    case "waiting": {
+      const { reason, behind } = standing.lane;
+      const { why, fix } = WAITS[reason];
+      return {
+        outcome: "waiting",
+        reason: `waiting: ${why(consumer, behind)}`,
+        fix: fix?.(consumer, behind),
+      };
+    }
+    case "passed-over": {
+      const [rule, key] = passOverWords(standing.why, name, record);
+      const fix = key && `To have such records, change ${key}.`;
+      return { outcome: "passed-over", reason: `passed over for ${name} by ${rule}`, fix };
+    }
+    case "skipped":
+      return {
+        outcome: "passed-over",
+        reason: `passed over for ${name}: it was added or moved after this record, or its rules have changed`,
+        fix: `To have it and all that follows, run \`linear-inbox consumers seek ${name} ${record.seq - 1}\`.`,
+      };
   }
-  if (delivery?.state === "in-wake" && wake) return wakeVerdict(wake, consumer);
-  if (delivery?.state === "held") {
-    const issue = record.scope?.issue;
-    const fix = issue && releaseAdvice(consumer, { issue: issue.identifier, issueId: issue.id });
-    return { outcome: "held", reason: `held by the loop guard of ${name}`, fix };
-  }
-  if (delivery) return whyWaiting(consumer, meeting.lane);
-
-  const again = `linear-inbox consumers seek ${name} ${record.seq - 1}`;
-  if (why) {
-    const key =
-      (why.startsWith("match") && `consumers.${name}.match`) ||
-      (why.startsWith("routes") && "routes") ||
-      (why.startsWith("allow_actors") && `sync.${record.source}.allow_actors`);
-    return {
-      outcome: "passed-over",
-      reason: `passed over for ${name} by ${why}`,
-      fix: key ? `To have such records, change ${key}.` : undefined,
-    };
-  }
-  if (record.seq > (consumer.cursors[record.source] ?? 0)) return whyWaiting(consumer, meeting.lane);
-  if (!isSubscribed && consumer.lastConsumedAt)
-    return { outcome: "consumed", reason: `acknowledged by ${name}` };
-  const reason = `passed over for ${name}: it was added or moved after this record, or its rules have changed`;
-  return { outcome: "passed-over", reason, fix: `To have it and all that follows, run \`${again}\`.` };
 }
 
-function writeStep({ kind, state, done_at, error }: Meeting["writes"][number]): TraceStep {
-  const at = timeOf(done_at);
+function writeStep({ kind, state, doneAt: at, error: fault }: WakeWrite): TraceStep {
   const name = `the ${WRITE_NAMES[kind]}`;
   if (state === "sent")
     return kind === "read"
       ? { at, kind: "marked-read", text: "marked read" }
       : { at, kind: "written", text: `${name} was sent` };
-  const fault = fromJson<Fault>(error);
   const why = fault ? ` (${fault.message})${fault.fix ? `. Fix: ${fault.fix}` : ""}` : "";
   if (state === "refused") return { at, kind: "refused", text: `${name} was refused${why}` };
   return {
@@ -124,25 +109,28 @@ export function attemptSteps(
 }
 
 /** What one consumer made of one record. */
-export function consumerStory(meeting: Meeting): Story {
-  const { delivery, wake, consumer, writes } = meeting;
-  const verdict = verdictOf(meeting);
+export function consumerStory(
+  record: InboxRecord,
+  consumer: Consumer,
+  standing: Standing,
+  writes: readonly WakeWrite[],
+): Story {
+  const { wake, doneAt } = standing;
+  const verdict = verdictOf(record, consumer, standing);
   const steps = wake ? attemptSteps(wake, { ...wake, endedAt: wake.settledAt }) : [];
   if (verdict.outcome === "consumed") {
     steps.push({
-      at: timeOf(delivery?.done_at),
+      at: doneAt,
       kind: "acknowledged",
       text: `acknowledged by ${consumer.name}`,
     });
   } else if (verdict.outcome === "stopped" || verdict.outcome === "withdrawn")
-    steps.push({ at: timeOf(delivery?.done_at), kind: verdict.outcome, text: verdict.reason });
+    steps.push({ at: doneAt, kind: verdict.outcome, text: verdict.reason });
   else if (verdict.outcome === "passed-over") steps.push({ kind: "passed-over", text: verdict.reason });
   else if (verdict.outcome === "waiting" || verdict.outcome === "held")
     steps.push({ kind: "waiting", text: verdict.reason });
   steps.push(...writes.map(writeStep));
-  const fault = fromJson<Fault>(
-    writes.findLast(({ state, error }) => state !== "sent" && error)?.error ?? null,
-  );
+  const fault = writes.findLast(({ state, error }) => state !== "sent" && error)?.error;
   const writeFailed = fault !== undefined && verdict.outcome === "consumed";
   if (writeFailed)
     Object.assign(verdict, {

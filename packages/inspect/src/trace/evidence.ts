@@ -1,8 +1,7 @@
 import type { DecisionEntry, InboxRecord } from "@linear-inbox/core";
+import { unfinishedAmong } from "@linear-inbox/queue";
 import {
-  type DeliveryRow,
   labelColumn,
-  type OutboxRow,
   RECORD_COLUMNS,
   type Retirement,
   type Tx,
@@ -10,7 +9,7 @@ import {
   toDecision,
   toRecord,
 } from "@linear-inbox/store";
-import { type Selectable, sql } from "kysely";
+import { sql } from "kysely";
 
 /** What is traced in one source. An issue has no `id` if nothing but the keys of its removed records is left. */
 export type Subject = { source: string } & (
@@ -29,8 +28,6 @@ export interface RecordEvidence extends Arrival {
   record: InboxRecord;
   /** The records that it replaced. */
   earlier: Arrival[];
-  deliveries: Selectable<DeliveryRow>[];
-  writes: Selectable<OutboxRow>[];
 }
 
 /** All that the database has on a subject, each list oldest first. */
@@ -74,7 +71,7 @@ export async function sourcesWith(
   return rows.map(({ source }) => source).sort();
 }
 
-/** These records with their deliveries and writes, oldest first. */
+/** These records, oldest first. */
 export async function recordsAt({ db }: Tx, seqs: readonly number[]): Promise<RecordEvidence[]> {
   if (seqs.length === 0) return [];
   const rows = await db
@@ -92,9 +89,7 @@ export async function recordsAt({ db }: Tx, seqs: readonly number[]): Promise<Re
       .where((eb) => eb.and({ key, source }))
       .orderBy("seq")
       .execute();
-    const deliveries = await db.selectFrom("deliveries").selectAll().where("seq", "=", seq).execute();
-    const writes = await db.selectFrom("outbox").selectAll().where("seq", "=", seq).orderBy("id").execute();
-    records.push({ record: toRecord(row), seq, storedAt, origin, earlier, deliveries, writes });
+    records.push({ record: toRecord(row), seq, storedAt, origin, earlier });
   }
   return records;
 }
@@ -136,15 +131,8 @@ export async function evidenceOn(tx: Tx, subject: Subject): Promise<Evidence> {
     .orderBy("seq", "desc")
     .limit(MAX_RECORDS + 1)
     .execute();
-  // However many came after it, a record that still needs someone is shown: one for each wake or queue.
-  const unfinished = await rows.records
-    .innerJoin("deliveries", "deliveries.seq", "records.seq")
-    .where("state", "in", ["pending", "held", "in-wake"])
-    .select((eb) => eb.fn.max("records.seq").as("newest"))
-    .groupBy(["consumer", "state", "wake"])
-    .orderBy("newest")
-    .limit(MAX_RECORDS)
-    .execute();
+  // However many came after it, a record that still needs someone is shown.
+  const unfinished = await unfinishedAmong(tx, rows.records.select("seq"), MAX_RECORDS);
   const decisions = await rows.decisions
     .selectAll()
     .select(
@@ -158,10 +146,7 @@ export async function evidenceOn(tx: Tx, subject: Subject): Promise<Evidence> {
     .execute();
   const retired = await rows.retired.selectAll().orderBy("retired_at", "desc").limit(MAX_RECORDS).execute();
   return {
-    records: await recordsAt(tx, [
-      ...newest.slice(0, MAX_RECORDS).map(({ seq }) => seq),
-      ...unfinished.map(({ newest }) => newest),
-    ]),
+    records: await recordsAt(tx, [...newest.slice(0, MAX_RECORDS).map(({ seq }) => seq), ...unfinished]),
     decisions: decisions
       .slice(0, MAX_DECISIONS)
       .reverse()

@@ -1,9 +1,11 @@
-import type { Fault } from "@linear-inbox/core";
+import type { Fault, Finding } from "@linear-inbox/core";
 import type { SourceStatus } from "../source-status.js";
 import type { Verdict } from "./report.js";
 
 interface Occasion {
   status: SourceStatus | undefined;
+  /** The finding that nothing polls it. */
+  stopped: Finding | undefined;
   /** Why the source could not be asked just now. */
   fault: Fault | undefined;
   /** Whether the inbox has an event of the target from this source. */
@@ -19,12 +21,13 @@ function failing(reason: string, fix: string | undefined): Verdict {
 /** What keeps new events from arriving. A `minor` fault is worth a word, but explains nothing. */
 export function healthVerdict({
   status,
+  stopped,
   fault,
   isKnown,
   isUpToDate,
 }: Occasion): { verdict: Verdict; minor: boolean } | undefined {
   if (!status) return undefined;
-  const { name, lastError, failures, problem, polling, findings } = status;
+  const { name, lastError, failures, problem } = status;
   const thenPoll = ({ fix = "Nothing is lost." }: Fault): string =>
     `${fix} \`linear-inbox sync ${name} --force\` polls at once.`;
   if (lastError && (lastError.code === "auth" || fault?.code !== "auth")) {
@@ -42,7 +45,6 @@ export function healthVerdict({
       verdict: failing(`source ${name} cannot be polled: ${refusal.message}`, refusal.fix),
       minor: false,
     };
-  const [stopped] = polling === "stopped" ? (findings ?? []) : [];
   return stopped && { verdict: failing(stopped.message, stopped.fix), minor: isUpToDate };
 }
 

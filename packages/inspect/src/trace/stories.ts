@@ -1,9 +1,7 @@
 import { isoTime } from "@linear-inbox/core";
-import { subscriptionsOf } from "@linear-inbox/queue";
+import type { ConsumerFacts } from "@linear-inbox/queue";
+import { standingOf, subscriptionsOf, writesOf } from "@linear-inbox/queue";
 import { type Tx, WEBHOOK_ORIGIN } from "@linear-inbox/store";
-import type { ConsumerState } from "../consumer-status.js";
-import { describeLane } from "../queue-status.js";
-import { entriesOf, listWakes } from "../wake-log.js";
 import { consumerStory, type Story } from "./consumer-story.js";
 import { dropAdvice, FINAL_DROPS } from "./drop-advice.js";
 import type { Evidence, RecordEvidence } from "./evidence.js";
@@ -31,8 +29,8 @@ function created(at: string, source: string, what: string, url: string | undefin
 
 export async function recordStory(
   tx: Tx,
-  consumers: readonly ConsumerState[],
-  { record, deliveries, writes, earlier, ...arrival }: RecordEvidence,
+  consumers: readonly ConsumerFacts[],
+  { record, earlier, ...arrival }: RecordEvidence,
 ): Promise<EventStory> {
   const { seq, key, route, routedFrom } = record;
   const steps: TraceStep[] = [created(record.createdAt, record.source, record.summary, record.url)];
@@ -51,49 +49,31 @@ export async function recordStory(
     steps.push({ kind: "routed", text });
   }
 
-  const stories: (Story & { standing: number; urgency: number; owns: boolean })[] = [];
-  const subscriptions = await subscriptionsOf(tx);
-  const owner = subscriptions.router?.ownerOf(record);
-  for (const { status: consumer, queue } of consumers) {
-    const delivery = deliveries.find((row) => row.consumer === consumer.name);
-    const { name } = consumer;
-    const refused = await listWakes(tx, { consumer: name, state: "unavailable", limit: 1 });
-    const [wake] = delivery?.wake
-      ? await entriesOf(tx, [delivery.wake])
-      : refused.filter(({ seqs }) => seqs.includes(seq));
-    const isSubscribed = subscriptions.byConsumer.has(name);
-    const story = consumerStory({
-      record,
-      consumer,
-      isSubscribed,
-      delivery,
-      wake,
-      lane: await describeLane(tx, queue, delivery?.lane ?? "consumer"),
-      passedOver: subscriptions.passOver(name, record),
-      writes: writes.filter((write) => write.consumer === name),
-    });
-    // `inbox` exists whether or not anyone reads it.
-    const isUnused = name === "inbox" && !consumer.lastConsumedAt && !consumer.configured;
-    if (isUnused && !isSubscribed && !delivery && consumers.length > 1) continue;
-    // The question is about the agents.
-    const standing = isSubscribed || delivery ? 0 : 1;
+  const stories: (Story & { rank: number; urgency: number; owns: boolean })[] = [];
+  const owner = (await subscriptionsOf(tx)).router?.ownerOf(record);
+  for (const consumer of consumers) {
+    const { status, isUnused } = consumer;
+    const standing = await standingOf(tx, consumer, record);
+    if (isUnused && !standing.isChosen) continue;
+    const story = consumerStory(record, status, standing, await writesOf(tx, status.name, [seq]));
     stories.push({
       ...story,
-      owns: consumer.name === owner,
-      standing,
+      owns: status.name === owner,
+      // The question is about the agents.
+      rank: standing.isChosen ? 0 : 1,
       urgency: URGENCY.indexOf(story.verdict.outcome),
     });
   }
   steps.push(...stories.flatMap((story) => story.steps));
   const [first, ...others] = stories.sort(
     (a, b) =>
-      a.standing - b.standing ||
+      a.rank - b.rank ||
       a.urgency - b.urgency ||
       Number(b.writeFailed) - Number(a.writeFailed) ||
       Number(b.owns) - Number(a.owns),
   );
   const unfinished = others.filter(
-    ({ standing, urgency }) => standing === first?.standing && urgency < UNFINISHED.length,
+    ({ rank, urgency }) => rank === first?.rank && urgency < UNFINISHED.length,
   );
   // A notice about an issue is not what the user is asking after.
   const at = record.event === "notice" ? "" : record.createdAt;
@@ -157,7 +137,7 @@ function retiredStory({ key, reason, at }: Evidence["retired"][number]): EventSt
 
 export async function storiesOf(
   tx: Tx,
-  consumers: readonly ConsumerState[],
+  consumers: readonly ConsumerFacts[],
   { records, decisions, retired }: Evidence,
 ): Promise<EventStory[]> {
   const stories = retired.map(retiredStory);

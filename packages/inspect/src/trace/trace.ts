@@ -1,6 +1,6 @@
 import { toFault } from "@linear-inbox/core";
+import { consumerFacts } from "@linear-inbox/queue";
 import type { Tx } from "@linear-inbox/store";
-import { consumerStates } from "../consumer-status.js";
 import type { Inspected } from "../inspected.js";
 import { describeSources } from "../source-status.js";
 import { askSources } from "./ask.js";
@@ -16,7 +16,7 @@ const LATER_COMMENT =
 
 /** What the database has on the target, by source. */
 async function readStories(tx: Tx, inbox: Inspected, target: Target) {
-  const consumers = await consumerStates(tx, inbox);
+  const consumers = await consumerFacts(tx, inbox.consumers);
   const stories = new Map<string, EventStory[]>();
   let cut = false;
   for (const subject of target.subjects) {
@@ -81,7 +81,7 @@ export async function trace(inbox: Inspected, given: string, signal: AbortSignal
     (source): Account => ({
       source,
       stories: stories.get(source) ?? [],
-      status: statuses.find(({ name }) => name === source),
+      ...statuses.find(({ status }) => status.name === source),
       ...asked.find((one) => one.source === source),
     }),
   );

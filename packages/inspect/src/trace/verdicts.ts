@@ -1,14 +1,13 @@
-import type { Explanation, Finding } from "@linear-inbox/core";
+import type { Explanation } from "@linear-inbox/core";
 import type { Asked } from "../ask-each.js";
-import type { SourceStatus } from "../source-status.js";
+import type { SourceReport } from "../source-status.js";
 import type { Verdict } from "./report.js";
 import { healthVerdict, unaskedVerdict } from "./source-verdicts.js";
 import { type EventStory, timeOf, UNFINISHED } from "./stories.js";
 
 /** What the inbox and the source itself know of a target in one source. */
-export interface Account extends Asked<Explanation> {
+export interface Account extends Asked<Explanation>, Partial<SourceReport> {
   stories: EventStory[];
-  status: SourceStatus | undefined;
 }
 
 /** Verdicts are given in this order. */
@@ -54,20 +53,16 @@ export function missingOf({ stories, answer, status }: Account): Explanation | u
   return answer && isMissing && steps.length > 0 ? { ...answer, steps } : undefined;
 }
 
-/** A source's findings are its stopped polling, if any, and then the names that it seems to have had. */
-function renameOf({ status }: Account): Finding | undefined {
-  return status?.findings?.at(status.polling === "stopped" ? 1 : 0);
-}
-
 const isInvolved = (account: Account): boolean =>
   account.stories.length > 0 || Boolean(account.answer?.steps.length);
 
 /** `decides` says whether a failing source may be the reason that the user is looking for. */
 function healthOf(account: Account, decides: boolean): Placed[] {
-  const { source, status, fault, stories, answer } = account;
+  const { source, status, stopped, fault, stories, answer } = account;
   const isKnown = stories.some(knowsEvent);
   const occasion = {
     status,
+    stopped,
     fault,
     isKnown,
     isUpToDate: Boolean(answer) && missingOf(account)?.reason !== "not-polled-yet",
@@ -115,7 +110,7 @@ export function verdictsOn(accounts: readonly Account[], isOpen: boolean): Verdi
     if (missing) {
       const { reason: outcome, message: reason, fix } = missing;
       // Under a new name, an import would store again what the old name has.
-      const rename = outcome === "before-baseline" ? renameOf(account) : undefined;
+      const rename = outcome === "before-baseline" ? account.renames?.[0] : undefined;
       const isNewer = outcome === "before-baseline" && account.stories.some(knowsEvent);
       own.push({
         place: isNewer ? "skipped" : outcome,

@@ -1,15 +1,18 @@
-import type { ConsumerStatus, WakeEntry } from "@linear-inbox/core";
+import type { WakeEntry } from "@linear-inbox/core";
+import type { ConsumerFacts } from "@linear-inbox/queue";
+import { describeWake, entriesOf } from "@linear-inbox/queue";
 import type { Tx } from "@linear-inbox/store";
-import type { ConsumerState } from "../consumer-status.js";
-import { describeWake } from "../wake-details.js";
-import { entriesOf } from "../wake-log.js";
 import { attemptSteps, wakeVerdict } from "./consumer-story.js";
 import { MAX_RECORDS, recordsAt } from "./evidence.js";
 import type { Verdict } from "./report.js";
 import { type EventStory, recordStory } from "./stories.js";
 
 /** `now` is what has since become of its records. */
-function verdictOf(wake: WakeEntry, status: ConsumerStatus | undefined, now: readonly EventStory[]): Verdict {
+function verdictOf(
+  wake: WakeEntry,
+  status: ConsumerFacts["status"] | undefined,
+  now: readonly EventStory[],
+): Verdict {
   const { id, consumer, state, error } = wake;
   const first = (now.find(({ writeFailed }) => writeFailed) ?? now[0])?.verdicts[0];
   if (state === "consumed") {
@@ -27,7 +30,7 @@ function verdictOf(wake: WakeEntry, status: ConsumerStatus | undefined, now: rea
 /** One wake: its records, each attempt, and what was written. The last story has the verdict. */
 export async function wakeStories(
   tx: Tx,
-  consumers: readonly ConsumerState[],
+  consumers: readonly ConsumerFacts[],
   id: string,
 ): Promise<{ source: string | undefined; stories: EventStory[]; cut: boolean } | undefined> {
   if ((await entriesOf(tx, [id])).length === 0) return undefined;

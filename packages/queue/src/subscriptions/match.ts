@@ -20,8 +20,14 @@ function typeOf({ data }: Draft): string | undefined {
   return typeof type === "string" ? type : undefined;
 }
 
-/** Returns the first list that the record fails. */
-export function compileMatch(match: Match): (record: InboxRecord) => string | undefined {
+/** The first list of a `match` that a record fails. */
+export interface Mismatch {
+  by: "match";
+  list: keyof Match;
+  values: readonly string[];
+}
+
+export function compileMatch(match: Match): (record: InboxRecord) => Mismatch | undefined {
   const {
     events = [],
     actors = [],
@@ -36,7 +42,7 @@ export function compileMatch(match: Match): (record: InboxRecord) => string | un
   const byProof = compileGlobs(actors);
   const byName = compileGlobs(actors.filter((glob) => !/@|^\s*[0-9a-f]{8}-/i.test(glob)));
   const [byTeam, byProject, bySource] = [compileGlobs(teams), compileGlobs(projects), compileGlobs(sources)];
-  const lists: [name: string, list: readonly string[], passes: (record: InboxRecord) => unknown][] = [
+  const lists: [name: keyof Match, list: readonly string[], passes: (record: InboxRecord) => unknown][] = [
     ["events", events, ({ event }) => events.includes(event)],
     ["actors", actors, ({ actor }) => byProof(provenNames(actor)) ?? byName([actor.name, actor.handle])],
     ["teams", teams, ({ scope }) => byTeam(teamNames(scope))],
@@ -47,6 +53,8 @@ export function compileMatch(match: Match): (record: InboxRecord) => string | un
   ];
   return (record) => {
     const failed = lists.find(([, list, passes]) => list.length > 0 && !passes(record));
-    return failed && record.event !== "notice" ? `match.${failed[0]}: ${failed[1].join(", ")}` : undefined;
+    return failed && record.event !== "notice"
+      ? { by: "match", list: failed[0], values: failed[1] }
+      : undefined;
   };
 }

@@ -80,8 +80,9 @@ function routeFor(change: Change, record: InboxRecord, rows: Existing[], spans: 
 /** What matched as a comment is still owed once a mention has replaced it. */
 function isStillOwed(change: Change, consumer: string, record: InboxRecord): boolean {
   const why = change.after.passOver(consumer, record);
-  if (why?.startsWith("match.sources")) return mayBeRenamed(change, consumer, record);
-  return why === undefined || (record.supersedes !== undefined && /^match\.(events|types)/.test(why));
+  if (why?.by !== "match") return why === undefined;
+  if (why.list === "sources") return mayBeRenamed(change, consumer, record);
+  return record.supersedes !== undefined && (why.list === "events" || why.list === "types");
 }
 
 /** A config that renames a source renames it in `match.sources` too, before `sources rename` can be run. */
@@ -91,7 +92,7 @@ function mayBeRenamed(
   record: InboxRecord,
 ): boolean {
   // It was kept when that list changed, or was in a wake then.
-  if (before.mismatch(consumer, record)?.startsWith("match.sources")) return true;
+  if (before.mismatch(consumer, record)?.list === "sources") return true;
   return unpolled.some((source) => {
     const renamed = { ...record, source };
     return !after.passOver(consumer, renamed) && before.mismatch(consumer, renamed) !== undefined;

@@ -1,6 +1,6 @@
 import type { Feedback, InboxRecord, LaneRules, Match, ReceiverKind, Routes } from "@linear-inbox/core";
 import type { Db, Tx } from "@linear-inbox/store";
-import { compileMatch } from "./match.js";
+import { compileMatch, type Mismatch } from "./match.js";
 import { compileRoutes, type Router } from "./routes.js";
 
 /** What every process must know of a consumer's wakes, whether or not it has the receiver. */
@@ -20,6 +20,9 @@ export interface Subscription {
   markRead: boolean;
   wake?: SharedWakeRules | undefined;
 }
+
+/** Why a record is not for a consumer. `owner` is the consumer that it is for. */
+export type PassOver = Mismatch | { by: "guest" } | { by: "routes" | "loop-guard"; owner: string };
 
 const ONE_LANE: LaneRules = { per: "consumer", concurrency: 1, order: "oldest", stopOn: [] };
 
@@ -59,20 +62,18 @@ export class Subscriptions {
   }
 
   /** The list of the consumer's `match` that the record fails, if there is one. */
-  mismatch(consumer: string, record: InboxRecord): string | undefined {
+  mismatch(consumer: string, record: InboxRecord): Mismatch | undefined {
     return this.#matchers.get(consumer)?.(record);
   }
 
-  /** Why the record is not for this consumer, if it is not. */
-  passOver(consumer: string, record: InboxRecord): string | undefined {
+  passOver(consumer: string, record: InboxRecord): PassOver | undefined {
     if (record.event === "notice" && record.data?.notice === "loop")
       return record.data.consumer === consumer
         ? undefined
-        : `the loop guard: it is about ${record.data.consumer}`;
-    if (record.fromGuest && this.byConsumer.get(consumer)?.wake?.refusesGuests)
-      return "allow_actors: it is from a guest, whom that list does not name";
-    const owner = this.isRouted(consumer) ? this.router?.ownerOf(record) : consumer;
-    return owner === consumer ? this.mismatch(consumer, record) : `routes: it belongs to ${owner}`;
+        : { by: "loop-guard", owner: String(record.data.consumer) };
+    if (record.fromGuest && this.byConsumer.get(consumer)?.wake?.refusesGuests) return { by: "guest" };
+    const owner = this.router && this.isRouted(consumer) ? this.router.ownerOf(record) : consumer;
+    return owner === consumer ? this.mismatch(consumer, record) : { by: "routes", owner };
   }
 
   /** Whether the record could fall back from this lead. What the default refuses stays, or nobody would have it. */

@@ -5,7 +5,7 @@ import {
   type QueuedLane,
   type RunningWake,
 } from "@linear-inbox/core";
-import { QUEUE_PHRASES } from "@linear-inbox/host";
+import { WAITS } from "@linear-inbox/host";
 import { html } from "hono/html";
 import { link } from "../../site.js";
 import type { Frame } from "../layout.js";
@@ -74,12 +74,12 @@ function waitsFor(frame: Frame, { running }: ConsumerStatus, { reason, behind }:
   if (own && reason === "open-wake")
     return html`waits behind ${wakeLink(frame, own.id, `its turn ${own.turn}`)}`;
   if (own && reason === "stopping") return html`waits behind ${wakeLink(frame, own.id, "a stopped wake")}`;
-  if (reason !== "concurrency") return html`waits ${QUEUE_PHRASES[reason]}`;
+  if (reason !== "concurrency") return html`waits ${WAITS[reason].phrase}`;
   const ahead = running
     .slice(0, NAMED_AHEAD)
     .map((wake, at) => html`${at > 0 && ", "}${wakeLink(frame, wake.id, subjectOf(wake))}`);
   const others = running.length - ahead.length;
-  return html`waits ${QUEUE_PHRASES[reason]}, behind ${ahead}${others > 0 && ` and ${number(others)} more`}`;
+  return html`waits ${WAITS[reason].phrase}, behind ${ahead}${others > 0 && ` and ${number(others)} more`}`;
 }
 
 export function queuedSection(frame: Frame, consumers: ConsumerStatus[]): Html | false {
@@ -105,15 +105,15 @@ export function queuedSection(frame: Frame, consumers: ConsumerStatus[]): Html |
   );
 }
 
-function pauseRows(frame: Frame, { name, pause, following, findings }: ConsumerStatus): Html[] {
+function pauseRows(frame: Frame, consumer: ConsumerStatus): Html[] {
+  const { name, pause, following } = consumer;
+  const fix = WAITS[following ? "paused" : "following-off"].fix?.(consumer) ?? "";
   const paused = { id: `paused-${name}`, title: name };
   if (!following) {
-    const fix = `To go on, set \`consumers.${name}.wake.following\` to true in the config.`;
     const detail = html`<p>${message(fix)}</p>`;
     return [row({ ...paused, badge: badge("Paused"), facts: ["following is off"], detail })];
   }
   if (!pause) return [];
-  const fix = findings.find(({ about }) => about === "pause")?.fix ?? "";
   const isDue = Date.parse(pause.nextTryAt) <= frame.now;
   return [
     row({

@@ -1,17 +1,12 @@
 import { WAKE_STATES, type WakeEntry, type WakeState } from "@linear-inbox/core";
-import type { Wake } from "@linear-inbox/queue";
-import {
-  asOf,
-  entryOf,
-  findWakes,
-  hasConsumer,
-  loadHolders,
-  openWakes,
-  unknownConsumer,
-} from "@linear-inbox/queue";
 import type { KnownIssue, Tx } from "@linear-inbox/store";
 import { labelColumn } from "@linear-inbox/store";
 import { type Expression, sql } from "kysely";
+import { hasConsumer, unknownConsumer } from "../consumers.js";
+import { loadHolders } from "../holders.js";
+import { asOf, entryOf } from "../wakes/receipt.js";
+import type { Wake } from "../wakes/wake.js";
+import { findWakes, openWakes } from "../wakes/wake.js";
 
 /** What a user called an issue, and the issues that this means. */
 interface NamedIssue {

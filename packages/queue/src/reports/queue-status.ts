@@ -1,6 +1,6 @@
 import type { QueuedLane, QueueStatus, WakeRules } from "@linear-inbox/core";
-import { IN_QUEUE } from "@linear-inbox/queue";
 import { fromTime, selectEach, type Tx } from "@linear-inbox/store";
+import { IN_QUEUE } from "../lanes.js";
 import { type OwnWait, queueReason, type SharedWaits } from "./queue-reason.js";
 
 export interface Queue extends SharedWaits {

@@ -1,5 +1,5 @@
-import { positionOf } from "@linear-inbox/queue";
 import type { Tx } from "@linear-inbox/store";
+import { positionOf } from "../reading/position.js";
 
 interface UnreadMarks {
   /** The lowest `seq` that can be unread. */

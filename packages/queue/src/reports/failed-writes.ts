@@ -1,7 +1,7 @@
-import { type FailedWrite, type Finding, isoTime, WRITE_NAMES } from "@linear-inbox/core";
-import { REFUSED_FOR } from "@linear-inbox/queue";
+import { type FailedWrite, isoTime } from "@linear-inbox/core";
 import type { Tx } from "@linear-inbox/store";
 import { selectEach, sourceNames } from "@linear-inbox/store";
+import { REFUSED_FOR } from "../outbox/revive.js";
 
 const MAX_LISTED = 20;
 
@@ -55,35 +55,4 @@ export async function withoutMended(
   return writes.filter(
     ({ kind, seq, refused }) => !refused || !mended.some((row) => row.kind === kind && row.seq === seq),
   );
-}
-
-const isComment = ({ kind }: FailedWrite): boolean => kind === "reply" || kind === "failure";
-
-function outlookOf(write: FailedWrite): string {
-  const { kind, wake, refused } = write;
-  if (!refused) return "It is tried again by itself. `linear-inbox sync` tries now.";
-  if (!isComment(write))
-    return `It is not sent again, and this warning goes once a later ${WRITE_NAMES[kind]} is sent.`;
-  const kept = kind === "reply" ? ` \`linear-inbox wakes show ${wake}\` has the answer.` : "";
-  const retry = wake ? `, or by \`linear-inbox wakes retry ${wake}\`, which does not run the agent` : "";
-  return `It is sent again when the key changes${retry}.${kept}`;
-}
-
-/** One for each cause. */
-export function writeFindings(consumer: string, writes: readonly FailedWrite[]): Finding[] {
-  const causeOf = (write: FailedWrite): string =>
-    `${write.refused} ${isComment(write)} ${write.error.message}`;
-  const firsts = writes.filter(
-    (write, at) => writes.findIndex((other) => causeOf(other) === causeOf(write)) === at,
-  );
-  return firsts.map((write) => {
-    const { kind, seq, refused, error } = write;
-    const others = writes.filter((other) => causeOf(other) === causeOf(write)).length - 1;
-    const what = `the ${WRITE_NAMES[kind]} for record ${seq}${others > 0 ? `, with ${others} more,` : ""}`;
-    return {
-      level: "warn",
-      message: `Consumer ${consumer}: ${what} ${refused ? "was refused" : "is not sent yet"} (${error.code}): ${error.message}`,
-      fix: `${error.fix ?? ""} ${outlookOf(write)}`.trim(),
-    };
-  });
 }

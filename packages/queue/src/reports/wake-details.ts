@@ -5,31 +5,40 @@ import {
   type WakeEntry,
   type WakeWrite,
 } from "@linear-inbox/core";
-import { asOf, entryOf, loadHolders, requireWake } from "@linear-inbox/queue";
 import { fromJson, fromTime, pageAt, type Tx } from "@linear-inbox/store";
+import { loadHolders } from "../holders.js";
+import { requireWake } from "../wakes/by-hand.js";
+import { asOf, entryOf } from "../wakes/receipt.js";
 
 const MAX_ATTEMPTS = 100;
 
-/** A reaction and a read mark are a record's, and name no wake. Only a consumed wake leads to a read mark. */
-async function writesOf(
+/** What a consumer has written, or is to write, about these records, oldest first. */
+export async function writesOf(
   { db }: Tx,
-  { id, consumer, state }: WakeEntry,
+  consumer: string,
   seqs: number[],
+  wake?: WakeEntry,
 ): Promise<WakeWrite[]> {
   if (seqs.length === 0) return [];
   const rows = await db.selectFrom("outbox").selectAll().where("seq", "in", seqs).orderBy("id").execute();
-  return rows
-    .filter((row) => row.consumer === consumer && (row.wake ?? id) === id)
-    .filter(({ kind }) => kind !== "read" || state === "consumed")
-    .map((row) => ({
-      kind: row.kind,
-      seq: row.seq,
-      state: row.state,
-      queuedAt: isoTime(row.created_at),
-      doneAt: fromTime(row.done_at),
-      text: fromJson(row.payload),
-      error: fromJson(row.error),
-    }));
+  return (
+    rows
+      .filter((row) => row.consumer === consumer)
+      // A reaction and a read mark are a record's, and name no wake. Only a consumed wake leads to a read mark.
+      .filter(
+        (row) =>
+          !wake || ((row.wake ?? wake.id) === wake.id && (row.kind !== "read" || wake.state === "consumed")),
+      )
+      .map((row) => ({
+        kind: row.kind,
+        seq: row.seq,
+        state: row.state,
+        queuedAt: isoTime(row.created_at),
+        doneAt: fromTime(row.done_at),
+        text: fromJson(row.payload),
+        error: fromJson(row.error),
+      }))
+  );
 }
 
 export async function describeWake(tx: Tx, id: string): Promise<WakeDetails> {
@@ -60,7 +69,7 @@ export async function describeWake(tx: Tx, id: string): Promise<WakeDetails> {
   // A record that was replaced has a new seq, which only its delivery knows.
   const held = await tx.db.selectFrom("deliveries").select("seq").where("wake", "=", wake.id).execute();
   const seqs = [...new Set([...wake.seqs, ...held.map(({ seq }) => seq)])].sort((a, b) => a - b);
-  const writes = await writesOf(tx, wake, seqs);
+  const writes = await writesOf(tx, wake.consumer, seqs, wake);
   const unsentReply = writes.find((write) => write.kind === "reply" && write.state !== "sent")?.text;
   return {
     ...(unsentReply && { unsentReply }),

@@ -1,0 +1,94 @@
+import type { InboxRecord, QueueReason } from "@linear-inbox/core";
+import type { ConsumerFacts, PassOver } from "@linear-inbox/queue";
+import { attachAdvice } from "./consumer-advice.js";
+
+// The words for the queue's reasons, as `status`, `doctor`, `trace`, MCP and the page all show them.
+
+type Consumer = ConsumerFacts["status"];
+
+/** `behind` is the wake that the lane waits for. */
+interface Wait {
+  /** Goes on from "waits". */
+  phrase: string;
+  why(consumer: Consumer, behind?: string): string;
+  fix?(consumer: Consumer, behind?: string): string | undefined;
+}
+
+const isUntold = ({ running }: Consumer, wake: string | undefined): boolean =>
+  running.some(({ id, awaits }) => id === wake && awaits === "stop-message");
+
+/** Why a lane waits. */
+export const WAITS: Record<QueueReason, Wait> = {
+  "following-off": {
+    phrase: "while following is off",
+    why: ({ name }) => `following is off for ${name}`,
+    fix: ({ name }) => `Set consumers.${name}.wake.following to true.`,
+  },
+  "open-wake": {
+    phrase: "behind the lane's own wake",
+    why: ({ name }, behind) => `${name} has not finished ${behind}`,
+    fix: (_, behind) => `Once the work on it is done, run \`linear-inbox wakes ack ${behind}\`.`,
+  },
+  stopping: {
+    phrase: "behind a stopped wake",
+    why: (consumer, behind) =>
+      isUntold(consumer, behind)
+        ? `${consumer.name} has not been told that ${behind} is stopped`
+        : `${behind} is stopped, and the receiver of ${consumer.name} has not ended yet`,
+    fix: (consumer, behind) =>
+      isUntold(consumer, behind)
+        ? `If that work has ended, run \`linear-inbox wakes ack ${behind}\`.`
+        : "A command is killed within seconds. A function must heed its signal.",
+  },
+  paused: {
+    phrase: "during the pause",
+    why: ({ name, pause }) =>
+      `${name} is paused, after its command failed (${pause?.cause}); the next try is from ${pause?.nextTryAt}`,
+    fix: ({ name }) => `Mend the command, then run \`linear-inbox wakes retry --all --consumer ${name}\`.`,
+  },
+  backoff: {
+    phrase: "until the receiver is available",
+    why: ({ name, unavailable }) =>
+      `the receiver of ${name} is unavailable${unavailable?.error ? ` (${unavailable.error})` : ""}`,
+    fix: () => "Start or mend the receiver. The records are offered again by themselves.",
+  },
+  concurrency: {
+    phrase: "for a free place",
+    why: ({ name, running, concurrency }) =>
+      `${name} has no free place, with ${running.length} of ${concurrency} wakes open in other lanes`,
+    fix: ({ name }) => `For more at once, raise consumers.${name}.wake.concurrency.`,
+  },
+  "no-receiver": {
+    phrase: "for a receiver",
+    why: ({ name, receiver }) =>
+      receiver ? `no receiver attached to ${name}` : `${name} has not acknowledged it`,
+    fix: attachAdvice,
+  },
+  retry: { phrase: "for a retry", why: ({ name }) => `${name} has an earlier wake of this lane to retry` },
+  coalescing: {
+    phrase: "for more records to coalesce",
+    why: ({ name }) => `${name} gets it once the coalescing window ends`,
+  },
+  ready: { phrase: "to go next", why: ({ name }) => `${name} is attached and gets it next` },
+};
+
+/** The rule that passed a record over, and the config key that changes it. */
+export function passOverWords(
+  why: PassOver,
+  consumer: string,
+  { source }: InboxRecord,
+): [rule: string, key?: string] {
+  switch (why.by) {
+    case "match":
+      return [`match.${why.list}: ${why.values.join(", ")}`, `consumers.${consumer}.match`];
+    case "routes":
+      return [`routes: it belongs to ${why.owner}`, "routes"];
+    case "guest":
+      return [
+        "allow_actors: it is from a guest, whom that list does not name",
+        `sync.${source}.allow_actors`,
+      ];
+    case "loop-guard":
+      return [`the loop guard: it is about ${why.owner}`];
+  }
+}
