@@ -1,5 +1,6 @@
-import type { Source, WakeEntry, WakePayload } from "@linear-inbox/core";
+import type { Source, WakePayload } from "@linear-inbox/core";
 import { type Inbox, type InboxOptions, openInbox } from "@linear-inbox/host";
+import type { WakeEntry } from "@linear-inbox/queue";
 import type { Simulator } from "@linear-inbox/simulator";
 import { type LinearOptions, linear } from "@linear-inbox/source-linear";
 import { expect, onTestFinished } from "vitest";

@@ -4,12 +4,11 @@ import {
   formatDuration,
   type InboxRecord,
   importReaching,
-  type RunProgress,
   type RunResult,
   type SkippedPeriod,
-  settleAdvice,
-  type WakeEntry,
 } from "@linear-inbox/core";
+import type { RunProgress, WakeEntry } from "@linear-inbox/host";
+import { settleAdvice } from "@linear-inbox/host";
 
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;

@@ -1,10 +1,5 @@
-import {
-  type Receipt,
-  type WakeAttempt,
-  type WakeDetails,
-  type WakeWrite,
-  WRITE_NAMES,
-} from "@linear-inbox/core";
+import { type Receipt, WRITE_NAMES } from "@linear-inbox/core";
+import type { WakeAttempt, WakeDetails, WakeWrite } from "@linear-inbox/host";
 import { oneLine, recordLines, wakeLine } from "./format.js";
 
 /** Indented, so that no line of it can pass for one of ours. */

@@ -7,11 +7,6 @@ export function shellWords(...words: string[]): string {
   return words.map(quoted).join(" ");
 }
 
-/** What to do with a wake that may or may not have been dealt with. */
-export function settleAdvice(id: string): string {
-  return `If the work was done, run \`linear-inbox wakes ack ${id}\`. If not, run \`linear-inbox wakes retry ${id}\`.`;
-}
-
 /** Adds `--config` to each command in a piece of advice, so that pasting it reaches the same inbox. */
 export function withConfigFlag(advice: string, config: string | undefined): string {
   if (config === undefined) return advice;

@@ -13,7 +13,7 @@ export type {
   WebhookContext,
 } from "./abilities.js";
 export { linkAbort, untilAborted, withDeadline } from "./abort.js";
-export { settleAdvice, shellWords, withConfigFlag } from "./advice.js";
+export { shellWords, withConfigFlag } from "./advice.js";
 export { type Clock, MAX_TIMER_MS, repeat, sleep, systemClock } from "./clock.js";
 export {
   FEEDBACK,
@@ -79,38 +79,8 @@ export {
   type RecordEvent,
   type Scope,
 } from "./record.js";
-export type {
-  ConsumerStatus,
-  DecisionEntry,
-  Health,
-  HeldIssue,
-  QueuedLane,
-  QueueReason,
-  QueueStatus,
-  ReadResult,
-  RunEntry,
-  RunningWake,
-  RunProgress,
-  RunResult,
-  SeenWake,
-  SkippedPeriod,
-  SourceHealth,
-  WakeAttempt,
-  WakeDetails,
-  WakeWrite,
-} from "./reports.js";
-export {
-  type FailedWrite,
-  isOpenState,
-  QUEUE_REASONS,
-  type ReceiverKind,
-  STALLED_AFTER_MS,
-  WAKE_STATES,
-  type WakeEntry,
-  type WakeState,
-  WRITE_NAMES,
-  type WriteKind,
-} from "./reports.js";
+export type { Health, RunResult, SkippedPeriod } from "./reports.js";
+export { type ReceiverKind, WAKE_STATES, type WakeState, WRITE_NAMES, type WriteKind } from "./reports.js";
 export { applyRules, type Drop, dropOf, filterDropOf, provenNames, teamNames } from "./rules.js";
 export type { Logger, Runtime } from "./runtime.js";
 export { type NextPoll, parseSchedule, type Schedule } from "./schedule.js";

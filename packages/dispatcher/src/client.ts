@@ -1,11 +1,5 @@
-import {
-  InboxError,
-  type InboxRecord,
-  type Receiver,
-  type WakeEntry,
-  type WakeRules,
-} from "@linear-inbox/core";
-import type { Claimant } from "@linear-inbox/queue";
+import { InboxError, type InboxRecord, type Receiver, type WakeRules } from "@linear-inbox/core";
+import type { Claimant, WakeEntry } from "@linear-inbox/queue";
 import type { Brief } from "./prompt.js";
 
 /** A consumer, with the receiver that this process has for it. */

@@ -2,30 +2,31 @@ import type { McpServerEntry, WakeOptions } from "@linear-inbox/config";
 import type {
   Card,
   Clock,
-  ConsumerStatus,
-  DecisionEntry,
   Duration,
   Finding,
   InboxRecord,
   IssueContext,
   Logger,
-  ReadResult,
   RecordEvent,
-  RunEntry,
-  RunProgress,
   RunResult,
-  SeenWake,
   SentReply,
   Source,
   StopHandler,
-  WakeDetails,
-  WakeEntry,
   WakeLane,
   WakePayload,
   WakeState,
 } from "@linear-inbox/core";
 import type { SourceEntry, Status, Trace } from "@linear-inbox/inspect";
-import type { StopResult } from "@linear-inbox/queue";
+import type {
+  ConsumerStatus,
+  ReadResult,
+  SeenWake,
+  StopResult,
+  WakeDetails,
+  WakeEntry,
+} from "@linear-inbox/queue";
+import type { RunProgress } from "@linear-inbox/runner";
+import type { DecisionEntry, RunEntry } from "@linear-inbox/store";
 import type { Since } from "./time.js";
 
 export interface SyncOptions {

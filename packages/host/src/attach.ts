@@ -1,18 +1,12 @@
 import { type WakeOptions, wakeRules } from "@linear-inbox/config";
-import {
-  InboxError,
-  linkAbort,
-  parseDuration,
-  replyIn,
-  settleAdvice,
-  type WakePayload,
-} from "@linear-inbox/core";
+import { InboxError, linkAbort, parseDuration, replyIn, type WakePayload } from "@linear-inbox/core";
 import {
   functionReceiver,
   sessionReceiver,
   type Target,
   waitForWork as waitUntilDue,
 } from "@linear-inbox/dispatcher";
+import { settleAdvice } from "@linear-inbox/inspect";
 import { subscribeAttached } from "@linear-inbox/queue";
 import type { EachOptions, LaneOptions, RecordHandler, WaitOptions } from "./api.js";
 import { briefOf } from "./brief.js";

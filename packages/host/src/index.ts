@@ -7,13 +7,31 @@ export {
   type SourceEntry,
   type SourceStatus,
   type Status,
+  settleAdvice,
   spansSources,
   type Trace,
   type TraceStep,
   traceLines,
   WAITS,
 } from "@linear-inbox/inspect";
+export {
+  type ConsumerStatus,
+  type HeldIssue,
+  isOpenState,
+  QUEUE_REASONS,
+  type QueuedLane,
+  type ReadResult,
+  type RunningWake,
+  type SeenWake,
+  STALLED_AFTER_MS,
+  type WakeAttempt,
+  type WakeDetails,
+  type WakeEntry,
+  type WakeWrite,
+} from "@linear-inbox/queue";
+export type { RunProgress } from "@linear-inbox/runner";
 export { linear } from "@linear-inbox/source-linear";
+export type { RunEntry } from "@linear-inbox/store";
 export type {
   BrowseOptions,
   BrowseResult,

@@ -9,7 +9,6 @@ export type {
 } from "@linear-inbox/config";
 export type {
   Card,
-  DecisionEntry,
   Duration,
   EventDraft,
   Fault,
@@ -17,12 +16,9 @@ export type {
   IssueContext,
   Match,
   Merge,
-  SeenWake,
   SourceContext,
   Stop,
   StopHandler,
-  WakeDetails,
-  WakeEntry,
   WakeHandler,
   WakeLane,
   WakePayload,
@@ -34,7 +30,6 @@ export {
   type Batch,
   type Clock,
   type Condense,
-  type ConsumerStatus,
   type Draft,
   type Drop,
   type ErrorCode,
@@ -43,15 +38,14 @@ export {
   type InboxRecord,
   type Logger,
   type PollContext,
-  type ReadResult,
   type RecordEvent,
-  type RunEntry,
   type RunResult,
   type SkippedPeriod,
   type Source,
 } from "@linear-inbox/core";
 export { fence } from "@linear-inbox/dispatcher";
 export type { SourceEntry, SourceStatus, Status, Trace } from "@linear-inbox/inspect";
+export type { ConsumerStatus, ReadResult, SeenWake, WakeDetails, WakeEntry } from "@linear-inbox/queue";
 export {
   type LinearComment,
   type LinearData,
@@ -59,6 +53,7 @@ export {
   type LinearOptions,
   linear,
 } from "@linear-inbox/source-linear";
+export type { DecisionEntry, RunEntry } from "@linear-inbox/store";
 export type {
   BrowseOptions,
   BrowseResult,

@@ -1,4 +1,4 @@
-import type { WakeEntry } from "@linear-inbox/core";
+import type { WakeEntry } from "@linear-inbox/queue";
 import type { Inbox } from "./api.js";
 
 /** The open and uncertain wakes that hold a record up to `seq`. Acknowledging that seq leaves them alone. */

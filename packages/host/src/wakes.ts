@@ -1,5 +1,6 @@
-import { InboxError, type SeenWake, WAKE_STATES } from "@linear-inbox/core";
+import { InboxError, WAKE_STATES } from "@linear-inbox/core";
 import { requireIssue, resolveIssue } from "@linear-inbox/inspect";
+import type { SeenWake } from "@linear-inbox/queue";
 import {
   ackWake,
   describeWake,

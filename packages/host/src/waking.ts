@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
-import type { WakeEntry } from "@linear-inbox/core";
 import { sendDue } from "@linear-inbox/dispatcher";
+import type { WakeEntry } from "@linear-inbox/queue";
 import { noteWaiting, rerouteToDefault } from "@linear-inbox/queue";
 import type { StartOptions } from "./api.js";
 import { type Host, logFailure } from "./host.js";

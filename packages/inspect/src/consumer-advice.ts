@@ -1,4 +1,5 @@
-import { type ConsumerStatus, type HeldIssue, shellWords } from "@linear-inbox/core";
+import { shellWords } from "@linear-inbox/core";
+import type { ConsumerStatus, HeldIssue } from "@linear-inbox/queue";
 
 // What `status`, `doctor` and `trace` all advise about a consumer.
 
@@ -31,4 +32,9 @@ export function releaseAdvice(
   const isShared = heldIssues.filter((held) => held.issue === issue).length > 1;
   const command = `linear-inbox wakes release ${shellWords(isShared ? issueId : issue)} --consumer ${name}`;
   return `The hold ends by itself within an hour. To end it now, run \`${command}\`.`;
+}
+
+/** What to do with a wake that may or may not have been dealt with. */
+export function settleAdvice(id: string): string {
+  return `If the work was done, run \`linear-inbox wakes ack ${id}\`. If not, run \`linear-inbox wakes retry ${id}\`.`;
 }

@@ -1,6 +1,5 @@
-import { type ConsumerStatus, type HeldIssue, type RunningWake, settleAdvice } from "@linear-inbox/core";
-import type { ConsumerFacts, SilentWake } from "@linear-inbox/queue";
-import { attachAdvice, releaseAdvice } from "./consumer-advice.js";
+import type { ConsumerFacts, ConsumerStatus, HeldIssue, RunningWake, SilentWake } from "@linear-inbox/queue";
+import { attachAdvice, releaseAdvice, settleAdvice } from "./consumer-advice.js";
 import { WAITS } from "./wordings.js";
 
 type Facts = ConsumerFacts["status"];

@@ -1,4 +1,4 @@
-import type { ConsumerStatus } from "@linear-inbox/core";
+import type { ConsumerStatus } from "@linear-inbox/queue";
 import { consumerFacts } from "@linear-inbox/queue";
 import type { Tx } from "@linear-inbox/store";
 import { findingsOf } from "./consumer-findings.js";

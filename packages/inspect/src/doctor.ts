@@ -1,5 +1,4 @@
 import {
-  type ConsumerStatus,
   DEFAULT_SCHEDULE,
   type Finding,
   InboxError,
@@ -9,6 +8,7 @@ import {
   toFault,
   withDeadline,
 } from "@linear-inbox/core";
+import type { ConsumerStatus } from "@linear-inbox/queue";
 import type { Inspected, Setup } from "./inspected.js";
 import { laneLines } from "./lane-lines.js";
 import type { SourceStatus } from "./source-status.js";

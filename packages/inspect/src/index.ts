@@ -1,4 +1,5 @@
 export { browse, teamKeys } from "./browse.js";
+export { settleAdvice } from "./consumer-advice.js";
 export { describeConsumers } from "./consumer-status.js";
 export { runsByHour } from "./counts.js";
 export { checkSources, checkStore, findingOf } from "./doctor.js";

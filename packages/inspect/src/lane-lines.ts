@@ -1,4 +1,5 @@
-import { type ConsumerStatus, QUEUE_REASONS } from "@linear-inbox/core";
+import type { ConsumerStatus } from "@linear-inbox/queue";
+import { QUEUE_REASONS } from "@linear-inbox/queue";
 import { WAITS } from "./wordings.js";
 
 const MAX_LINES = 20;

@@ -5,9 +5,9 @@ import {
   HOUR,
   isoTime,
   type NextPoll,
-  type SourceHealth,
   toFault,
 } from "@linear-inbox/core";
+import type { SourceHealth } from "@linear-inbox/store";
 import {
   describeHealth,
   describeLive,

@@ -1,4 +1,5 @@
-import { type ConsumerStatus, type Fault, toFault } from "@linear-inbox/core";
+import { type Fault, toFault } from "@linear-inbox/core";
+import type { ConsumerStatus } from "@linear-inbox/queue";
 import { describeConsumers } from "./consumer-status.js";
 import type { Inspected } from "./inspected.js";
 import { describeSources, type ExpectRun, type SourceStatus } from "./source-status.js";

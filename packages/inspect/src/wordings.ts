@@ -1,5 +1,5 @@
-import type { InboxRecord, QueueReason } from "@linear-inbox/core";
-import type { ConsumerFacts, PassOver } from "@linear-inbox/queue";
+import type { InboxRecord } from "@linear-inbox/core";
+import type { ConsumerFacts, PassOver, QueueReason } from "@linear-inbox/queue";
 import { attachAdvice } from "./consumer-advice.js";
 
 // The words for the queue's reasons, as `status`, `doctor`, `trace`, MCP and the page all show them.

@@ -1,4 +1,5 @@
-import { type FailedWrite, type Finding, WRITE_NAMES } from "@linear-inbox/core";
+import { type Finding, WRITE_NAMES } from "@linear-inbox/core";
+import type { FailedWrite } from "@linear-inbox/queue";
 
 const isComment = ({ kind }: FailedWrite): boolean => kind === "reply" || kind === "failure";
 

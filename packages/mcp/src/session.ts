@@ -7,10 +7,9 @@ import {
   Notifier,
   SECOND,
   sleep,
-  type WakeEntry,
   type WakeStop,
 } from "@linear-inbox/core";
-import type { Consumer, Inbox, WakePayload } from "@linear-inbox/host";
+import type { Consumer, Inbox, WakeEntry, WakePayload } from "@linear-inbox/host";
 import { type Channel, type Send, takeWake } from "./channels/channel.js";
 import { StopNotices, stopText } from "./stop-notices.js";
 

@@ -32,6 +32,7 @@ export { acknowledge, acknowledgeIn } from "./reading/acknowledge.js";
 export { countReadable } from "./reading/count.js";
 export { countUnread, MAX_READ, positionOf, type Reader } from "./reading/position.js";
 export { type Page, read, readAndAcknowledge, readOn, resultOf } from "./reading/read.js";
+export type { ReadResult } from "./reading/result.js";
 export { seek } from "./reading/seek.js";
 export { endTurn, hasTurn, renewTurn, takeTurn } from "./reading/turn.js";
 export { readUnread } from "./reading/unread.js";
@@ -43,8 +44,21 @@ export {
   type SilentWake,
 } from "./reports/consumer-facts.js";
 export { type Standing, standingOf, unfinishedAmong } from "./reports/standing.js";
+export {
+  type ConsumerStatus,
+  type FailedWrite,
+  type HeldIssue,
+  QUEUE_REASONS,
+  type QueuedLane,
+  type QueueReason,
+  type RunningWake,
+  type WakeAttempt,
+  type WakeDetails,
+  type WakeWrite,
+} from "./reports/types.js";
 export { unreadMarks } from "./reports/unread-marks.js";
 export { describeWake, writesOf } from "./reports/wake-details.js";
+export { isOpenState, type SeenWake, STALLED_AFTER_MS, type WakeEntry } from "./reports/wake-entry.js";
 export { entriesOf, listWakes, wakesByState } from "./reports/wake-log.js";
 export { rerouteToDefault } from "./reroute.js";
 export { purge } from "./retention/purge.js";

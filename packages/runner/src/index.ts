@@ -1,6 +1,7 @@
 export type { Runner } from "./admit.js";
 export { callSource } from "./call-source.js";
 export { expectedRun } from "./expected-run.js";
+export type { RunProgress } from "./progress.js";
 export { receiveWebhook } from "./receive-webhook.js";
 export { RunLimiter } from "./run-limiter.js";
 export { startSchedulerHeartbeat } from "./scheduler-heartbeat.js";

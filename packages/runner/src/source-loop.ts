@@ -3,7 +3,6 @@ import {
   messageOf,
   Notifier,
   parseSchedule,
-  type RunProgress,
   type RunResult,
   SECOND,
   type Source,
@@ -14,6 +13,7 @@ import { keepListening } from "./listen.js";
 import { type NextRun, nextRun } from "./next-run.js";
 import { ACTIVE_MS, DEFAULT_QUOTA_SHARE } from "./pace.js";
 import { PollRequests } from "./poll-requests.js";
+import type { RunProgress } from "./progress.js";
 import { syncSource } from "./sync-source.js";
 
 interface LoopOptions {

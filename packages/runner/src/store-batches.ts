@@ -1,11 +1,4 @@
-import {
-  InboxError,
-  MINUTE,
-  type PollContext,
-  type RunProgress,
-  type Source,
-  withDeadline,
-} from "@linear-inbox/core";
+import { InboxError, MINUTE, type PollContext, type Source, withDeadline } from "@linear-inbox/core";
 import {
   moveCursor,
   type Run,
@@ -16,6 +9,7 @@ import {
   saveSkipped,
 } from "@linear-inbox/store";
 import { admit, logDrops, type Runner, storeAdmitted } from "./admit.js";
+import type { RunProgress } from "./progress.js";
 
 /** A source that hangs would keep its lease, and look healthy for ever. */
 const BATCH_MINUTES = 30;

@@ -5,7 +5,6 @@ import {
   linkAbort,
   messageOf,
   type PollContext,
-  type RunProgress,
   type RunResult,
   repeat,
   SECOND,
@@ -29,6 +28,7 @@ import type { Runner } from "./admit.js";
 import { backoffMs, mustWait } from "./backoff.js";
 import { Meter } from "./call-source.js";
 import { DEFAULT_QUOTA_SHARE, spend } from "./pace.js";
+import type { RunProgress } from "./progress.js";
 import { storeBatches, type Tally } from "./store-batches.js";
 
 export interface RunOptions {

@@ -15,6 +15,7 @@ export { RECORD_COLUMNS, toRecord } from "./log/row.js";
 export { openStore } from "./open.js";
 export { type Param, prepared } from "./prepared.js";
 export type { ProcessLocks } from "./process-locks.js";
+export type { DecisionEntry, RunEntry, SourceHealth } from "./reports.js";
 export { handledIds, saveHandled } from "./sources/handled.js";
 export { describeHealth, describeLive, LIVE_HEARTBEAT_MS } from "./sources/health.js";
 export { inheritState } from "./sources/inherit.js";

@@ -1,6 +1,7 @@
-import type { RecordEvent, RunEntry } from "@linear-inbox/core";
+import type { RecordEvent } from "@linear-inbox/core";
 import type { Generated } from "kysely";
 import type { DeliveryTables } from "./delivery-tables.js";
+import type { RunEntry } from "./reports.js";
 
 // Times are epoch milliseconds by the database's clock. Structured values are JSON text, which
 // escapes what Postgres refuses: NUL and half a surrogate pair.

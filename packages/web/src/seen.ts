@@ -1,4 +1,5 @@
-import { InboxError, type SeenWake, WAKE_STATES } from "@linear-inbox/core";
+import { InboxError, WAKE_STATES } from "@linear-inbox/core";
+import type { SeenWake } from "@linear-inbox/host";
 
 // A button's form says how its wake stood when the page was drawn, so that it cannot act on a later state.
 

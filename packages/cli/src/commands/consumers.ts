@@ -1,4 +1,4 @@
-import type { ConsumerStatus } from "@linear-inbox/core";
+import type { ConsumerStatus } from "@linear-inbox/host";
 import { type Consumer, laneLines } from "@linear-inbox/host";
 import { type Command, InvalidArgumentError } from "commander";
 import { seqOrText } from "../arguments.js";

@@ -1,5 +1,5 @@
-import type { ReadResult } from "@linear-inbox/core";
 import { shellWords } from "@linear-inbox/core";
+import type { ReadResult } from "@linear-inbox/host";
 import type { Command } from "commander";
 import { wholeNumber } from "../arguments.js";
 import { follow, type ReadFlags } from "../follow.js";

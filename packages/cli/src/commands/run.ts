@@ -1,4 +1,5 @@
-import { InboxError, type RunResult, type WakeEntry } from "@linear-inbox/core";
+import { InboxError, type RunResult } from "@linear-inbox/core";
+import type { WakeEntry } from "@linear-inbox/host";
 import type { Command } from "commander";
 import { failedWakeLine, faultLines, hasFailed, progressLine, runLines, wakeLine } from "../format.js";
 import { examples } from "../help.js";

@@ -1,4 +1,4 @@
-import type { RunEntry } from "@linear-inbox/core";
+import type { RunEntry } from "@linear-inbox/host";
 import type { Command } from "commander";
 import { wholeNumber } from "../arguments.js";
 import { table } from "../format.js";

@@ -1,5 +1,5 @@
-import { InboxError, type WakeEntry } from "@linear-inbox/core";
-import type { WakesOptions } from "@linear-inbox/host";
+import { InboxError } from "@linear-inbox/core";
+import type { WakeEntry, WakesOptions } from "@linear-inbox/host";
 import type { Command } from "commander";
 import { wholeNumber } from "../arguments.js";
 import { count, relative, table, wakeLine } from "../format.js";

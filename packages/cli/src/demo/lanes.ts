@@ -1,5 +1,6 @@
 import { EventEmitter, once } from "node:events";
-import { type Logger, SECOND, type WakeEntry, type WakeHandler } from "@linear-inbox/core";
+import { type Logger, SECOND, type WakeHandler } from "@linear-inbox/core";
+import type { WakeEntry } from "@linear-inbox/host";
 import { onStage } from "./stage.js";
 
 const PATIENCE_MS = 30 * SECOND;

@@ -1,5 +1,5 @@
-import type { InboxRecord, RunResult, WakeEntry } from "@linear-inbox/core";
-import type { InboxOptions } from "@linear-inbox/host";
+import type { InboxRecord, RunResult } from "@linear-inbox/core";
+import type { InboxOptions, WakeEntry } from "@linear-inbox/host";
 import { recordLines, runLines, wakeLine } from "../format.js";
 import type { Output } from "../output.js";
 import { showLanes } from "./lanes.js";

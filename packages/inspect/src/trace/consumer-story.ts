@@ -1,13 +1,6 @@
-import type { WakeWrite } from "@linear-inbox/core";
-import {
-  type InboxRecord,
-  settleAdvice,
-  type WakeAttempt,
-  type WakeEntry,
-  WRITE_NAMES,
-} from "@linear-inbox/core";
-import type { ConsumerFacts, Standing } from "@linear-inbox/queue";
-import { attachAdvice, releaseAdvice } from "../consumer-advice.js";
+import { type InboxRecord, WRITE_NAMES } from "@linear-inbox/core";
+import type { ConsumerFacts, Standing, WakeAttempt, WakeEntry, WakeWrite } from "@linear-inbox/queue";
+import { attachAdvice, releaseAdvice, settleAdvice } from "../consumer-advice.js";
 import { passOverWords, WAITS } from "../wordings.js";
 import type { TraceStep, Verdict } from "./report.js";
 

@@ -1,4 +1,5 @@
-import { DAY, type DecisionEntry, HOUR, importReaching, MAX_IMPORT_DAYS } from "@linear-inbox/core";
+import { DAY, HOUR, importReaching, MAX_IMPORT_DAYS } from "@linear-inbox/core";
+import type { DecisionEntry } from "@linear-inbox/store";
 import { WEBHOOK_ORIGIN } from "@linear-inbox/store";
 
 /** Drops that no setting undoes. */

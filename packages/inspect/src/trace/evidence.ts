@@ -1,5 +1,6 @@
-import type { DecisionEntry, InboxRecord } from "@linear-inbox/core";
+import type { InboxRecord } from "@linear-inbox/core";
 import { unfinishedAmong } from "@linear-inbox/queue";
+import type { DecisionEntry } from "@linear-inbox/store";
 import {
   labelColumn,
   RECORD_COLUMNS,

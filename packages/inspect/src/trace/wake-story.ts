@@ -1,5 +1,4 @@
-import type { WakeEntry } from "@linear-inbox/core";
-import type { ConsumerFacts } from "@linear-inbox/queue";
+import type { ConsumerFacts, WakeEntry } from "@linear-inbox/queue";
 import { describeWake, entriesOf } from "@linear-inbox/queue";
 import type { Tx } from "@linear-inbox/store";
 import { attemptSteps, wakeVerdict } from "./consumer-story.js";

@@ -1,9 +1,10 @@
-import { MINUTE, STALLED_AFTER_MS } from "@linear-inbox/core";
+import { MINUTE } from "@linear-inbox/core";
 import type { Store, Tx } from "@linear-inbox/store";
 import { fromJson, loadRecords, selectEach } from "@linear-inbox/store";
 import { loadHolders } from "../holders.js";
 import { IN_QUEUE } from "../lanes.js";
 import { queueWrites } from "../outbox/add.js";
+import { STALLED_AFTER_MS } from "../reports/wake-entry.js";
 import { type SharedWakeRules, subscriptionsOf } from "../subscriptions/subscriptions.js";
 import type { Pause } from "../wakes/pause.js";
 import { isRequest, onePerThread } from "./requests.js";

@@ -1,7 +1,8 @@
-import { HOUR, type InboxRecord, type ReadResult } from "@linear-inbox/core";
+import { HOUR, type InboxRecord } from "@linear-inbox/core";
 import type { Store, Tx } from "@linear-inbox/store";
 import { acknowledgeIn } from "./acknowledge.js";
 import { countUnread, type Position, positionOf, type Reader } from "./position.js";
+import type { ReadResult } from "./result.js";
 import { noteRead, readUnread } from "./unread.js";
 
 export interface Page {

@@ -1,12 +1,4 @@
-import {
-  type ConsumerStatus,
-  type FailedWrite,
-  isOpenState,
-  isoTime,
-  type ReceiverKind,
-  type RunningWake,
-  type WakeRules,
-} from "@linear-inbox/core";
+import { isoTime, type ReceiverKind, type WakeRules } from "@linear-inbox/core";
 import { fromJson, fromTime, isLive, type Tx } from "@linear-inbox/store";
 import { DEFAULT_CONSUMER } from "../consumers.js";
 import type { Holders } from "../holders.js";
@@ -22,6 +14,8 @@ import { openWakes } from "../wakes/wake.js";
 import { failedWrites, withoutMended } from "./failed-writes.js";
 import { heldIssues } from "./held-issues.js";
 import { describeQueue, EMPTY_QUEUE, type Queue } from "./queue-status.js";
+import type { ConsumerStatus, FailedWrite, RunningWake } from "./types.js";
+import { isOpenState } from "./wake-entry.js";
 import { listWakes } from "./wake-log.js";
 
 async function storedAt(tx: Tx, seq: number): Promise<string | undefined> {

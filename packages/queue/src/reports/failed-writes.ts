@@ -1,7 +1,8 @@
-import { type FailedWrite, isoTime } from "@linear-inbox/core";
+import { isoTime } from "@linear-inbox/core";
 import type { Tx } from "@linear-inbox/store";
 import { selectEach, sourceNames } from "@linear-inbox/store";
 import { REFUSED_FOR } from "../outbox/revive.js";
+import type { FailedWrite } from "./types.js";
 
 const MAX_LISTED = 20;
 

@@ -1,5 +1,6 @@
-import { type HeldIssue, isoTime } from "@linear-inbox/core";
+import { isoTime } from "@linear-inbox/core";
 import { loadRecords, selectEach, type Tx } from "@linear-inbox/store";
+import type { HeldIssue } from "./types.js";
 
 const MAX_LISTED = 20;
 

@@ -1,4 +1,4 @@
-import type { ConsumerStatus, QueueReason } from "@linear-inbox/core";
+import type { ConsumerStatus, QueueReason } from "./types.js";
 
 /** What all the lanes of a consumer wait for. */
 export interface SharedWaits extends Pick<ConsumerStatus, "following" | "attached" | "running" | "pause"> {

@@ -1,7 +1,8 @@
-import type { QueuedLane, QueueStatus, WakeRules } from "@linear-inbox/core";
+import type { WakeRules } from "@linear-inbox/core";
 import { fromTime, selectEach, type Tx } from "@linear-inbox/store";
 import { IN_QUEUE } from "../lanes.js";
 import { type OwnWait, queueReason, type SharedWaits } from "./queue-reason.js";
+import type { QueuedLane, QueueStatus } from "./types.js";
 
 export interface Queue extends SharedWaits {
   name: string;

@@ -1,9 +1,11 @@
-import type { InboxRecord, QueuedLane, WakeEntry } from "@linear-inbox/core";
+import type { InboxRecord } from "@linear-inbox/core";
 import { fromTime, type Tx } from "@linear-inbox/store";
 import { type Expression, sql } from "kysely";
 import { type PassOver, subscriptionsOf } from "../subscriptions/subscriptions.js";
 import type { ConsumerFacts } from "./consumer-facts.js";
 import { describeLane } from "./queue-status.js";
+import type { QueuedLane } from "./types.js";
+import type { WakeEntry } from "./wake-entry.js";
 import { entriesOf, listWakes } from "./wake-log.js";
 
 type State =

@@ -1,14 +1,10 @@
-import {
-  isoTime,
-  type WakeAttempt,
-  type WakeDetails,
-  type WakeEntry,
-  type WakeWrite,
-} from "@linear-inbox/core";
+import { isoTime } from "@linear-inbox/core";
 import { fromJson, fromTime, pageAt, type Tx } from "@linear-inbox/store";
 import { loadHolders } from "../holders.js";
 import { requireWake } from "../wakes/by-hand.js";
 import { asOf, entryOf } from "../wakes/receipt.js";
+import type { WakeAttempt, WakeDetails, WakeWrite } from "./types.js";
+import type { WakeEntry } from "./wake-entry.js";
 
 const MAX_ATTEMPTS = 100;
 

@@ -1,4 +1,4 @@
-import { WAKE_STATES, type WakeEntry, type WakeState } from "@linear-inbox/core";
+import { WAKE_STATES, type WakeState } from "@linear-inbox/core";
 import type { KnownIssue, Tx } from "@linear-inbox/store";
 import { labelColumn } from "@linear-inbox/store";
 import { type Expression, sql } from "kysely";
@@ -7,6 +7,7 @@ import { loadHolders } from "../holders.js";
 import { asOf, entryOf } from "../wakes/receipt.js";
 import type { Wake } from "../wakes/wake.js";
 import { findWakes, openWakes } from "../wakes/wake.js";
+import type { WakeEntry } from "./wake-entry.js";
 
 /** What a user called an issue, and the issues that this means. */
 interface NamedIssue {

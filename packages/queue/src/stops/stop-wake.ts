@@ -1,7 +1,8 @@
-import { InboxError, type SeenWake, type WakeEntry } from "@linear-inbox/core";
+import { InboxError } from "@linear-inbox/core";
 import type { KnownIssue, Store, Tx } from "@linear-inbox/store";
 import { labelColumn } from "@linear-inbox/store";
 import { hasConsumer, unknownConsumer } from "../consumers.js";
+import type { SeenWake, WakeEntry } from "../reports/wake-entry.js";
 import { requireAsSeen, requireWake } from "../wakes/by-hand.js";
 import { entryOf } from "../wakes/receipt.js";
 import { openWakes } from "../wakes/wake.js";

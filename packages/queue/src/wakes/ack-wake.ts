@@ -1,6 +1,7 @@
-import { InboxError, type SeenWake, type WakeEntry } from "@linear-inbox/core";
+import { InboxError } from "@linear-inbox/core";
 import type { Store } from "@linear-inbox/store";
 import { hasConsumer, unknownConsumer } from "../consumers.js";
+import type { SeenWake, WakeEntry } from "../reports/wake-entry.js";
 import { asSettledByHand, requireAsSeen, requireWake } from "./by-hand.js";
 import { afterAck, entryOf } from "./receipt.js";
 import { saveWakes } from "./save.js";

@@ -1,7 +1,8 @@
 import { endAbandoned } from "@linear-inbox/command";
-import { InboxError, type SeenWake } from "@linear-inbox/core";
+import { InboxError } from "@linear-inbox/core";
 import type { Tx } from "@linear-inbox/store";
 import { loadHolders } from "../holders.js";
+import type { SeenWake } from "../reports/wake-entry.js";
 import { leftCommands } from "./left-commands.js";
 import { asOf, entryOf, withoutHolder } from "./receipt.js";
 import { findWakes, type Wake } from "./wake.js";

@@ -1,9 +1,10 @@
 import { endAbandoned } from "@linear-inbox/command";
-import { InboxError, type SeenWake, type WakeEntry } from "@linear-inbox/core";
+import { InboxError } from "@linear-inbox/core";
 import type { Store, Tx } from "@linear-inbox/store";
 import { hasConsumer, unknownConsumer } from "../consumers.js";
 import { loadHolders } from "../holders.js";
 import { requeueRefused } from "../outbox/revive.js";
+import type { SeenWake, WakeEntry } from "../reports/wake-entry.js";
 import { asSettledByHand, isAsSeen, requireAsSeen, requireWake } from "./by-hand.js";
 import { leftCommands } from "./left-commands.js";
 import { asOf, entryOf } from "./receipt.js";

@@ -1,5 +1,6 @@
-import { type DecisionEntry, isoTime } from "@linear-inbox/core";
+import { isoTime } from "@linear-inbox/core";
 import { chunks, labelColumn, textColumn } from "../columns.js";
+import type { DecisionEntry } from "../reports.js";
 import type { Tx } from "../store.js";
 
 export type Decision = Omit<DecisionEntry, "source" | "at">;

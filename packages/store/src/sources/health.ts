@@ -1,4 +1,5 @@
-import { type Health, isoTime, type LiveState, SECOND, type SourceHealth } from "@linear-inbox/core";
+import { type Health, isoTime, type LiveState, SECOND } from "@linear-inbox/core";
+import type { SourceHealth } from "../reports.js";
 import type { SourceState } from "./state.js";
 
 /** A connection's state is saved again this often, so that a dead process does not show as connected. */

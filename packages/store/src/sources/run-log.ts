@@ -1,5 +1,6 @@
-import { isoTime, type RunEntry } from "@linear-inbox/core";
+import { isoTime } from "@linear-inbox/core";
 import { fromJson, fromTime } from "../columns.js";
+import type { RunEntry } from "../reports.js";
 import type { Tx } from "../store.js";
 import { sourceNames } from "./register.js";
 

@@ -1,5 +1,6 @@
-import type { Fault, RunEntry } from "@linear-inbox/core";
+import type { Fault } from "@linear-inbox/core";
 import { isLive, LEASE_MS } from "../lease.js";
+import type { RunEntry } from "../reports.js";
 import type { Tx } from "../store.js";
 
 export interface Run {

@@ -1,5 +1,6 @@
-import { type ConsumerStatus, SECOND, STALLED_AFTER_MS, toFault, withDeadline } from "@linear-inbox/core";
-import type { SourceStatus } from "@linear-inbox/host";
+import { SECOND, toFault, withDeadline } from "@linear-inbox/core";
+import type { ConsumerStatus, SourceStatus } from "@linear-inbox/host";
+import { STALLED_AFTER_MS } from "@linear-inbox/host";
 import type { Context } from "hono";
 import type { Site } from "../site.js";
 import { isAdmitted } from "../token.js";

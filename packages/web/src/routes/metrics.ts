@@ -1,4 +1,5 @@
-import { isOpenState, QUEUE_REASONS, SECOND, WAKE_STATES } from "@linear-inbox/core";
+import { SECOND, WAKE_STATES } from "@linear-inbox/core";
+import { isOpenState, QUEUE_REASONS } from "@linear-inbox/host";
 import type { Context } from "hono";
 import { Gauge, Registry } from "prom-client";
 import type { Site } from "../site.js";

@@ -1,5 +1,4 @@
-import type { ConsumerStatus } from "@linear-inbox/core";
-import type { Inbox, Status } from "@linear-inbox/host";
+import type { ConsumerStatus, Inbox, Status } from "@linear-inbox/host";
 import { html } from "hono/html";
 import { ASSETS } from "../assets/index.js";
 import type { Outcome } from "../outcomes.js";

@@ -1,5 +1,4 @@
-import type { RunEntry } from "@linear-inbox/core";
-import type { SourceStatus } from "@linear-inbox/host";
+import type { RunEntry, SourceStatus } from "@linear-inbox/host";
 import { html } from "hono/html";
 import type { Tone } from "../outcomes.js";
 import { link } from "../site.js";

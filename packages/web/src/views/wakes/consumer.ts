@@ -1,4 +1,5 @@
-import { type ConsumerStatus, formatDuration, SECOND } from "@linear-inbox/core";
+import { formatDuration, SECOND } from "@linear-inbox/core";
+import type { ConsumerStatus } from "@linear-inbox/host";
 import { html } from "hono/html";
 import { link } from "../../site.js";
 import type { Frame } from "../layout.js";

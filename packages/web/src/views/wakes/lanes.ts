@@ -1,11 +1,5 @@
-import {
-  type ConsumerStatus,
-  type HeldIssue,
-  isOpenState,
-  type QueuedLane,
-  type RunningWake,
-} from "@linear-inbox/core";
-import { WAITS } from "@linear-inbox/host";
+import type { ConsumerStatus, HeldIssue, QueuedLane, RunningWake } from "@linear-inbox/host";
+import { isOpenState, WAITS } from "@linear-inbox/host";
 import { html } from "hono/html";
 import { link } from "../../site.js";
 import type { Frame } from "../layout.js";

@@ -1,4 +1,4 @@
-import type { ConsumerStatus, WakeEntry } from "@linear-inbox/core";
+import type { ConsumerStatus, WakeEntry } from "@linear-inbox/host";
 import { html } from "hono/html";
 import type { Tone } from "../../outcomes.js";
 import { seenField } from "../../seen.js";

@@ -1,4 +1,5 @@
-import { WAKE_STATES, type WakeEntry, type WakeState } from "@linear-inbox/core";
+import { WAKE_STATES, type WakeState } from "@linear-inbox/core";
+import type { WakeEntry } from "@linear-inbox/host";
 import { html } from "hono/html";
 import { link } from "../../site.js";
 import { icon } from "../icons.js";

@@ -1,4 +1,5 @@
-import type { SeenWake, WakeEntry, WakeState } from "@linear-inbox/core";
+import type { WakeState } from "@linear-inbox/core";
+import type { SeenWake, WakeEntry } from "@linear-inbox/host";
 import { html } from "hono/html";
 import type { Tone } from "../../outcomes.js";
 import { seenField } from "../../seen.js";

@@ -1,13 +1,6 @@
-import {
-  formatDuration,
-  SECOND,
-  settleAdvice,
-  type WakeAttempt,
-  type WakeDetails,
-  type WakeEntry,
-  type WakeWrite,
-  WRITE_NAMES,
-} from "@linear-inbox/core";
+import { formatDuration, SECOND, WRITE_NAMES } from "@linear-inbox/core";
+import type { WakeAttempt, WakeDetails, WakeEntry, WakeWrite } from "@linear-inbox/host";
+import { settleAdvice } from "@linear-inbox/host";
 import { html } from "hono/html";
 import type { Outcome } from "../../outcomes.js";
 import { link } from "../../site.js";

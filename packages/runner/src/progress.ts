@@ -1,0 +1,6 @@
+export interface RunProgress {
+  source: string;
+  fetched: number;
+  stored: number;
+  total?: number;
+}
