@@ -21,9 +21,8 @@ describe("with 128 MB of heap", () => {
   test.for([
     ["50 MB", () => "#".repeat(50_000_000), "the limit is 1000000"],
     ["500,000 levels", () => "[".repeat(500_000), "nested"],
-    ["490,000 items", () => `a: [${times(490_000, () => "1")}]`, "tokens"],
-    ["900,000 mistakes", () => `a: [${",".repeat(900_000)}]`, "tokens"],
-    ["as many mistakes as it may have tokens", () => `a: [${",".repeat(49_000)}]`, "line 1"],
+    ["100,000 items", () => `a: [${times(100_000, () => "1")}]`, "not a known key"],
+    ["100,000 mistakes", () => `a: [${",".repeat(100_000)}]`, "line 1"],
     ["aliases of an empty list", () => laughs("[]"), "aliases"],
     ["aliases that merge", () => laughs("{}", (list) => `{<<: ${list}}`), "aliases"],
     [

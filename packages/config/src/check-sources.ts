@@ -6,13 +6,13 @@ import {
   filterRulesSchema,
   OptionError,
   option,
-  parseSchedule,
   quotaShareSchema,
   type Source,
+  scheduleSchema,
 } from "@linear-inbox/core";
 
 const sourceSchema = option.openSection("source", {
-  schedule: option.filledText.optional(),
+  schedule: scheduleSchema.optional(),
   quotaShare: quotaShareSchema.optional(),
   rules: filterRulesSchema.optional(),
   condense: condenseSchema.optional(),
@@ -33,9 +33,6 @@ export function checkSources(sources: readonly Source[]): void {
       refuse(`"${name}" is not in lower case`, "Rename it.");
     if (sources.findIndex((other) => other.name === name) !== at)
       refuse(`two are named "${name}"`, 'Name each, such as linear({ name: "linear:work" }).');
-    checkAt(["sources", name], () => {
-      const { schedule } = checkOptions(sourceSchema, source);
-      if (schedule !== undefined) parseSchedule(schedule);
-    });
+    checkAt(["sources", name], () => checkOptions(sourceSchema, source));
   }
 }

@@ -111,10 +111,11 @@ function receiverOf(consumer: string, wake: CheckedWake): ReceiverKind {
   );
 }
 
-/** Each replaces one of the same name. */
+/** Each replaces one of the same name. `incomplete` has the receiver of each wake that lacks a variable. */
 export function addConsumers(
   settings: Settings,
   consumers: Record<string, z.output<typeof consumerSchema>>,
+  incomplete = new Map<string, ReceiverKind>(),
 ): void {
   for (const [name, { match, markRead, wake: given }] of Object.entries(consumers)) {
     const wake = given && withAgentDefaults(name, given);
@@ -122,8 +123,8 @@ export function addConsumers(
       match,
       markRead,
       wake: wake && { ...wake, rules: rulesOf(name, wake, settings.shutdownGraceMs) },
-      receiver: wake && receiverOf(name, wake),
-      incomplete: false,
+      receiver: incomplete.get(name) ?? (wake && receiverOf(name, wake)),
+      incomplete: incomplete.has(name),
     });
   }
 }

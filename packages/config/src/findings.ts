@@ -71,10 +71,11 @@ function checkConsumers({ consumers, sources, idleSources }: Settings): Finding[
 }
 
 /** A further account that names no key of its own gets the first one's. */
-function checkSharedKeys({ sources, keyVariables }: Settings): Finding[] {
+function checkSharedKeys({ sources, accounts }: Settings): Finding[] {
+  const variableOf = (name: string): string | undefined => accounts.get(name)?.keyVariable;
   return sources.flatMap(({ name }, at): Finding[] => {
-    const variable = keyVariables.get(name);
-    const earlier = variable && sources.slice(0, at).find((one) => keyVariables.get(one.name) === variable);
+    const variable = variableOf(name);
+    const earlier = variable && sources.slice(0, at).find((one) => variableOf(one.name) === variable);
     if (!earlier) return [];
     const message = `Sources ${earlier.name} and ${name} both use ${variable}, so each stores what both select`;
     const fix = `If ${name} is another account, give it its own api_key. If not, keep their types or filters apart.`;
@@ -82,17 +83,16 @@ function checkSharedKeys({ sources, keyVariables }: Settings): Finding[] {
   });
 }
 
-export function webhooksOff({ webhookProblems }: Settings): Finding[] {
-  return [...webhookProblems].map(([name, { message, fix }]) => ({
-    level: "warn",
-    message: `The webhook of ${name} is off, and polling goes on: ${message}`,
-    fix,
-  }));
+export function webhooksOff({ accounts }: Settings): Finding[] {
+  return [...accounts].flatMap(([name, { webhookProblem: problem }]): Finding[] => {
+    const message = `The webhook of ${name} is off, and polling goes on: ${problem?.message}`;
+    return problem ? [{ level: "warn", message, fix: problem.fix }] : [];
+  });
 }
 
 /** What is valid in the config, and yet will not work. */
 export function configFindings(settings: Settings): Finding[] {
-  const { file, web, condensers } = settings;
+  const { file, web, accounts } = settings;
   const page: Finding[] = web?.problem
     ? [{ level: "warn", message: `The page is not served: ${web.problem.message}`, fix: web.problem.fix }]
     : [];
@@ -101,8 +101,8 @@ export function configFindings(settings: Settings): Finding[] {
     ...checkSharedKeys(settings),
     ...webhooksOff(settings),
     ...page,
-    ...[...condensers].flatMap(([name, program]) =>
-      checkProgram(`Source ${name}`, program, file && dirname(file)),
+    ...[...accounts].flatMap(([name, { condenser }]) =>
+      condenser ? checkProgram(`Source ${name}`, condenser, file && dirname(file)) : [],
     ),
     ...checkConsumers(settings),
   ];

@@ -11,13 +11,13 @@ export type McpServerEntry = {
 };
 
 /** The variable that holds a source's key, or that should. */
-function keyVariableOf({ keyVariables }: Settings, source: string): string {
+function keyVariableOf({ accounts }: Settings, source: string): string {
   const label = source.split(":").slice(1).join("_").replace(/\W/g, "_").toUpperCase();
-  return keyVariables.get(source) ?? `LINEAR_API_KEY${label && `_${label}`}`;
+  return accounts.get(source)?.keyVariable ?? `LINEAR_API_KEY${label && `_${label}`}`;
 }
 
-function clientSecretVariable({ oauthVariables }: Settings, word: string): string | undefined {
-  const names = [...oauthVariables.values()].flatMap((variables) => variables.client_secret ?? []);
+function clientSecretVariable({ accounts }: Settings, word: string): string | undefined {
+  const names = [...accounts.values()].flatMap(({ oauthVariables }) => oauthVariables.client_secret ?? []);
   return names.find((name) => process.env[name] === word);
 }
 
@@ -53,10 +53,10 @@ export function clientMcpServers(
   settings: Settings,
   [command, ...args]: readonly string[],
 ): Record<string, McpServerEntry> {
-  const { file, sources, idleSources, keyVariables, oauthVariables } = settings;
+  const { file, sources, idleSources, accounts } = settings;
   const enabled = [...sources, ...idleSources.filter(({ problem }) => problem)];
   const variablesOf = ({ name }: { name: string }): string | string[] =>
-    keyVariables.get(name) ?? Object.values(oauthVariables.get(name) ?? {});
+    accounts.get(name)?.keyVariable ?? Object.values(accounts.get(name)?.oauthVariables ?? {});
   const variables = file ? enabled.flatMap(variablesOf) : ["LINEAR_API_KEY"];
   const own = {
     command,

@@ -41,8 +41,11 @@ function heldBySource({ sources }: Settings, text: string): boolean {
 
 /** This process's environment, without the variables that hold a key, a token, a client secret, a signing secret or the page's token. */
 export function commandEnv(settings: Settings): NodeJS.ProcessEnv {
-  const clientSecrets = [...settings.oauthVariables.values()].map((variables) => variables.client_secret);
-  const named = ["LINEAR_API_KEY", ...settings.keyVariables.values(), ...clientSecrets];
+  const variables = [...settings.accounts.values()].flatMap((one) => [
+    one.keyVariable,
+    one.oauthVariables.client_secret,
+  ]);
+  const named = ["LINEAR_API_KEY", ...variables];
   const withheld = withheldSecrets(settings);
   const isSecret = (name: string, text: string): boolean =>
     named.includes(name) || heldBySource(settings, text) || withheld.some((value) => text.includes(value));

@@ -12,6 +12,22 @@ export interface IdleSource {
   problem?: InboxError | undefined;
 }
 
+/** What the config file says of a source. */
+export interface Account {
+  /** Equal for equal settings, so that a reload leaves an unchanged source running. */
+  fingerprint: string;
+  /** The environment variable that holds its key. */
+  keyVariable: string | undefined;
+  /** The variable that each key of its `oauth` consists of, such as `client_secret`. */
+  oauthVariables: Record<string, string>;
+  /** Its key file or token folder. */
+  keyPath: string | undefined;
+  /** Its condenser's program, if it runs. */
+  condenser: string | undefined;
+  /** Why it runs without the webhook that the config asks for. */
+  webhookProblem: InboxError | undefined;
+}
+
 /** The config's `web` section. */
 export interface WebSettings {
   port?: number | undefined;
@@ -35,18 +51,8 @@ export interface Settings {
   database: string;
   sources: Source[];
   idleSources: IdleSource[];
-  /** By source: its settings in the file, as text. */
-  fingerprints: Map<string, string>;
-  /** By source: the environment variable that holds its key. */
-  keyVariables: Map<string, string>;
-  /** By source: the variable that each key of its `oauth` consists of, such as `client_secret`. */
-  oauthVariables: Map<string, Record<string, string>>;
-  /** The sources' key files and token folders. */
-  keyPaths: string[];
-  /** By source: its condenser's program. */
-  condensers: Map<string, string>;
-  /** By source: why the webhook that the config asks for is off. */
-  webhookProblems: Map<string, InboxError>;
+  /** The sources that the config file names, whether or not they run. */
+  accounts: Map<string, Account>;
   /** Shared through reloads, so that a source which outlives these settings finds their successor. */
   reloaded: { settings?: Settings };
   consumers: Map<string, ConsumerSettings>;
@@ -69,12 +75,7 @@ export function defaultSettings(): Settings {
     database: join(stateFolder(), "inbox.db"),
     sources: [],
     idleSources: [],
-    fingerprints: new Map(),
-    keyVariables: new Map(),
-    oauthVariables: new Map(),
-    keyPaths: [],
-    condensers: new Map(),
-    webhookProblems: new Map(),
+    accounts: new Map(),
     reloaded: {},
     consumers: new Map(),
     routes: undefined,

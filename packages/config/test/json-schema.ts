@@ -2,9 +2,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Kind, kindOf } from "@linear-inbox/core";
+import { option } from "@linear-inbox/core";
 import * as z from "zod";
-import { keysOf, snakeCase } from "../src/file/keys.js";
+import { formsOf, isOpen, keysOf, snakeCase } from "../src/file/keys.js";
 import { fileSchema } from "../src/schema/file.js";
 
 type Json = Record<string, unknown>;
@@ -37,63 +37,73 @@ function descriptionOf(title: string, name: string): string {
 
 function defaultOf(schema: z.ZodType): Json {
   const hasDefault = schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault;
-  return hasDefault && kindOf(schema).type !== "section" ? { default: schema.def.defaultValue } : {};
+  return hasDefault && !(formsOf(schema)[0] instanceof z.ZodObject)
+    ? { default: schema.def.defaultValue }
+    : {};
 }
 
-function sectionOf(section: Kind & { type: "section" }, definitions: Json): Json {
+function sectionOf(section: z.ZodObject, title: string, definitions: Json): Json {
   const properties: Json = {};
   const patternProperties: Json = {};
   for (const [key, name] of keysOf(section)) {
-    const schema = section.shape[name] ?? z.never();
-    const description = descriptionOf(section.title, name);
-    const entry = { description, ...defaultOf(schema), ...schemaOf(kindOf(schema), definitions) };
+    const schema = section.shape[name];
+    const entry = {
+      description: descriptionOf(title, name),
+      ...defaultOf(schema),
+      ...schemaOf(schema, definitions),
+    };
     if (key.endsWith("<label>")) patternProperties[`^${key.replace("<label>", "")}`] = entry;
     else properties[key] = entry;
   }
   const patterns = Object.keys(patternProperties).length > 0 && { patternProperties };
-  return { type: "object", properties, ...patterns, additionalProperties: section.open };
+  return { type: "object", properties, ...patterns, additionalProperties: isOpen(section) };
 }
 
-function formsOf(kind: Kind, definitions: Json): Json[] {
-  switch (kind.type) {
-    case "text":
-    case "path":
-      return [{ type: ["string", "number"] }];
-    case "argument":
-      return [{ type: ["string", "number", "boolean"] }];
-    case "duration":
-      return [DURATION, { enum: [kind.switchable ? false : 0, ...(kind.words ?? [])] }, VARIABLE];
-    case "flag":
-      return [{ type: "boolean" }, VARIABLE];
-    case "number":
-      return [{ type: kind.whole ? "integer" : "number", minimum: kind.least, maximum: kind.most }, VARIABLE];
-    case "word":
-      return [{ enum: kind.words }, VARIABLE];
-    case "list": {
-      const array = { type: "array", items: { anyOf: formsOf(kindOf(kind.item), definitions) } };
-      return kind.commas ? [array, { type: "string" }] : [array];
-    }
-    case "map":
-      return [{ type: "object", additionalProperties: schemaOf(kindOf(kind.item), definitions) }];
-    case "section": {
-      const name = kind.title.replaceAll(" ", "-");
-      definitions[name] ??= sectionOf(kind, definitions);
-      const reference = { $ref: `#/definitions/${name}` };
-      return kind.switchable ? [reference, { const: false }, VARIABLE] : [reference];
-    }
-    case "code":
-      return [];
+/** The ways in which a file may write a value. */
+function spellingsOf(schema: z.core.$ZodType, definitions: Json): Json[] {
+  const inner = (one: z.core.$ZodType): Json[] => spellingsOf(one, definitions);
+  if (schema === option.duration().in) return [DURATION, { enum: [0] }, VARIABLE];
+  if (schema === option.argument) return [{ type: ["string", "number", "boolean"] }];
+  if (schema instanceof z.ZodUnion) {
+    const all = schema.options.flatMap(inner);
+    return all.filter((one, at) => all.lastIndexOf(one) === at);
   }
+  if (schema instanceof z.ZodPipe)
+    return inner(
+      schema.in instanceof z.ZodTransform || schema.out instanceof z.ZodLiteral ? schema.out : schema.in,
+    );
+  if (schema.def.innerType) return inner(schema.def.innerType);
+  if (schema instanceof z.ZodString) return [{ type: ["string", "number"] }];
+  if (schema instanceof z.ZodBoolean) return [{ type: "boolean" }, VARIABLE];
+  if (schema instanceof z.ZodEnum) return [{ enum: schema.options }, VARIABLE];
+  if (schema instanceof z.ZodLiteral)
+    return schema.value === Infinity ? [] : [{ const: schema.value }, VARIABLE];
+  if (schema instanceof z.ZodNumber)
+    return [
+      { type: schema.isInt ? "integer" : "number", minimum: schema.minValue, maximum: schema.maxValue },
+      VARIABLE,
+    ];
+  if (schema instanceof z.ZodArray) {
+    const array = { type: "array", items: { anyOf: inner(schema.element) } };
+    return schema.element === option.argument ? [array] : [array, { type: "string" }];
+  }
+  if (schema instanceof z.ZodRecord)
+    return [{ type: "object", additionalProperties: schemaOf(schema.valueType, definitions) }];
+  if (!(schema instanceof z.ZodObject)) throw new Error(`a file cannot hold a ${schema.def.type}`);
+  const title = schema.meta()?.title ?? "";
+  const name = title.replaceAll(" ", "-");
+  definitions[name] ??= sectionOf(schema, title, definitions);
+  return [{ $ref: `#/definitions/${name}` }];
 }
 
 /** Any key may be left empty. None is required, since the local overlay may give it. */
-function schemaOf(kind: Kind, definitions: Json): Json {
-  return { anyOf: [...formsOf(kind, definitions), { type: "null" }] };
+function schemaOf(schema: z.core.$ZodType, definitions: Json): Json {
+  return { anyOf: [...spellingsOf(schema, definitions), { type: "null" }] };
 }
 
 export function jsonSchema(): Json {
   const definitions: Json = { variable: { type: "string", pattern: "\\$\\{[A-Za-z_]" } };
-  const root = schemaOf(kindOf(fileSchema), definitions);
+  const root = schemaOf(fileSchema, definitions);
   return {
     $schema: "http://json-schema.org/draft-07/schema#",
     title: "linear-inbox config",

@@ -56,13 +56,13 @@ export {
 export { jsonBytesOver } from "./json-size.js";
 export { nearMiss, parseName } from "./names.js";
 export { Notifier } from "./notifier.js";
-export { checkAt, checkName, checkOptions, OptionError, type OptionPath } from "./options/check.js";
-export { type Kind, kind, kindOf, kindUnder } from "./options/kind.js";
+export { checkAt, checkName, checkOptions, OptionError, type OptionPath, refusal } from "./options/check.js";
 export {
   condenseSchema,
   type FilterRules,
   filterRulesSchema,
   quotaShareSchema,
+  scheduleSchema,
 } from "./options/source-options.js";
 export * as option from "./options/values.js";
 export { type Receipt, type Receiver, replyIn } from "./receiver.js";

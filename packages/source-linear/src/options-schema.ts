@@ -4,47 +4,46 @@ import {
   DEFAULT_SCHEDULE,
   type FilterRules,
   filterRulesSchema,
-  kind,
-  kindOf,
   MAX_IMPORT_DAYS,
   option,
   quotaShareSchema,
+  refusal,
   SECOND,
+  scheduleSchema,
 } from "@linear-inbox/core";
 import * as z from "zod";
 import type { ApiKey } from "./client/index.js";
-import { DEFAULT_TYPES, type LinearData } from "./mapping/index.js";
+import { DEFAULT_TYPES, type LinearData, resolveTypes } from "./mapping/index.js";
 
-const {
-  callback,
-  code,
-  duration,
-  filledText,
-  flag,
-  list,
-  number,
-  path,
-  section,
-  switchable,
-  text,
-  textThat,
-  word,
-} = option;
+const { callback, code, duration, filledText, flag, list, number, path, section, text, word } = option;
+const { readableBy, switchable, textThat } = option;
 
 type Condenser = Condense<LinearData> | Condense<LinearData>["run"] | false;
 
-const apiKey = kind(z.union([text, callback<Exclude<ApiKey, string>>()]), kindOf(text));
-const gap = kind(z.union([text.toLowerCase().pipe(z.literal("unlimited")), duration()]), {
-  ...kindOf(duration()),
-  type: "duration",
-  words: ["unlimited"],
-});
-const auditInterval = kind(z.union([z.literal(false), duration({ least: SECOND, most: DAY })]), {
-  type: "duration",
-  switchable: true,
-  problem: "must be a duration from 1s to 24h, or false",
-  fix: "Write one such as 1h, or false for no audit.",
-});
+function endpoint(usual: string) {
+  const fix = `Use ${usual}, another https URL, or http on 127.0.0.1.`;
+  return filledText.superRefine((url, context) => {
+    const refuse = (problem: string): void => context.addIssue(refusal(problem, fix));
+    if (!URL.canParse(url)) return refuse("is not a URL");
+    const { protocol, hostname, username, password } = new URL(url);
+    if (username || password) refuse("must not hold a user name or password");
+    const isLoopback = /^(localhost|\[::1\]|127(\.\d+){3})$/.test(hostname);
+    if (protocol !== "https:" && !(protocol === "http:" && isLoopback))
+      refuse("must be https, or the key would travel in the clear");
+  });
+}
+
+const API_URL = "https://api.linear.app/graphql";
+const apiKey = z.union([text, callback<Exclude<ApiKey, string>>()]);
+const gap = z.union([duration(), text.toLowerCase().pipe(z.literal("unlimited"))]);
+const auditInterval = z.union(
+  [duration({ least: SECOND, most: DAY }), z.literal(false)],
+  refusal("must be a duration from 1s to 24h, or false", "Write one such as 1h, or false for no audit."),
+);
+const scopes = list(filledText).refine(
+  (entries) => /[^\s,]/.test(entries.join()),
+  refusal("the list is empty", "Leave it out for the default."),
+);
 const condenser = code<Condenser>(
   (value) => value === false || value instanceof Object,
   "false, a function, or an object with a run function",
@@ -79,9 +78,9 @@ export const oauthSchema = section("oauth", {
   /** The app's client secret. */
   clientSecret: filledText,
   /** What the app may do, besides reading what `types` selects. Default: `read`, `write`, `app:assignable` and `app:mentionable`. */
-  scopes: list(filledText).default(["read", "write", "app:assignable", "app:mentionable"]),
+  scopes: scopes.default(["read", "write", "app:assignable", "app:mentionable"]),
   /** Where tokens come from. Default: `/oauth/token` on the host of `apiUrl`. */
-  tokenUrl: filledText.optional(),
+  tokenUrl: endpoint("https://api.linear.app/oauth/token").optional(),
   /** The folder in which processes share the token. Default: `tokens` in this user's state folder. */
   tokenDir: path.optional(),
 });
@@ -96,11 +95,11 @@ export const linearSchema = section("account", {
   /** An OAuth app to run as, in place of a key. Its token is got and renewed for you. */
   oauth: switchable(oauthSchema),
   /** Default: Linear's. Plain `http` is allowed only on loopback. */
-  apiUrl: filledText.default("https://api.linear.app/graphql"),
+  apiUrl: endpoint(API_URL).default(API_URL),
   /** A cron expression, an interval such as `10s`, or `adaptive`. Default: every five minutes. */
-  schedule: filledText.default(DEFAULT_SCHEDULE),
+  schedule: scheduleSchema.default(DEFAULT_SCHEDULE),
   /** The notifications to fetch. Default: `assigned`, `mentioned` and `comments`. */
-  types: list(filledText).default(DEFAULT_TYPES),
+  types: readableBy(list(filledText), resolveTypes).default(DEFAULT_TYPES),
   ...filterRulesSchema.shape,
   /** How late a notification may become visible and still be found by the next poll. Default 2m, at least 1s. */
   overlap: duration({ least: SECOND }).prefault("2m"),

@@ -6,7 +6,6 @@ import {
   condenseSchema,
   type FilterRules,
   OptionError,
-  parseSchedule,
 } from "@linear-inbox/core";
 import type * as z from "zod";
 import { type ClientSettings, type Credential, keyCredential } from "./client/index.js";
@@ -43,16 +42,6 @@ export interface Settings extends ClientSettings, Selection {
   webhook: WebhookSettings | undefined;
 }
 
-function urlOf(url: string, path: string[], usual: string): string {
-  const fix = `Use ${usual}, another https URL, or http on 127.0.0.1.`;
-  if (!URL.canParse(url)) throw new OptionError(path, "is not a URL", fix);
-  const { protocol, hostname, username, password, href } = new URL(url);
-  if (username || password) throw new OptionError(path, "must not hold a user name or password", fix);
-  const isLoopback = /^(localhost|\[::1\]|127(\.\d+){3})$/.test(hostname);
-  if (protocol === "https:" || (protocol === "http:" && isLoopback)) return href;
-  throw new OptionError(path, "must be https, or the key would travel in the clear", fix);
-}
-
 function appOf(
   { tokenDir, ...app }: z.infer<typeof oauthSchema>,
   apiUrl: string,
@@ -60,11 +49,8 @@ function appOf(
 ): Credential {
   // OAuth itself puts spaces between scopes, and Linear commas.
   const scopes = app.scopes.flatMap((entry) => entry.match(/[^\s,]+/g) ?? []);
-  if (scopes.length === 0)
-    throw new OptionError(["oauth", "scopes"], "the list is empty", "Leave it out for the default.");
   scopes.push(...scopedSubjectsOf(types).map(readScopeOf));
-  const given = app.tokenUrl ?? new URL("/oauth/token", apiUrl).href;
-  const tokenUrl = urlOf(given, ["oauth", "tokenUrl"], "https://api.linear.app/oauth/token");
+  const tokenUrl = new URL(app.tokenUrl ?? "/oauth/token", apiUrl).href;
   return new AppCredential({ ...app, scopes, tokenUrl }, tokenDir);
 }
 
@@ -96,8 +82,7 @@ export function readOptions(options: LinearOptions): Settings {
   const { includeBots, allowActors, denyActors, allowTeams, denyTeams } = data;
   const condense = typeof data.condense === "function" ? { run: data.condense } : data.condense || undefined;
   checkAt(["condense"], () => checkOptions(condenseSchema.optional(), condense));
-  parseSchedule(data.schedule);
-  const apiUrl = urlOf(data.apiUrl, ["apiUrl"], "https://api.linear.app/graphql");
+  const apiUrl = new URL(data.apiUrl).href;
   const selection = resolveTypes(data.types);
   return {
     name: checkName(data.name, "source", ["name"]),

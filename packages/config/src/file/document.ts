@@ -1,14 +1,15 @@
 import { readFileSync, statSync } from "node:fs";
 import { InboxError, messageOf } from "@linear-inbox/core";
 import { LineCounter, parseDocument } from "yaml";
-import { kindAt } from "./keys.js";
-import { bytesInAliases, hasMoreTokens } from "./yaml-size.js";
+import { isMapAt } from "./keys.js";
 
 export type Tree = Record<string, unknown>;
 export type Path = readonly PropertyKey[];
 
 const MAX_BYTES = 1_000_000;
-const MAX_TOKENS = 50_000;
+const MAX_ALIAS_USES = 10_000;
+/** Counted for each value besides its text, so that an empty list is not free. */
+const BYTES_PER_VALUE = 10;
 const MAX_DEPTH = 20;
 
 export function isTree(value: unknown): value is Tree {
@@ -35,26 +36,37 @@ function tooDeep(file: string): InboxError {
   );
 }
 
-/** The keys of a map belong to the user. Of those, only consumers' names ignore letter case. */
-function keepsCase(path: Path): boolean {
-  return kindAt(path)?.type === "map" && path.join() !== "consumers";
+function tooManyAliases(file: string): InboxError {
+  return configError(
+    file,
+    "it holds too much, with its aliases written out",
+    "Use fewer or smaller ones. Globs can replace long lists.",
+  );
 }
 
 /** Keys lose their case and outer spaces, and an empty value becomes undefined. */
-function normalise(file: string, value: unknown, path: string[], verbatim: boolean): unknown {
-  if (path.length > MAX_DEPTH) throw tooDeep(file);
-  if (Array.isArray(value))
-    return value.map((item, at) => normalise(file, item, [...path, `${at}`], verbatim));
-  if (!isTree(value)) return value ?? undefined;
-  const keepCase = verbatim || keepsCase(path);
-  const entries = new Map<string, unknown>();
-  for (const [written, child] of Object.entries(value)) {
-    const key = keepCase ? written.trim() : written.trim().toLowerCase();
-    if (entries.has(key))
-      throw configError(file, `${[...path, key].join(".")}: is set twice`, "Keep one of them.");
-    entries.set(key, normalise(file, child, [...path, key], keepCase));
+function normalise(file: string, root: unknown): unknown {
+  // The reader's own limit does not count aliases of empty lists, or weigh long texts.
+  let bytesLeft = 2 * MAX_BYTES;
+  function copy(value: unknown, path: string[], verbatim: boolean): unknown {
+    if (path.length > MAX_DEPTH) throw tooDeep(file);
+    bytesLeft -= BYTES_PER_VALUE + (typeof value === "string" ? value.length : 0);
+    if (bytesLeft < 0) throw tooManyAliases(file);
+    if (Array.isArray(value)) return value.map((item, at) => copy(item, [...path, `${at}`], verbatim));
+    if (!isTree(value)) return value ?? undefined;
+    // The keys of a map belong to the user. Of those, only consumers' names ignore letter case.
+    const keepCase = verbatim || (isMapAt(path) && path.join() !== "consumers");
+    const entries = new Map<string, unknown>();
+    for (const [written, child] of Object.entries(value)) {
+      bytesLeft -= written.length;
+      const key = keepCase ? written.trim() : written.trim().toLowerCase();
+      if (entries.has(key))
+        throw configError(file, `${[...path, key].join(".")}: is set twice`, "Keep one of them.");
+      entries.set(key, copy(child, [...path, key], keepCase));
+    }
+    return Object.fromEntries(entries);
   }
-  return Object.fromEntries(entries);
+  return copy(root, [], false);
 }
 
 function readText(file: string): string {
@@ -92,12 +104,6 @@ const UNSEEN: [sign: RegExp, fix: string][] = [
 export function readTree(file: string): Tree {
   const text = readText(file);
   refuseDeepText(file, text);
-  if (hasMoreTokens(text, MAX_TOKENS))
-    throw configError(
-      file,
-      `it has more than ${MAX_TOKENS} YAML tokens`,
-      "Shorten it. Globs can replace long lists.",
-    );
   const lineCounter = new LineCounter();
   // Pretty errors quote the line, which may hold a secret.
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
@@ -111,21 +117,15 @@ export function readTree(file: string): Tree {
       UNSEEN.find(([sign]) => sign.test(text))?.[1] ?? fix,
     );
   }
-  const added = bytesInAliases(document);
-  if (added === Number.POSITIVE_INFINITY) throw tooDeep(file);
-  if (added > MAX_BYTES)
-    throw configError(
-      file,
-      `its aliases stand for more than ${MAX_BYTES} bytes`,
-      "Use fewer, or smaller ones.",
-    );
   let value: unknown;
   try {
-    value = document.toJS({ maxAliasCount: -1 }) ?? {};
+    value = document.toJS({ maxAliasCount: MAX_ALIAS_USES }) ?? {};
   } catch (error) {
-    throw configError(file, messageOf(error), fix);
+    throw /^Excessive alias/.test(messageOf(error))
+      ? tooManyAliases(file)
+      : configError(file, messageOf(error), fix);
   }
-  const tree = normalise(file, value, [], false);
+  const tree = normalise(file, value);
   if (isTree(tree)) return tree;
   throw configError(file, "it does not hold keys and values", fix);
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, parse, resolve } from "node:path";
-import { checkOptions, type InboxError, kindOf, OptionError } from "@linear-inbox/core";
+import { checkOptions, type InboxError, OptionError } from "@linear-inbox/core";
 import type * as z from "zod";
 import { stampOf } from "../watch.js";
 import { configError, isTree, overlay, type Path, readTree, type Tree, valueAt } from "./document.js";
@@ -91,7 +91,7 @@ export class ConfigFile {
     return this.blame(path, () =>
       checkOptions(
         schema,
-        toOptions(kindOf(schema), value, (written) => this.resolve(written)),
+        toOptions(schema, value, (written) => this.resolve(written)),
       ),
     );
   }

@@ -1,5 +1,8 @@
-import { type Kind, kindOf, kindUnder, nearMiss, type OptionPath } from "@linear-inbox/core";
+import { nearMiss, type OptionPath } from "@linear-inbox/core";
+import * as z from "zod";
 import { fileSchema } from "../schema/file.js";
+
+type Schema = z.core.$ZodType;
 
 // A file spells an option's name in snake_case.
 
@@ -7,36 +10,52 @@ export function snakeCase(name: string): string {
   return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 }
 
-/** From each key that a file may have in a section, to its option. */
-export function keysOf(section: Kind): Map<string, string> {
-  const options = section.type === "section" ? Object.entries(section.shape) : [];
-  const inFile = options.filter(([, schema]) => kindOf(schema).type !== "code");
-  return new Map(inFile.map(([name]) => [snakeCase(name), name]));
+/** The plain schemas of which a value must fit one, without defaults and transforms. */
+export function formsOf(schema: Schema): Schema[] {
+  const { def } = schema._zod;
+  if ("innerType" in def && def.innerType instanceof z.ZodType) return formsOf(def.innerType);
+  if (schema instanceof z.ZodUnion) return schema.options.flatMap(formsOf);
+  if (schema instanceof z.ZodPipe)
+    return formsOf(schema.in instanceof z.ZodTransform ? schema.out : schema.in);
+  return [schema];
 }
 
-/** `path` is as the file spells it. */
-export function kindAt(path: OptionPath): Kind | undefined {
-  return path.reduce<Kind | undefined>((parent, key) => {
-    const written = String(key).replace(/:.*/s, ":<label>");
-    return kindUnder(parent, (parent && keysOf(parent).get(written)) ?? key);
-  }, kindOf(fileSchema));
+/** From each key that a file may have in a section, to its option. What only code can give has no key. */
+export function keysOf({ shape }: z.ZodObject): Map<string, string> {
+  const names = Object.keys(shape).filter((name) => !(formsOf(shape[name])[0] instanceof z.ZodCustom));
+  return new Map(names.map((name) => [snakeCase(name), name]));
 }
 
-/** An option's path as the file spells it. The user's own keys, such as a variable's name, stay as they are. */
+export const isOpen = ({ def }: z.ZodObject): boolean => def.catchall instanceof z.ZodUnknown;
+
+function formsUnder(form: Schema, key: string): Schema[] {
+  if (form instanceof z.ZodRecord) return formsOf(form.valueType);
+  if (form instanceof z.ZodArray) return formsOf(form.element);
+  if (!(form instanceof z.ZodObject)) return [];
+  const name = keysOf(form).get(key.replace(/:.*/s, ":<label>"));
+  return name ? formsOf(form.shape[name]) : [];
+}
+
+/** Whether the keys at `path` are the user's own, such as variables' names. `path` is as the file spells it. */
+export function isMapAt(path: readonly string[]): boolean {
+  return path
+    .reduce((forms, key) => forms.flatMap((form) => formsUnder(form, key)), formsOf(fileSchema))
+    .some((form) => form instanceof z.ZodRecord);
+}
+
+/** An option's path as the file spells it. */
 export function spellPath(path: OptionPath): string[] {
   const keys: string[] = [];
-  for (const key of path)
-    if (typeof key === "string") keys.push(kindAt(keys)?.type === "map" ? key : snakeCase(key));
+  for (const key of path) if (typeof key === "string") keys.push(isMapAt(keys) ? key : snakeCase(key));
   return keys;
 }
 
-function placesOf(key: string, path: string[] = []): string[] {
-  const here = kindAt(path);
-  if (here?.type === "map") return placesOf(key, [...path, "<name>"]);
-  const keys = here?.type === "section" && !here.open ? [...keysOf(here).keys()] : [];
-  const below = keys
-    .filter((child) => !child.includes(":"))
-    .flatMap((child) => placesOf(key, [...path, child]));
+function placesOf(key: string, form: Schema = fileSchema, path: string[] = []): string[] {
+  const under = (child: string): string[] =>
+    formsUnder(form, child).flatMap((inner) => placesOf(key, inner, [...path, child]));
+  if (form instanceof z.ZodRecord) return under("<name>");
+  const keys = form instanceof z.ZodObject && !isOpen(form) ? [...keysOf(form).keys()] : [];
+  const below = keys.filter((child) => !child.includes(":")).flatMap(under);
   return keys.includes(key) ? [path.join(".") || "the top level", ...below] : below;
 }
 

@@ -1,19 +1,18 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { InboxError } from "@linear-inbox/core";
+import { InboxError, type ReceiverKind } from "@linear-inbox/core";
 import { linear } from "@linear-inbox/source-linear";
 import type { RunCondenser } from "../condenser.js";
-import { routesOf } from "../consumers.js";
+import { AGENT_WORKDIR, addConsumers, routesOf } from "../consumers.js";
 import { locateDatabase } from "../database.js";
 import { fileSchema } from "../schema/file.js";
 import { defaultSettings, type Settings } from "../settings.js";
 import { stampOf } from "../watch.js";
 import { checkWebAccess } from "../web-access.js";
-import { readConsumers } from "./consumers.js";
-import { configError, isTree, type Tree } from "./document.js";
+import { configError, isTree } from "./document.js";
 import { ConfigFile, overlayPathOf } from "./file.js";
-import { KEY_VARIABLE, readSource, type SourceEntry } from "./sources.js";
-import { fill, type Unset } from "./variables.js";
+import { addSource, KEY_VARIABLE } from "./sources.js";
+import { fillTree, type Unset } from "./variables.js";
 
 const SOURCE_NAME = /^linear(:|$)/;
 
@@ -63,34 +62,21 @@ function splitSync(sync: unknown = {}): { sources: [string, unknown][]; others: 
   };
 }
 
-/** Sets aside the consumers, which are read one by one, and drops `routes` if it says nothing. */
-function splitRoot(root: unknown): { consumers: Tree; others: Tree } {
-  const { consumers, routes, ...others } = isTree(root) ? root : {};
-  const hasRoutes =
-    !isTree(routes) || Object.values(routes).some((value) => value !== undefined && value !== "");
-  return {
-    consumers: isTree(consumers) ? consumers : {},
-    others: { ...others, ...(hasRoutes && { routes }), ...(!isTree(consumers) && { consumers }) },
-  };
+/** A receiver that lacks a variable is left out, since it can be neither checked nor called. Its rules still hold. */
+function splitConsumers(written: unknown, unset: Unset[]): [unknown, incomplete: Map<string, ReceiverKind>] {
+  const incomplete = new Map<string, ReceiverKind>();
+  if (!isTree(written)) return [written, incomplete];
+  const entries = Object.entries(written).map(([name, keys = {}]) => {
+    if (!isTree(keys) || !unset.some(({ path }) => path[1] === name)) return [name, keys];
+    const { exec, http, mcp, agent_args, sandbox, ...rules } = isTree(keys.wake) ? keys.wake : {};
+    incomplete.set(name, http ? "http" : mcp && !exec ? "mcp" : "command");
+    return [name, { ...keys, wake: { ...rules, mcp } }];
+  });
+  return [Object.fromEntries(entries), incomplete];
 }
 
-function addSource(
-  settings: Settings,
-  name: string,
-  entry: SourceEntry,
-  previous: Settings | undefined,
-): void {
-  const { source, idle, fingerprint, keyVariable, oauthVariables, condenser, webhookProblem } = entry;
-  if (keyVariable) settings.keyVariables.set(name, keyVariable);
-  if (oauthVariables) settings.oauthVariables.set(name, oauthVariables);
-  if (entry.keyPath) settings.keyPaths.push(entry.keyPath);
-  if (idle) settings.idleSources.push(idle);
-  if (!source) return;
-  if (condenser) settings.condensers.set(name, condenser);
-  if (webhookProblem) settings.webhookProblems.set(name, webhookProblem);
-  const unchanged = previous?.fingerprints.get(name) === fingerprint;
-  settings.fingerprints.set(name, fingerprint);
-  settings.sources.push((unchanged && previous.sources.find((old) => old.name === name)) || source);
+function saysNothing(section: unknown): boolean {
+  return isTree(section) && Object.values(section).every((value) => value === undefined || value === "");
 }
 
 /** Sources whose settings equal those in `previous` are the same objects as there. */
@@ -105,7 +91,7 @@ export function settingsFromFile(
   // The variables of MCP servers are for the client to fill.
   const { mcp_servers, ...rest } = file.tree;
   const allUnset: Unset[] = [];
-  const filled = fill({ ...rest, sync: others }, env, allUnset);
+  const filled = fillTree({ ...rest, sync: others }, env, allUnset);
   const problemOf = (entry: Unset): InboxError =>
     file.unsetError(entry, `Set it, or give a default: \${${entry.variable}:-value}.`);
   // Only the page needs its token, which a woken command does not inherit.
@@ -115,10 +101,11 @@ export function settingsFromFile(
   // A receiver's secret need not be at hand for reading, as in the receiver's own process.
   const needed = unset.find(({ path }) => path[0] !== "consumers" || path[2] !== "wake");
   if (needed) throw problemOf(needed);
-  const { consumers, others: rootKeys } = splitRoot(filled);
-  const { database, sync, web, routes, mcpServers, shutdownGrace } = file.read(
+  const [written, incomplete] = splitConsumers(filled.consumers, unset);
+  if (saysNothing(filled.routes)) delete filled.routes;
+  const { database, sync, consumers, web, routes, mcpServers, shutdownGrace } = file.read(
     fileSchema,
-    { ...rootKeys, mcp_servers },
+    { ...filled, consumers: written, mcp_servers },
     [],
   );
 
@@ -140,10 +127,13 @@ export function settingsFromFile(
     reloaded: previous?.reloaded ?? defaults.reloaded,
     problem: unset[0] && problemOf(unset[0]),
   };
-  readConsumers(settings, file, consumers, unset);
+  for (const { wake } of Object.values(consumers)) {
+    if (wake) wake.cwd ??= file.folder;
+    if (wake?.agent) wake.workdir ??= file.resolve(AGENT_WORKDIR);
+  }
+  file.blame([], () => addConsumers(settings, consumers, incomplete));
   settings.routes = routes && file.blame([], () => routesOf(routes, settings));
-  const surroundings = { file, env, runCondenser, settings: () => settings.reloaded.settings ?? settings };
   for (const [name, values] of sources)
-    addSource(settings, name, readSource(name, values, surroundings), previous);
+    addSource(name, values, { file, env, runCondenser, settings, previous });
   return settings;
 }

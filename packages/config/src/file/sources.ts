@@ -1,22 +1,25 @@
-import { type Condense, checkName, type InboxError, type Source } from "@linear-inbox/core";
+import { type Condense, checkName, type InboxError } from "@linear-inbox/core";
 import { linear } from "@linear-inbox/source-linear";
 import type * as z from "zod";
 import type { RunCondenser } from "../condenser.js";
 import { accountSchema, CONDENSER_FIX } from "../schema/file.js";
 import { commandEnv, redact } from "../secrets.js";
-import type { IdleSource, Settings } from "../settings.js";
+import type { Settings } from "../settings.js";
 import { isTree, type Tree, valueAt } from "./document.js";
 import type { ConfigFile } from "./file.js";
 import { fill, soleVariable, type Unset } from "./variables.js";
 
 export const KEY_VARIABLE = "LINEAR_API_KEY";
+const APP_FIX = "Copy it from the app's page in Linear's settings.";
+const WEBHOOK_FIX = "Copy it from the webhook's page in Linear's settings.";
 
 interface Surroundings {
   file: ConfigFile;
   env: NodeJS.ProcessEnv;
   runCondenser: RunCondenser;
-  /** The settings in force when it is called. */
-  settings(): Settings;
+  settings: Settings;
+  /** The settings before a reload. */
+  previous: Settings | undefined;
 }
 
 function commandCondenser(
@@ -29,9 +32,10 @@ function commandCondenser(
     minLength,
     timeout,
     run(input, { signal }) {
-      const env = commandEnv(settings());
+      const inForce = (): Settings => settings.reloaded.settings ?? settings;
+      const env = commandEnv(inForce());
       const command = { argv: exec, cwd: file.folder, env, input, signal };
-      return runCondenser(command, (text) => redact(settings(), text));
+      return runCondenser(command, (text) => redact(inForce(), text));
     },
   };
 }
@@ -53,27 +57,17 @@ function withOneCredential(written: Tree, file: ConfigFile, path: string[]): Tre
   );
 }
 
-function variablesOf(section: unknown): Record<string, string> | undefined {
-  if (!isTree(section)) return undefined;
-  const entries = Object.entries(section).map(([key, value]) => [key, soleVariable(value)]);
+function variablesOf(section: unknown): Record<string, string> {
+  const entries = Object.entries(isTree(section) ? section : {}).map(([key, value]) => [
+    key,
+    soleVariable(value),
+  ]);
   return Object.fromEntries(entries.filter(([, variable]) => variable));
 }
 
-export interface SourceEntry {
-  /** Undefined if it does not run. */
-  source: Source | undefined;
-  idle: IdleSource | undefined;
-  /** Equal for equal settings, so that a reload leaves an unchanged source running. */
-  fingerprint: string;
-  keyVariable: string | undefined;
-  oauthVariables: Record<string, string> | undefined;
-  keyPath: string | undefined;
-  condenser: string | undefined;
-  webhookProblem: InboxError | undefined;
-}
-
-export function readSource(name: string, written: unknown, surroundings: Surroundings): SourceEntry {
-  const { file, env } = surroundings;
+/** Only a source that runs is built. One whose settings are unchanged stays the same object. */
+export function addSource(name: string, written: unknown, surroundings: Surroundings): void {
+  const { file, env, settings, previous } = surroundings;
   const path = ["sync", name];
   file.blame(path, () => checkName(name, "source", []));
   const section = written ?? {};
@@ -88,49 +82,49 @@ export function readSource(name: string, written: unknown, surroundings: Surroun
   if (isTree(filled)) filled.api_url ??= env.LINEAR_API_URL || undefined;
   const values = file.read(accountSchema, filled, path);
   const { enabled, condense, webhook, oauth, ...options } = values;
-  const hasKey = Boolean(options.apiKey || options.apiKeyFile || (oauth?.clientId && oauth.clientSecret));
-  const runs = enabled && hasKey && unset.length === 0;
-  const condenses = runs && isTree(valueAt(filled, ["condense"]));
-  // A source that does not run is built all the same, to check its values.
-  const source = file.blame(path, () =>
-    linear({
-      ...options,
-      name,
-      apiKey: hasKey || oauth ? options.apiKey : "unset",
-      oauth: oauth && {
-        ...oauth,
-        clientId: oauth.clientId || "unset",
-        clientSecret: oauth.clientSecret || "unset",
-      },
-      webhook: webhook && !unsetSecret && { ...webhook, secret: webhook.secret ?? (runs ? "" : "unset") },
-      condense: condenses && commandCondenser(condense ?? {}, surroundings, path),
-    }),
-  );
-
-  // If the switch itself is unset, nobody has said that the source is off.
-  const unsetSwitch = unset.find(({ path }) => path.at(-1) === "enabled");
-  const missing = unsetSwitch ?? unset[0];
+  if (options.apiKey && options.apiKeyFile)
+    throw file.error([...path, "api_key_file"], "an API key is given too", "Give only one of the two.");
+  const { clientId, clientSecret } = oauth ?? {};
+  const app = clientId && clientSecret ? { ...oauth, clientId, clientSecret } : undefined;
+  const runs = enabled && Boolean(options.apiKey || options.apiKeyFile || app) && unset.length === 0;
   const problemOf = (entry: Unset): InboxError =>
     file.unsetError(
       entry,
       `Set ${entry.variable} where linear-inbox runs. Cron does not read your shell's profile.`,
     );
-  const empty = oauth
-    ? file.error(
-        [...path, "oauth", oauth.clientId ? "client_secret" : "client_id"],
-        "is missing",
-        "Copy it from the app's page in Linear's settings.",
-      )
-    : file.error([...path, "api_key"], "is empty", "Give a Linear API key, or set api_key_file or oauth.");
-  const problem = missing ? problemOf(missing) : empty;
-  return {
-    source: runs ? source : undefined,
-    idle: runs ? undefined : { name, problem: enabled || unsetSwitch ? problem : undefined },
-    fingerprint: JSON.stringify(values),
-    keyPath: options.apiKeyFile ?? oauth?.tokenDir,
-    condenser: condense?.exec?.[0],
-    webhookProblem: unsetSecret && problemOf(unsetSecret),
-    keyVariable: isTree(given) ? soleVariable(given.api_key) : undefined,
+  const fingerprint = JSON.stringify(values);
+  settings.accounts.set(name, {
+    fingerprint,
+    keyVariable: soleVariable(valueAt(given, ["api_key"])),
     oauthVariables: variablesOf(valueAt(given, ["oauth"])),
-  };
+    keyPath: options.apiKeyFile ?? oauth?.tokenDir,
+    condenser: runs ? condense?.exec?.[0] : undefined,
+    webhookProblem: runs && unsetSecret ? problemOf(unsetSecret) : undefined,
+  });
+
+  if (!runs) {
+    // If the switch itself is unset, nobody has said that the source is off.
+    const unsetSwitch = unset.find(({ path }) => path.at(-1) === "enabled");
+    const missing = unsetSwitch ?? unset[0];
+    const empty = oauth
+      ? file.error([...path, "oauth", clientId ? "client_secret" : "client_id"], "is missing", APP_FIX)
+      : file.error([...path, "api_key"], "is empty", "Give a Linear API key, or set api_key_file or oauth.");
+    const problem = missing ? problemOf(missing) : empty;
+    settings.idleSources.push({ name, problem: enabled || unsetSwitch ? problem : undefined });
+    return;
+  }
+  const secret = webhook?.secret;
+  if (webhook && !secret && !unsetSecret)
+    throw file.error([...path, "webhook", "secret"], "is missing", WEBHOOK_FIX);
+  const source = file.blame(path, () =>
+    linear({
+      ...options,
+      name,
+      oauth: app,
+      webhook: secret ? { ...webhook, secret } : false,
+      condense: isTree(valueAt(filled, ["condense"])) && commandCondenser(condense ?? {}, surroundings, path),
+    }),
+  );
+  const unchanged = previous?.accounts.get(name)?.fingerprint === fingerprint;
+  settings.sources.push((unchanged && previous.sources.find((old) => old.name === name)) || source);
 }

@@ -1,7 +1,7 @@
-import { checkAt, type Kind, kindOf, kindUnder, OptionError } from "@linear-inbox/core";
+import { checkAt, OptionError, option } from "@linear-inbox/core";
 import * as z from "zod";
 import { isTree, type Tree } from "./document.js";
-import { keysOf, unknownKeyFix } from "./keys.js";
+import { formsOf, isOpen, keysOf, unknownKeyFix } from "./keys.js";
 
 type ResolvePath = (path: string) => string;
 
@@ -12,17 +12,16 @@ function textOf(value: unknown): string | undefined {
   return typeof value === "string" || typeof value === "number" ? String(value).trim() : undefined;
 }
 
-function flagOf(value: unknown): unknown {
-  return typeof value === "string" ? (flagText.safeParse(value).data ?? value) : value;
-}
-
-function sectionOf(kind: Kind, open: boolean, tree: Tree, resolvePath: ResolvePath): Tree {
-  const keys = keysOf(kind);
+function treeOf(form: z.ZodObject | z.ZodRecord, tree: Tree, resolvePath: ResolvePath): Tree {
+  const keys = form instanceof z.ZodObject ? keysOf(form) : new Map<string, string>();
   const entries = Object.entries(tree).map(([key, value]) => {
+    const read = (schema: z.core.$ZodType, item: unknown): unknown =>
+      checkAt([key], () => toOptions(schema, item, resolvePath));
+    // A block of text in YAML ends in a line break.
+    if (form instanceof z.ZodRecord) return [key, read(form.valueType, textOf(value) ?? value ?? "")];
     const name = keys.get(key);
-    const child = name === undefined ? undefined : kindUnder(kind, name);
-    if (child) return [name, checkAt([key], () => toOptions(child, value, resolvePath))];
-    if (open) return [key, value];
+    if (name) return [name, read(form.shape[name], value)];
+    if (isOpen(form)) return [key, value];
     throw new OptionError([key], "is not a known key", unknownKeyFix(key, [...keys.keys()]));
   });
   return Object.fromEntries(entries);
@@ -30,45 +29,30 @@ function sectionOf(kind: Kind, open: boolean, tree: Tree, resolvePath: ResolvePa
 
 /**
  * What a file says, as code would give it. Any value may come from a variable, and so as text.
- * One that does not fit its kind is passed on for the schema to refuse.
+ * Nothing is judged here: a value that does not fit is passed on for the schema to refuse.
  */
-export function toOptions(kind: Kind, value: unknown, resolvePath: ResolvePath): unknown {
-  const text = textOf(value);
-  switch (kind.type) {
-    case "text":
-      return text ?? value;
-    case "duration":
-      return kind.switchable && flagOf(value) === false ? false : (text ?? value);
-    case "argument":
-      return typeof value === "number" || typeof value === "boolean" ? String(value) : value;
-    case "path":
-      return text === undefined ? value : text ? resolvePath(text) : undefined;
-    case "word":
-      return text?.toLowerCase() ?? value;
-    case "flag":
-      return flagOf(value);
-    case "number":
-      return text ? Number(text) : value;
-    case "list": {
-      const items: unknown = kind.commas && text !== undefined ? text.split(",") : value;
-      if (!Array.isArray(items)) return value;
-      const kept = kind.commas ? items.filter((item) => textOf(item) !== "") : items;
-      return kept.map((item) => toOptions(kindOf(kind.item), item, resolvePath));
-    }
-    case "map": {
-      if (!isTree(value)) return value;
-      // A block of text in YAML ends in a line break.
-      const read = (item: unknown): unknown =>
-        toOptions(kindOf(kind.item), textOf(item) ?? item ?? "", resolvePath);
-      return Object.fromEntries(
-        Object.entries(value).map(([key, item]) => [key, checkAt([key], () => read(item))]),
-      );
-    }
-    case "section":
-      if (!isTree(value)) return kind.switchable ? flagOf(value) : value;
-      if (kind.switchable && Object.keys(value).length === 0) return undefined;
-      return sectionOf(kind, kind.open, value, resolvePath);
-    case "code":
-      return value;
+export function toOptions(schema: z.core.$ZodType, value: unknown, resolvePath: ResolvePath): unknown {
+  const forms = formsOf(schema);
+  const isSwitch = forms.some((form) => form instanceof z.ZodBoolean || form._zod.values?.has(false));
+  if (isTree(value)) {
+    const form = forms.find((one) => one instanceof z.ZodObject || one instanceof z.ZodRecord);
+    if (!form) return value;
+    return isSwitch && Object.keys(value).length === 0 ? undefined : treeOf(form, value, resolvePath);
   }
+  if (Array.isArray(value)) {
+    const item = forms.find((form) => form instanceof z.ZodArray)?.element;
+    const kept = item === option.argument ? value : value.filter((entry) => textOf(entry) !== "");
+    return item ? kept.map((entry) => toOptions(item, entry, resolvePath)) : value;
+  }
+  const [form] = forms;
+  const text = textOf(value);
+  const flag = isSwitch ? flagText.safeParse(value).data : undefined;
+  if (flag !== undefined) return flag;
+  if (form === option.argument) return value === undefined ? value : String(value);
+  if (text === undefined) return value;
+  if (form === option.path) return text ? resolvePath(text) : undefined;
+  if (form instanceof z.ZodEnum) return text.toLowerCase();
+  if (form instanceof z.ZodNumber && text) return Number(text);
+  const takesCommas = form instanceof z.ZodArray && form.element !== option.argument;
+  return takesCommas ? toOptions(form, text.split(","), resolvePath) : text;
 }

@@ -1,4 +1,4 @@
-import { isTree, type Path } from "./document.js";
+import { isTree, type Path, type Tree } from "./document.js";
 
 export interface Unset {
   path: Path;
@@ -20,13 +20,7 @@ export function fill(value: unknown, env: NodeJS.ProcessEnv, unset: Unset[], pat
   if (Array.isArray(value)) {
     return value.map((item) => fill(item, env, unset, path)).filter((item) => item !== undefined);
   }
-  if (isTree(value)) {
-    const entries = Object.entries(value).map(([key, child]) => [
-      key,
-      fill(child, env, unset, [...path, key]),
-    ]);
-    return Object.fromEntries(entries);
-  }
+  if (isTree(value)) return fillTree(value, env, unset, path);
   if (typeof value !== "string") return value;
   const before = unset.length;
   const text = value.replace(REFERENCE, (all, escaped?: string, variable = "", fallback?: string) => {
@@ -36,4 +30,9 @@ export function fill(value: unknown, env: NodeJS.ProcessEnv, unset: Unset[], pat
     return found ?? "";
   });
   return unset.length > before ? undefined : text;
+}
+
+export function fillTree(tree: Tree, env: NodeJS.ProcessEnv, unset: Unset[], path: Path = []): Tree {
+  const entries = Object.entries(tree).map(([key, child]) => [key, fill(child, env, unset, [...path, key])]);
+  return Object.fromEntries(entries);
 }

@@ -1,8 +1,8 @@
-import { EVENTS, kind, kindOf, option, type WakeHandler } from "@linear-inbox/core";
+import { EVENTS, option, type WakeHandler } from "@linear-inbox/core";
 import * as z from "zod";
 import { type WakeOptions, wakeSchema } from "./wake.js";
 
-const { duration, filledText, flag, list, map, section, switchable, text, word } = option;
+const { duration, filledText, flag, list, map, section, switchable, textThat, word } = option;
 
 const globs = list(filledText).optional();
 
@@ -23,10 +23,9 @@ const matchSchema = section("match", {
   types: globs,
 });
 
-const wake = switchable(wakeSchema);
-const wakeOrHandler = kind(
-  z.preprocess((value) => (typeof value === "function" ? { handler: value } : value), wake),
-  kindOf(wake),
+const wakeOrHandler = z.preprocess(
+  (value) => (typeof value === "function" ? { handler: value } : value),
+  switchable(wakeSchema),
 );
 
 export const consumerSchema = section("consumer", {
@@ -43,11 +42,11 @@ export interface ConsumerConfig<Data = unknown> extends Omit<z.input<typeof cons
   wake?: WakeHandler<Data> | WakeOptions<Data> | false | undefined;
 }
 
-const consumerName = kind(z.string().trim().toLowerCase().min(1), {
-  ...kindOf(text),
-  problem: "must name a consumer",
-  fix: "Name a consumer that stands under consumers.",
-});
+const consumerName = textThat(
+  Boolean,
+  "must name a consumer",
+  "Name a consumer that stands under consumers.",
+).toLowerCase();
 
 export const routesSchema = section("routes", {
   /** The consumer that gets what no lead does. */

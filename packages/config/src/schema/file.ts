@@ -1,4 +1,4 @@
-import { condenseSchema, kind, kindOf, option } from "@linear-inbox/core";
+import { condenseSchema, option, refusal } from "@linear-inbox/core";
 import { linearSchema, oauthSchema, webhookSchema } from "@linear-inbox/source-linear";
 import { commonSchema, retentionSchema } from "./inbox.js";
 
@@ -39,13 +39,7 @@ export const accountSchema = section("account", {
   /** A personal key, or an OAuth token. Default: the variable LINEAR_API_KEY. */
   apiKey: text.optional(),
   oauth: switchable(appSchema),
-  condense: switchable(
-    kind(commandCondenserSchema, {
-      ...kindOf(commandCondenserSchema),
-      problem: "names no command",
-      fix: CONDENSER_FIX,
-    }),
-  ),
+  condense: switchable(commandCondenserSchema, refusal("names no command", CONDENSER_FIX)),
   webhook: switchable(listeningWebhookSchema),
 });
 

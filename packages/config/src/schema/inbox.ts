@@ -1,13 +1,12 @@
-import { type Clock, kind, kindOf, type Logger, option, type Runtime, type Source } from "@linear-inbox/core";
+import { type Clock, type Logger, option, type Runtime, refusal, type Source } from "@linear-inbox/core";
 import * as z from "zod";
 import { type ConsumerConfig, consumerSchema, routesSchema } from "./consumer.js";
 
-const { argument, callback, code, duration, filledText, list, map, number, openSection, section, text } =
-  option;
+const { argument, callback, code, duration, list, map, number, openSection, section, text } = option;
 
+const NOT_A_PATH = refusal("must be a path, or true", "Write one value, in quotes if need be.");
 const MAX_DAYS = 36_500;
-const finiteDays = number(0, MAX_DAYS, { whole: false });
-const days = kind(z.union([finiteDays, z.literal(Infinity).transform(() => MAX_DAYS)]), kindOf(finiteDays));
+const days = z.union([number(0, MAX_DAYS, { whole: false }), z.literal(Infinity).transform(() => MAX_DAYS)]);
 
 function withMethods<Value>(...names: (keyof Value & string)[]) {
   const passes = (value: unknown): boolean =>
@@ -25,7 +24,7 @@ const mcpServerSchema = openSection("MCP server", {
   /** The program of a server of type `stdio`. */
   command: text.optional(),
   /** The program's arguments. */
-  args: kind(z.array(argument), kindOf(list(argument, { commas: false }))).optional(),
+  args: list(argument).unwrap().optional(),
   /** Added to the program's environment. The client fills the variables. */
   env: map(argument).optional(),
 });
@@ -53,10 +52,7 @@ export const commonSchema = section("inbox", {
 
 export const inboxSchema = section("library", {
   /** A config file's path, or `true` to look for one as the command does. The other options add to the file, or win over it. */
-  config: kind(z.union([z.string(), z.literal(true)]), {
-    ...kindOf(filledText),
-    problem: "must be a path, or true",
-  }).optional(),
+  config: z.union([z.string(), z.literal(true)], NOT_A_PATH).optional(),
   sources: list(code<Source>((value) => typeof value === "object", "a list of sources")).default([]),
   ...commonSchema.shape,
   ...retentionSchema.shape,

@@ -1,8 +1,8 @@
 import {
   DAY,
   FEEDBACK,
-  kind,
   option,
+  refusal,
   STOP_KINDS,
   type StopHandler,
   type WakeHandler,
@@ -10,22 +10,8 @@ import {
 import { Webhook } from "standardwebhooks";
 import * as z from "zod";
 
-const {
-  argument,
-  callback,
-  code,
-  command,
-  duration,
-  flag,
-  list,
-  map,
-  number,
-  path,
-  section,
-  text,
-  textThat,
-  word,
-} = option;
+const { argument, callback, code, command, duration, flag, list, map, number, path, section } = option;
+const { text, textThat, word } = option;
 
 export const SIGNING_SECRET_FIX = "Make one with: echo whsec_$(openssl rand -base64 32)";
 
@@ -73,22 +59,20 @@ const grantsSchema = section("sandbox", {
 });
 
 /** Unlike other sections that can be switched off, it is on when left out. */
-const sandboxSchema = kind(z.union([z.boolean(), grantsSchema]), {
-  type: "section",
-  title: "sandbox",
-  shape: grantsSchema.shape,
-  open: false,
-  switchable: true,
-  problem: "must be false, or have only the lists read, write and hosts",
-  fix: "Write it as { read: [path], write: [path], hosts: [name] }.",
-});
+const sandboxSchema = z.union(
+  [grantsSchema, flag],
+  refusal(
+    "must be false, or have only the lists read, write and hosts",
+    "Write it as { read: [path], write: [path], hosts: [name] }.",
+  ),
+);
 
 export const wakeSchema = section("wake", {
   handler: callback<WakeHandler>().optional(),
   /** A coding agent on the `PATH`, run in its sandbox. It changes the defaults of `per`, `workdir` and `feedback`. */
   agent: word(["claude", "codex"]).optional(),
   /** More arguments for `agent`, such as a model or a spending cap. */
-  agentArgs: list(argument, { commas: false }).optional(),
+  agentArgs: list(argument).optional(),
   /** What `agent` may reach besides its folder. `false` is for a machine that is itself the sandbox. */
   sandbox: sandboxSchema.optional(),
   /** A program and its arguments. It gets the wake on standard input. */

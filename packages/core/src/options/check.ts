@@ -1,7 +1,6 @@
 import type * as z from "zod";
 import { InboxError } from "../errors.js";
-import { nearMiss, parseName } from "../names.js";
-import { type Kind, kindOf, kindUnder } from "./kind.js";
+import { parseName } from "../names.js";
 
 export type OptionPath = readonly PropertyKey[];
 
@@ -38,19 +37,22 @@ export function checkName(name: string, what: "source" | "consumer", path: Optio
   }
 }
 
-function refusal(root: Kind, issue: z.core.$ZodIssue): OptionError {
-  const { path } = issue;
-  const refused = path.reduce<Kind | undefined>(kindUnder, root);
-  if (issue.code === "unrecognized_keys" && refused?.type === "section") {
-    const [key = ""] = issue.keys;
-    const names = Object.keys(refused.shape);
-    const meant = nearMiss(key, names);
-    const fix = meant ? `Did you mean ${meant}?` : `The options are ${names.join(", ")}.`;
-    return new OptionError([...path, key], "is not an option", fix);
-  }
-  if (issue.code === "custom" && issue.params?.fix)
-    return new OptionError(path, issue.message, issue.params.fix);
-  return new OptionError(path, refused?.problem ?? issue.message, refused?.fix);
+/** A zod message that carries its fix. It should not quote the value, which may be a secret. */
+export function refusal(problem: string, fix = ""): string {
+  return `${problem}\n${fix}`;
+}
+
+function errorOf(issues: z.core.$ZodIssue[], above: OptionPath = []): OptionError {
+  // A mistyped key explains one that is missing.
+  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
+  const path = [...above, ...(issue?.path ?? [])];
+  const [, problem = issue?.message ?? "", fix] = /^(.*)\n(.*)$/s.exec(issue?.message ?? "") ?? [];
+  if (issue?.code === "unrecognized_keys") path.push(...issue.keys.slice(0, 1));
+  if (issue?.code !== "invalid_union") return new OptionError(path, problem, fix);
+  // The form that was meant is the one that is wrong only further in.
+  const errors = issue.errors.map((inner) => errorOf(inner, path));
+  const meant = errors.find((error) => error.path.length > path.length) ?? (fix ? undefined : errors[0]);
+  return meant ?? new OptionError(path, problem, fix);
 }
 
 /** The options, checked and with their defaults. Throws an `OptionError` for the first that is wrong. */
@@ -58,7 +60,5 @@ export function checkOptions<Schema extends z.ZodType>(schema: Schema, given: un
   // Compiling a schema costs more than its one use saves.
   const { success, data, error } = schema.safeParse(given, { jitless: true });
   if (success) return data;
-  // A mistyped key explains one that is missing.
-  const issue = error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0];
-  throw issue ? refusal(kindOf(schema), issue) : error;
+  throw errorOf(error.issues);
 }

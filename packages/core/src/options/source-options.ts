@@ -1,6 +1,17 @@
 import type * as z from "zod";
+import { parseSchedule } from "../schedule.js";
 import type { Condense } from "../source.js";
-import { callback, duration, filledText, flag, list, number, openSection, section } from "./values.js";
+import {
+  callback,
+  duration,
+  filledText,
+  flag,
+  list,
+  number,
+  openSection,
+  readableBy,
+  section,
+} from "./values.js";
 
 // Options that any source may have.
 
@@ -21,6 +32,8 @@ export const filterRulesSchema = section("filters", {
 
 /** What is filtered before storage. Lists hold globs; deny wins, and an allow list fails closed. */
 export interface FilterRules extends z.input<typeof filterRulesSchema> {}
+
+export const scheduleSchema = readableBy(filledText, (text) => parseSchedule(text));
 
 export const quotaShareSchema = number(0.001, 1, { whole: false });
 

@@ -1,93 +1,94 @@
 import * as z from "zod";
-import { type Duration, formatDuration, tryDuration } from "../duration.js";
-import { kind, kindOf, type Shape } from "./kind.js";
+import { formatDuration, tryDuration } from "../duration.js";
+import { nearMiss } from "../names.js";
+import { OptionError, refusal } from "./check.js";
 
-// The kinds of value that options are made of. None of them converts a wrong type.
+// The schemas that options are made of. None of them converts a wrong type.
 
-const TEXT = { problem: "must be text", fix: "Write one value, in quotes if need be." };
-const FILLED = { ...TEXT, problem: "must be text that is not empty" };
-const SECTION = { problem: "must be a section", fix: "Put keys and values under it." };
+type Shape = Record<string, z.ZodType>;
 
-export const text = kind(z.string().trim(), { type: "text", ...TEXT });
-export const filledText = kind(z.string().trim().min(1), { type: "text", ...FILLED });
-export const argument = kind(z.string(), { type: "argument", ...TEXT });
+const TEXT_FIX = "Write one value, in quotes if need be.";
+const TEXT = refusal("must be text", TEXT_FIX);
+const FILLED = refusal("must be text that is not empty", TEXT_FIX);
+const SECTION = refusal("must be a section", "Put keys and values under it.");
+const DURATION = refusal(
+  "is not a duration",
+  "Write a number and a unit, such as 1500ms, 10s, 2m, 25h or 3d.",
+);
+
+export const text = z.string(TEXT).trim();
+export const filledText = z.string(FILLED).trim().min(1, FILLED);
+/** Text that keeps its outer spaces. A config file cannot give a list of these as text with commas. */
+export const argument = z.string(TEXT);
 /** In a config file, it is relative to that file. */
-export const path = kind(z.string().trim().min(1), { type: "path", ...FILLED });
-
-export const flag = kind(z.boolean(), {
-  type: "flag",
-  problem: "must be true or false",
-  fix: "Write one of the two.",
-});
+export const path = filledText.clone();
+export const flag = z.boolean(refusal("must be true or false", "Write one of the two."));
 
 export function textThat(passes: (value: string) => boolean, problem: string, fix: string) {
-  return kind(z.string().trim().refine(passes), { type: "text", problem, fix });
+  return z.string(refusal(problem, fix)).trim().refine(passes, refusal(problem, fix));
 }
 
-export function number(least: number, most: number, { whole = true } = {}) {
-  const what = `a ${whole ? "whole " : ""}number from ${least} to ${most}`;
-  const schema = (whole ? z.int() : z.number()).min(least).max(most);
-  return kind(schema, {
-    type: "number",
-    least,
-    most,
-    whole,
-    problem: "is not a number in range",
-    fix: `Write ${what}.`,
+/** Refuses a value for which `read` throws an `OptionError`. */
+export function readableBy<Schema extends z.ZodType>(
+  schema: Schema,
+  read: (value: z.output<Schema>) => void,
+) {
+  return schema.superRefine((value, context) => {
+    try {
+      read(value);
+    } catch (error) {
+      if (!(error instanceof OptionError)) throw error;
+      context.addIssue(refusal(error.problem, error.fix));
+    }
   });
 }
 
+export function number(least: number, most: number, { whole = true } = {}) {
+  const fix = `Write a ${whole ? "whole " : ""}number from ${least} to ${most}.`;
+  const error = refusal("is not a number in range", fix);
+  return (whole ? z.int(error) : z.number(error)).min(least, error).max(most, error);
+}
+
+const textOrNumber = z.union([z.string(), z.number()], DURATION);
+
 /** Gives milliseconds. */
 export function duration({ least = 0, most = Number.POSITIVE_INFINITY } = {}) {
-  const schema = z.custom<Duration>().transform((value, context) => {
+  return textOrNumber.transform((value, context) => {
     const ms = tryDuration(value);
-    const refuse = (message: string, fix: string): void =>
-      context.addIssue({
-        code: "custom",
-        message,
-        params: { fix: `${fix}, or leave it out for the default.` },
-      });
-    if (ms === undefined) context.addIssue({ code: "custom" });
+    const refuse = (problem: string, fix: string): void =>
+      context.addIssue(refusal(problem, `${fix}, or leave it out for the default.`));
+    if (ms === undefined) context.addIssue(DURATION);
     else if (ms < least) refuse("is too short", `Raise it to ${formatDuration(least)} or more`);
     else if (ms > most) refuse("is too long", `Lower it to ${formatDuration(most)} or less`);
     return ms ?? z.NEVER;
   });
-  const fix = "Write a number and a unit, such as 1500ms, 10s, 2m, 25h or 3d.";
-  return kind(schema, { type: "duration", problem: "is not a duration", fix });
 }
 
 export function word<const Word extends string>(words: readonly Word[]) {
-  const fix = `Write one of: ${words.join(", ")}.`;
-  return kind(z.enum(words), { type: "word", words, problem: "is not a known value", fix });
+  return z.enum(words, refusal("is not a known value", `Write one of: ${words.join(", ")}.`));
 }
 
-export function list<Item extends z.ZodType>(item: Item, { commas = true } = {}) {
-  const refusal = { problem: "must be a list", fix: "Write it as [one, two]." };
-  return kind(z.array(item).readonly(), { type: "list", item, commas, ...refusal });
+export function list<Item extends z.ZodType>(item: Item) {
+  return z.array(item, refusal("must be a list", "Write it as [one, two].")).readonly();
 }
 
-export const command = kind(
-  z
-    .array(argument)
-    .refine(([program]) => Boolean(program))
-    .readonly(),
-  {
-    type: "list",
-    item: argument,
-    commas: false,
-    problem: "must be a list that begins with a program, since no shell reads it",
-    fix: "Write it as [program, argument, …].",
-  },
+const COMMAND = refusal(
+  "must be a list that begins with a program, since no shell reads it",
+  "Write it as [program, argument, …].",
 );
+export const command = z
+  .array(argument, COMMAND)
+  .refine(([program]) => Boolean(program), COMMAND)
+  .readonly();
 
 /** A section whose keys are the user's own. */
 export function map<Item extends z.ZodType>(item: Item) {
-  return kind(z.record(z.string(), item), { type: "map", item, ...SECTION });
+  return z.record(z.string(), item, SECTION);
 }
 
 /** What only code can give. It is passed on as it is, not copied. */
 export function code<Value>(passes: (value: unknown) => boolean, what: string) {
-  return kind(z.custom<Value>(passes), { type: "code", problem: `must be ${what}`, fix: `Give ${what}.` });
+  return z.custom<Value>(passes, refusal(`must be ${what}`, `Give ${what}.`));
 }
 
 export function callback<Value>() {
@@ -99,14 +100,18 @@ export function callback<Value>() {
  * With zod's own return type, the published declarations would lose those comments.
  */
 export function section<Keys extends Shape>(title: string, shape: Keys): z.ZodObject<Keys, z.core.$strict> {
-  return kind(z.strictObject(shape), {
-    type: "section",
-    title,
-    shape,
-    open: false,
-    switchable: false,
-    ...SECTION,
-  });
+  const error = (issue: z.core.$ZodRawIssue): string => {
+    if (issue.code !== "unrecognized_keys") return SECTION;
+    const names = Object.keys(shape);
+    const meant = nearMiss(issue.keys[0] ?? "", names);
+    return refusal(
+      "is not an option",
+      meant ? `Did you mean ${meant}?` : `The options are ${names.join(", ")}.`,
+    );
+  };
+  const schema = z.strictObject(shape, { error });
+  z.globalRegistry.add(schema, { title });
+  return schema;
 }
 
 /** A section that also takes keys which it does not know. */
@@ -114,25 +119,14 @@ export function openSection<Keys extends Shape>(
   title: string,
   shape: Keys,
 ): z.ZodObject<Keys, z.core.$loose> {
-  return kind(z.looseObject(shape), {
-    type: "section",
-    title,
-    shape,
-    open: true,
-    switchable: false,
-    ...SECTION,
-  });
+  const schema = z.looseObject(shape, SECTION);
+  z.globalRegistry.add(schema, { title });
+  return schema;
 }
 
-/** A section that may be left out, or switched off with `false`. */
-export function switchable<Output, Input>(inner: z.ZodType<Output, Input>) {
-  const schema = z.preprocess(
-    (value: Input | false | undefined) => (value === false ? undefined : value),
-    inner.optional(),
-  );
-  const description = kindOf(inner);
-  return kind(
-    schema,
-    description.type === "section" ? { ...description, switchable: true } : description,
-  ).optional();
+const off = z.literal(false).transform(() => undefined);
+
+/** What may be left out, or switched off with `false`. */
+export function switchable<Inner extends z.ZodType>(inner: Inner, error?: string) {
+  return z.union([inner, off], error).optional();
 }
