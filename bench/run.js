@@ -20,6 +20,7 @@ const ROWS = [
   "stop",
   "burst",
   "context",
+  "import",
   "idle-sync",
   "idle-run",
   "add-source",

@@ -99,6 +99,21 @@ describe("odd answers", () => {
     expect(modes).toEqual(["manual"]);
   });
 
+  test("a fetch may add a header, and an answer may have null for its errors", async () => {
+    const sim = simulate({ apiKey: KEY });
+    const run = await answering(async (input, init) => {
+      const response = await sim.fetch(input, { ...init, headers: { ...init?.headers, "x-trace": "1" } });
+      const body = { ...(await response.json()), errors: null, extensions: null };
+      return new Response(JSON.stringify(body), { headers: { date: response.headers.get("date") } });
+    });
+    expect([run.error, run.batches.length]).toEqual([undefined, 1]);
+  });
+
+  test.each(['[{"data":{}}]', '{"data":"text"}', "null", "<html>"])("%s is no result", async (body) => {
+    const { error } = await answering(async () => new Response(body, { headers: { date } }));
+    expect(error?.message).toBe("The answer is not a GraphQL result");
+  });
+
   test("a missing Date header is an api failure", async () => {
     const sim = simulate({ apiKey: KEY });
     const run = await answering(async (input, init) => new Response((await sim.fetch(input, init)).body));
