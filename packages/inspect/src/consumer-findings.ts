@@ -1,6 +1,10 @@
 import type { ConsumerFacts, ConsumerStatus, HeldIssue, RunningWake, SilentWake } from "@linear-inbox/queue";
+import { consumerFacts } from "@linear-inbox/queue";
+import type { Tx } from "@linear-inbox/store";
 import { attachAdvice, releaseAdvice, settleAdvice } from "./consumer-advice.js";
+import type { Setup } from "./inspected.js";
 import { WAITS } from "./wordings.js";
+import { writeProblems } from "./write-problems.js";
 
 type Facts = ConsumerFacts["status"];
 
@@ -90,7 +94,7 @@ function silentHolder({ id, process, isAlive, until }: SilentWake): Problem {
   return [problem, `Make sure that the process has ended. ${settleAdvice(id)}`];
 }
 
-export function findingsOf({ status: facts, isUnused, silent, undecided }: ConsumerFacts): Finding[] {
+function findingsOf({ status: facts, isUnused, silent, undecided, unmended }: ConsumerFacts): Finding[] {
   const { name, uncertain, heldIssues, missed, marksDue, pause, running } = facts;
   const problems: (Problem | false | undefined)[] = [
     ...silent.map(silentHolder),
@@ -110,10 +114,21 @@ export function findingsOf({ status: facts, isUnused, silent, undecided }: Consu
       `${marksDue} consumed but not yet marked read`,
       "The next poll marks them. `linear-inbox sync` does it now, and logs any failure.",
     ],
+    ...writeProblems(unmended),
   ];
-  return problems.flatMap((problem) => {
-    if (!problem) return [];
-    const [message, fix, about] = problem;
-    return { level: "warn", message: `Consumer ${name}: ${message}`, fix, ...(about && { about }) };
+  return problems.flatMap((found) => {
+    if (!found) return [];
+    const [problem, fix, about] = found;
+    return { level: "warn", message: `Consumer ${name}: ${problem}`, problem, fix, ...(about && { about }) };
   });
+}
+
+/** `queuedLanes` is how many lanes of each queue to list. */
+export async function describeConsumers(
+  tx: Tx,
+  { consumers }: Pick<Setup, "consumers">,
+  queuedLanes?: number,
+): Promise<ConsumerStatus[]> {
+  const all = await consumerFacts(tx, consumers, queuedLanes);
+  return all.map((facts) => ({ ...facts.status, findings: findingsOf(facts) }));
 }

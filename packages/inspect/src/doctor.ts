@@ -21,27 +21,22 @@ export function findingOf(error: unknown, subject: string): Finding {
   return { level: "error", message: `${subject}: ${message}`, fix };
 }
 
-async function checkSource(source: Source, runtime: Runtime): Promise<Finding[]> {
+/** `prefix` goes before each fault that the source reports. */
+async function checkSource(source: Source, runtime: Runtime, prefix: string): Promise<Finding[]> {
   const plain: Finding = {
     level: "ok",
     message: `Source ${source.name}: schedule ${source.schedule ?? DEFAULT_SCHEDULE}`,
   };
   const expired = (): Error => new InboxError("timeout", "the check got no answer");
   try {
-    return await withDeadline(
+    const findings = await withDeadline(
       { clock: runtime.clock, ms: CHECK_MS, expired },
       (signal) => source.check?.({ ...runtime, signal, onQuota() {} }) ?? [plain],
     );
+    return findings.map((one) => (one.level === "ok" ? one : { ...one, message: prefix + one.message }));
   } catch (error) {
     return [findingOf(error, `Source ${source.name}`)];
   }
-}
-
-/** Among several sources, a fault must say whose it is. */
-function withSourceName(finding: Finding, { name }: Source): Finding {
-  const subject = `Source ${name}: `;
-  if (finding.level === "ok" || finding.message.startsWith(subject)) return finding;
-  return { ...finding, message: subject + finding.message };
 }
 
 /** Really tries each source. `noteOf` gives what to add to the line of one that works. */
@@ -58,10 +53,11 @@ export async function checkSources(
 
   const checked = await Promise.all(
     sources.map(async (source) => {
-      const [first, ...rest] = await checkSource(source, runtime);
+      // Among several sources, a fault must say whose it is.
+      const prefix = sources.length > 1 ? `Source ${source.name}: ` : "";
+      const [first, ...rest] = await checkSource(source, runtime, prefix);
       const suffix = first?.level === "ok" ? noteOf(source) : "";
-      const findings = first ? [{ ...first, message: first.message + suffix }, ...rest] : [];
-      return sources.length > 1 ? findings.map((finding) => withSourceName(finding, source)) : findings;
+      return first ? [{ ...first, message: first.message + suffix }, ...rest] : [];
     }),
   );
   return [...checked.flat(), ...idle];
@@ -116,7 +112,7 @@ function checkConsumer(consumer: ConsumerStatus): Finding[] {
   const lines = [facts.join("; "), ...laneLines(consumer)];
   return [
     ...lines.map((line): Finding => ({ level: "ok", message: `Consumer ${name}: ${line}` })),
-    ...findings,
+    ...findings.map(({ problem: _, ...finding }) => finding),
   ];
 }
 

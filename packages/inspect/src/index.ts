@@ -1,6 +1,6 @@
 export { browse, teamKeys } from "./browse.js";
 export { settleAdvice } from "./consumer-advice.js";
-export { describeConsumers } from "./consumer-status.js";
+export { describeConsumers } from "./consumer-findings.js";
 export { runsByHour } from "./counts.js";
 export { checkSources, checkStore, findingOf } from "./doctor.js";
 export type { Inspected, Setup } from "./inspected.js";

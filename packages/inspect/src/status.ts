@@ -1,6 +1,6 @@
 import { type Fault, toFault } from "@linear-inbox/core";
 import type { ConsumerStatus } from "@linear-inbox/queue";
-import { describeConsumers } from "./consumer-status.js";
+import { describeConsumers } from "./consumer-findings.js";
 import type { Inspected } from "./inspected.js";
 import { describeSources, type ExpectRun, type SourceStatus } from "./source-status.js";
 

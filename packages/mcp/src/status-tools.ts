@@ -44,8 +44,9 @@ export function addStatusTools(server: McpServer, session: Session): void {
     },
     guarded(session, async () => {
       const { sources, consumers } = await session.inbox.status();
-      const brief = consumers.map(({ cursors: _, running, queued, ...rest }) => ({
+      const brief = consumers.map(({ cursors: _, running, queued, findings, ...rest }) => ({
         ...rest,
+        findings: findings.map(({ problem: _, ...finding }) => finding),
         running: running.slice(0, MAX_LISTED),
         queued: { ...queued, first: queued.first.slice(0, MAX_LISTED) },
       }));

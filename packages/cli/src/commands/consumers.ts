@@ -17,9 +17,7 @@ export function consumerLines(consumers: ConsumerStatus[]): string[] {
       uncertain > 0 && count(uncertain, "uncertain wake"),
     ];
     const lanes = laneLines(consumer, relative).map((line) => `  ${line}`);
-    const fixes = consumer.findings.map(
-      ({ message, fix }) => `  ${message.replace(/^.*?: /, "")}. Fix: ${fix}`,
-    );
+    const fixes = consumer.findings.map(({ problem, fix }) => `  ${problem}. Fix: ${fix}`);
     return [`Consumer ${name}: ${facts.filter(Boolean).join("; ")}`, ...lanes, ...fixes];
   });
 }

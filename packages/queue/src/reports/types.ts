@@ -121,8 +121,8 @@ export interface ConsumerStatus {
   marksDue: number;
   /** Its newest 20 writes to a source that were refused, or have failed and are tried again. */
   failedWrites: FailedWrite[];
-  /** What needs attention, each with its fix. `about` names the field above that a finding repeats. */
-  findings: (Finding & { about?: "uncertain" | "held" | "pause" | "following" })[];
+  /** What needs attention, each with its fix. `problem` is the message without the consumer's name, and `about` the field above that it repeats. */
+  findings: (Finding & { problem: string; about?: "uncertain" | "held" | "pause" | "following" })[];
   /** Whether some process is waiting to take its records now. */
   attached: boolean;
   lastSeenAt: string;

@@ -32,9 +32,7 @@ export function consumerPanel(frame: Frame, consumer: ConsumerStatus): Html {
   // The rest have rows of their own, with buttons.
   const warnings = consumer.findings
     .filter(({ about }) => !about)
-    .map(({ message, fix }) =>
-      callout({ tone: "warn", text: message.replace(`Consumer ${name}: `, ""), fix }),
-    );
+    .map(({ problem, fix }) => callout({ tone: "warn", text: problem, fix }));
   return html`<section class="panel" id="consumer-${name}">
   <header><h2>${name}</h2>${condition(consumer)}</header>
   <dl class="facts">

@@ -1,4 +1,4 @@
-import { type Finding, WRITE_NAMES } from "@linear-inbox/core";
+import { WRITE_NAMES } from "@linear-inbox/core";
 import type { FailedWrite } from "@linear-inbox/queue";
 
 const isComment = ({ kind }: FailedWrite): boolean => kind === "reply" || kind === "failure";
@@ -14,7 +14,7 @@ function outlookOf(write: FailedWrite): string {
 }
 
 /** One for each cause. */
-export function writeFindings(consumer: string, writes: readonly FailedWrite[]): Finding[] {
+export function writeProblems(writes: readonly FailedWrite[]): [problem: string, fix: string][] {
   const causeOf = (write: FailedWrite): string =>
     `${write.refused} ${isComment(write)} ${write.error.message}`;
   const firsts = writes.filter(
@@ -24,10 +24,9 @@ export function writeFindings(consumer: string, writes: readonly FailedWrite[]):
     const { kind, seq, refused, error } = write;
     const others = writes.filter((other) => causeOf(other) === causeOf(write)).length - 1;
     const what = `the ${WRITE_NAMES[kind]} for record ${seq}${others > 0 ? `, with ${others} more,` : ""}`;
-    return {
-      level: "warn",
-      message: `Consumer ${consumer}: ${what} ${refused ? "was refused" : "is not sent yet"} (${error.code}): ${error.message}`,
-      fix: `${error.fix ?? ""} ${outlookOf(write)}`.trim(),
-    };
+    return [
+      `${what} ${refused ? "was refused" : "is not sent yet"} (${error.code}): ${error.message}`,
+      `${error.fix ?? ""} ${outlookOf(write)}`.trim(),
+    ];
   });
 }
