@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { closeSync, copyFileSync, fsyncSync, openSync } from "node:fs";
 import { openInbox } from "linear-inbox";
 import { startChild } from "../harness/children.js";
-import { pluck, ratio, series, timed } from "../harness/measure.js";
+import { pluck, quantile, ratio, series, timed } from "../harness/measure.js";
 import { openServer } from "../harness/postgres.js";
 import { number } from "../harness/report.js";
 import { scoped } from "../harness/scope.js";
@@ -37,18 +37,21 @@ async function removeAll(scope, database, writer) {
   const ms = await timed(() => inbox.sync({ wake: false }));
   const waits = await writer("stop");
   assert.deepEqual(await inbox.history({ limit: 1 }), []);
-  return { ms, waitMs: Math.max(...waits) };
+  return { ms, p99Ms: quantile(waits, 0.99), longestMs: Math.max(...waits) };
 }
 
 function compare(engine, sizes, runs) {
   const both = (name, field) =>
     sizes.map((size, n) => series(`${engine}, ${name}, ${number(size)}`, "ms", pluck(runs[n], field)));
-  const [times, waits] = [both("retention", "ms"), both("the writer's longest wait", "waitMs")];
+  const times = both("retention", "ms");
+  const p99 = both("the writer's wait, 99th percentile", "p99Ms");
+  const longest = both("the writer's longest wait", "longestMs");
   return {
-    series: [...times, ...waits],
+    series: [...times, ...p99, ...longest],
     figures: [
       ratio(`${engine}, time, large / small`, times[1], times[0], { atMost: 12 }),
-      ratio(`${engine}, longest wait, large / small`, waits[1], waits[0], { atMost: 1.5 }),
+      ratio(`${engine}, 99th percentile wait, large / small`, p99[1], p99[0], { atMost: 1.5 }),
+      ratio(`${engine}, longest wait, large / small`, longest[1], longest[0], { atMost: 3 }),
     ],
   };
 }

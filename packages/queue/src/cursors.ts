@@ -1,19 +1,16 @@
 import type { InboxRecord } from "@linear-inbox/core";
 import type { Tx } from "@linear-inbox/store";
-import { prepared, updateEach } from "@linear-inbox/store";
+import { updateEach } from "@linear-inbox/store";
 import { sql } from "kysely";
 import { countReadable } from "./reading/count.js";
-import type { Reader } from "./reading/position.js";
-import { isWanted } from "./reading/position.js";
+import { isWanted, READER, type Reader } from "./reading/position.js";
 
 // Every change of a cursor. A cursor counts the records that follow it, so that asking costs the same at any size.
 
 export async function addConsumerCursors({ db }: Tx, consumer: string, at: number): Promise<void> {
-  const seq = sql.lit(at);
+  const unread = sql.raw(countReadable("sources.name", at));
   await sql`insert into cursors (consumer, source, seq, unread)
-    select ${consumer}, name, ${seq}, ${countReadable(sql.ref("sources.name"), seq)} from sources`.execute(
-    db,
-  );
+    select ${consumer}, name, ${sql.lit(at)}, ${unread} from sources`.execute(db);
 }
 
 export async function addSourceCursors({ db }: Tx, source: string): Promise<void> {
@@ -63,20 +60,14 @@ export const subtractUnread = updateEach(
 );
 
 /** Never moves one backward. */
-export const advanceCursors = prepared<Reader & { seq: number }>()((db, param) => {
-  const seq = param(({ seq }) => seq);
-  const passed = countReadable(sql.ref("cursors.source"), sql.ref("cursors.seq"), seq);
-  return db
-    .updateTable("cursors")
-    .set((eb) => ({ seq, unread: eb("unread", "-", passed) }))
-    .where(
-      "consumer",
-      "=",
-      param(({ consumer }) => consumer),
-    )
-    .where(isWanted("source", param))
-    .where("seq", "<", seq);
-});
+export const advanceCursors = updateEach(
+  "cursors",
+  { ...READER, seq: "int" },
+  {
+    set: `seq = @seq, unread = unread - ${countReadable("cursors.source", "cursors.seq", "@seq")}`,
+    where: `consumer = @consumer and ${isWanted("source")} and seq < @seq`,
+  },
+);
 
 /** Moves either way. */
 export async function setCursors({ db }: Tx, { consumer, source }: Reader, seq: number): Promise<void> {
@@ -85,7 +76,7 @@ export async function setCursors({ db }: Tx, { consumer, source }: Reader, seq: 
     .updateTable("cursors")
     .set({
       seq,
-      unread: countReadable(sql.ref("cursors.source"), at),
+      unread: sql.raw(countReadable("cursors.source", seq)),
       paused_seq: sql`case when paused_seq is not null then ${at} end`,
     })
     .where((eb) => eb.and({ consumer, source }))
@@ -126,7 +117,7 @@ export const placeCursors = updateEach(
 );
 
 export async function recountUnread({ db }: Tx, source: string): Promise<void> {
-  const unread = countReadable(sql.ref("cursors.source"), sql.ref("cursors.seq"));
+  const unread = sql.raw<number>(countReadable("cursors.source", "cursors.seq"));
   await db.updateTable("cursors").set({ unread }).where("source", "=", source).execute();
 }
 

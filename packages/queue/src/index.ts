@@ -29,7 +29,6 @@ export { noteAborted, noteFailed, noteSent } from "./outbox/settle.js";
 export { dueWrites, MAX_AT_ONCE, type Taken, takeWrites, type Write } from "./outbox/take.js";
 export { deleteSomeRecords, deleteSourceRows, moveSourceRows } from "./owned-rows.js";
 export { acknowledge, acknowledgeIn } from "./reading/acknowledge.js";
-export { countReadable } from "./reading/count.js";
 export { countUnread, MAX_READ, positionOf, type Reader } from "./reading/position.js";
 export { type Page, read, readAndAcknowledge, readOn, resultOf } from "./reading/read.js";
 export type { ReadResult } from "./reading/result.js";

@@ -1,4 +1,4 @@
-import type { Tables, Tx } from "@linear-inbox/store";
+import { deleteEach, type Tables, type Tx } from "@linear-inbox/store";
 import { sql } from "kysely";
 import { REMOVAL_STEP } from "./retention/remove-records.js";
 import { noteFormerName } from "./sources/former-names.js";
@@ -71,9 +71,12 @@ export async function deleteWorkOfSource({ db }: Tx, source: string): Promise<vo
     await db.deleteFrom(table).where("source", "=", source).execute();
 }
 
-export async function deleteRowsOfRecords({ db }: Tx, seqs: readonly number[]): Promise<void> {
-  for (const table of ["deliveries", "outbox", "addressed_records", "records"] as const)
-    await db.deleteFrom(table).where("seq", "in", seqs).execute();
+const deletionsBySeq = ["deliveries", "outbox", "addressed_records", "records"].map((table) =>
+  deleteEach(table, { seq: "int" }, "seq = @seq"),
+);
+
+export async function deleteRowsOfRecords(tx: Tx, records: readonly { seq: number }[]): Promise<void> {
+  for (const deleteRows of deletionsBySeq) await deleteRows(tx, records);
 }
 
 export async function deleteRowsOfConsumer({ db }: Tx, name: string): Promise<void> {

@@ -2,8 +2,6 @@ import type { Compilable, CompiledQuery, QueryResult } from "kysely";
 import type { Db } from "./engine.js";
 import type { Tx } from "./store.js";
 
-const MAX_SHORT_LENGTH = 50;
-
 /** Stands for a value while a query is built. */
 class Slot<Args> {
   readonly take: (args: Args) => unknown;
@@ -30,20 +28,5 @@ export function prepared<Args>() {
       const parameters = query.parameters.map((value) => (value instanceof Slot ? value.take(args) : value));
       return db.executeQuery({ ...query, parameters });
     };
-  };
-}
-
-/** The same for a query that takes a list: once for each short length, and for the latest long one, as full pages repeat it. */
-export function preparedByLength<Args, Row>(
-  make: (positions: number[]) => Prepared<Args, Row>,
-): (length: number) => Prepared<Args, Row> {
-  const made: { length: number; query: Prepared<Args, Row> }[] = [];
-  return (length) => {
-    const place = Math.min(length, MAX_SHORT_LENGTH + 1);
-    const known = made[place];
-    if (known?.length === length) return known.query;
-    const query = make(Array.from({ length }, (_, at) => at));
-    made[place] = { length, query };
-    return query;
   };
 }

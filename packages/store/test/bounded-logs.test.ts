@@ -29,6 +29,30 @@ describe.each(engines)("on %s", (engine) => {
     });
   });
 
+  test.each([
+    ["runs", "(source, outcome, started_at, idle)", "'a', 'ok', n, 1", 1000],
+    ["retired_keys", "(source, key, reason, retired_at)", "'a', 'k' || n, 'twin', n", 0],
+    ["issue_wakes", "(consumer, issue_id, wake, offered_at)", "'inbox', 'i', 'w', n", 0],
+    ["attempts", "(wake, attempt, offered_at, ended_at, state)", "'w', n, n, n, 'consumed'", 0],
+    ["lanes", "(consumer, key, used_at, closed_at)", "'inbox', 'k' || n, n, n", 0],
+    [
+      "stops",
+      "(consumer, source, key, issue_id, kind, created_at, seq, stored_at)",
+      "'inbox', 'a', 'k' || n, 'i', 'closed', n, n, n",
+      0,
+    ],
+  ])("old rows of %s go 100 to a transaction", async (table, columns, values, kept) => {
+    const { store, one } = await filled(`${table} ${columns}`, kept + 250, values);
+    const left = [];
+    async function write(...args) {
+      const result = await store.write(...args);
+      left.push((await one(`select count(*) as n from ${table}`)).n - kept);
+      return result;
+    }
+    await applyRetention({ ...store, write }, { recordTtlMs: DAY, consumerTtlMs: DAY, configured: [] });
+    expect(left).toEqual([150, 50, 0]);
+  });
+
   test("the decision log keeps its newest 50,000", async () => {
     const { store, one } = await filled(
       "decisions (source, key, decided_at, body)",

@@ -1,6 +1,4 @@
-import type { Db, Param, Tx } from "@linear-inbox/store";
-import { prepared, requireSource } from "@linear-inbox/store";
-import { type RawBuilder, sql } from "kysely";
+import { requireSource, selectEach, type Tx } from "@linear-inbox/store";
 import { unknownConsumer } from "../consumers.js";
 
 /** Whose records, and from where. */
@@ -24,49 +22,46 @@ export interface Position {
 const MAX_UNREAD = 10_000;
 export const MAX_READ = 1000;
 
-/** True of a row's source if the reader wants it. */
-export function isWanted(column: string, param: Param<Reader>): RawBuilder<boolean> {
-  return sql`${sql.ref(column)} = coalesce(${param(({ source }) => source ?? null)}, ${sql.ref(column)})`;
+/** A reader as the fields of a batch statement. A null source stands for all. */
+export const READER = { consumer: "text", source: "text" } as const;
+
+export function fieldsOf({ consumer, source }: Reader): { consumer: string; source: string | null } {
+  return { consumer, source: source ?? null };
 }
 
-/** The deliveries that nobody has taken. One beyond the cursor is counted there. */
-export function waitingDeliveries(db: Db, param: Param<Reader>, state: "pending" | "held") {
-  return db
-    .selectFrom("deliveries")
-    .select("deliveries.seq")
-    .where(
-      "deliveries.consumer",
-      "=",
-      param(({ consumer }) => consumer),
-    )
-    .where("deliveries.state", "=", sql.lit(state))
-    .where(isWanted("deliveries.source", param))
-    .where("deliveries.seq", "<=", (eb) =>
-      eb
-        .selectFrom("cursors")
-        .select("cursors.seq")
-        .whereRef("cursors.consumer", "=", "deliveries.consumer")
-        .whereRef("cursors.source", "=", "deliveries.source"),
-    );
+/** SQL that is true of a row's source if the reader wants it. */
+export function isWanted(column: string): string {
+  return `${column} = coalesce(@source, ${column})`;
 }
 
-const selectPosition = prepared<Reader>()((db, param) => {
-  const count = (state: "pending" | "held") =>
-    sql`(select count(*) from ${waitingDeliveries(db, param, state).limit(sql.lit(MAX_UNREAD + MAX_READ + 1))} as waiting)`;
-  return db
-    .selectFrom("consumers")
-    .leftJoin("cursors", "cursors.consumer", "consumers.name")
-    .select(["missed", "seen_at", "cursors.source", "cursors.seq", "cursors.unread"])
-    .select(sql<number>`${count("pending")} + ${count("held")}`.as("waiting"))
-    .where(
-      "name",
-      "=",
-      param(({ consumer }) => consumer),
-    );
-});
+/** SQL for the reader's deliveries that nobody has taken. One beyond the cursor is counted there. */
+export function waitingDeliveries(state: "pending" | "held"): string {
+  return `select deliveries.seq from deliveries
+    where deliveries.consumer = @consumer and deliveries.state = '${state}' and ${isWanted("deliveries.source")}
+      and deliveries.seq <= (select own.seq from cursors as own
+        where own.consumer = deliveries.consumer and own.source = deliveries.source)`;
+}
+
+const countWaiting = (state: "pending" | "held"): string =>
+  `(select count(*) from (${waitingDeliveries(state)} limit ${MAX_UNREAD + MAX_READ + 1}) as waiting)`;
+
+interface PositionRow {
+  missed: number;
+  seen_at: number;
+  waiting: number;
+  source: string | null;
+  seq: number | null;
+  unread: number | null;
+}
+
+const selectPosition = selectEach<PositionRow>()(
+  READER,
+  `select missed, seen_at, ${countWaiting("pending")} + ${countWaiting("held")} as waiting, source, seq, unread
+   from consumers left join cursors on consumer = name where name = @consumer`,
+);
 
 export async function positionOf(tx: Tx, reader: Reader): Promise<Position> {
-  const { rows } = await selectPosition(tx, reader);
+  const rows = await selectPosition(tx, [fieldsOf(reader)]);
   const [first] = rows;
   if (!first) throw unknownConsumer(reader.consumer);
   const cursors = rows.flatMap(({ source, seq, unread }) =>

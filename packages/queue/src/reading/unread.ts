@@ -1,57 +1,23 @@
 import type { InboxRecord } from "@linear-inbox/core";
-import { type Db, PAGE_COLUMNS, type Param, pageAt, pageOf, prepared, type Tx } from "@linear-inbox/store";
+import { PAGE_COLUMNS_SQL, type PageRow, pageAt, pageOf, selectEach, type Tx } from "@linear-inbox/store";
 import { noteShown } from "../deliveries/transitions.js";
-import { type Position, type Reader, waitingDeliveries } from "./position.js";
+import { fieldsOf, type Position, READER, type Reader, waitingDeliveries } from "./position.js";
 
-interface Span {
-  source: string;
-  seq: number;
-  lastSeq: number;
-  limit: number;
-}
+const SPAN = { source: "text", seq: "int", lastSeq: "int", limit: "int" } as const;
+// What commits after `lastSeq` was read must wait, or an acknowledgement would pass over part of it.
+const IN_SPAN = `from records where source = @source and seq > @seq and seq <= @lastSeq
+  and seq not in (select seq from addressed_records) order by seq limit @limit`;
 
-function after(db: Db, param: Param<Span>) {
-  return (
-    db
-      .selectFrom("records")
-      .where(
-        "source",
-        "=",
-        param(({ source }) => source),
-      )
-      .where(
-        "seq",
-        ">",
-        param(({ seq }) => seq),
-      )
-      // What commits between these queries must wait, or an acknowledgement would pass over part of it.
-      .where(
-        "seq",
-        "<=",
-        param(({ lastSeq }) => lastSeq),
-      )
-      .where("seq", "not in", db.selectFrom("addressed_records").select("seq"))
-      .orderBy("seq")
-      .limit(param(({ limit }) => limit))
-  );
-}
+const recordsAfter = selectEach<PageRow>()(SPAN, `select ${PAGE_COLUMNS_SQL} ${IN_SPAN}`);
+const seqsAfter = selectEach<{ seq: number }>()(SPAN, `select seq ${IN_SPAN}`);
 
-const recordsAfter = prepared<Span>()((db, param) => after(db, param).select(PAGE_COLUMNS));
-const seqsAfter = prepared<Span>()((db, param) => after(db, param).select("seq"));
-// A query for each state, so that each comes in the order of its index.
+// A query for each state, so that each comes in the order of its index. A record can come to a consumer after later
+// ones have: by a route's fallback, or back from a wake.
 const waitingSeqs = (["pending", "held"] as const).map((state) =>
-  prepared<Reader & { limit: number; shownUpTo: number }>()((db, param) =>
-    waitingDeliveries(db, param, state)
-      // A record can come to a consumer after later ones have: by a route's fallback, or back from a wake.
-      .where((eb) =>
-        eb(
-          "deliveries.seq",
-          ">",
-          param(({ shownUpTo }) => shownUpTo),
-        ).or("deliveries.shown", "=", 0),
-      )
-      .orderBy("deliveries.seq")
-      .limit(param(({ limit }) => limit)),
+  selectEach<{ seq: number }>()(
+    { ...READER, limit: "int", shownUpTo: "int" },
+    `${waitingDeliveries(state)} and (deliveries.seq > @shownUpTo or deliveries.shown = 0)
+     order by deliveries.seq limit @limit`,
   ),
 );
 
@@ -66,14 +32,13 @@ export async function readUnread(
   const spans = position.cursors
     .filter(({ unread }) => unread > 0)
     .map(({ source, seq }) => ({ source, seq: Math.max(seq, shownUpTo), lastSeq: tx.lastSeq, limit }));
-  const [only] = spans;
-  if (only && spans.length === 1 && position.waiting === 0)
-    return pageOf(tx, (await recordsAfter(tx, only)).rows);
-  const rows: { seq: number }[] = [];
-  for (const query of position.waiting > 0 ? waitingSeqs : [])
-    rows.push(...(await query(tx, { ...reader, limit, shownUpTo })).rows);
-  for (const span of spans) rows.push(...(await seqsAfter(tx, span)).rows);
-  const seqs = rows.map(({ seq }) => seq).sort((a, b) => a - b);
+  if (spans.length === 1 && position.waiting === 0) return pageOf(tx, await recordsAfter(tx, spans));
+  const waiting = position.waiting > 0 ? [{ ...fieldsOf(reader), limit, shownUpTo }] : [];
+  const found = await Promise.all([
+    seqsAfter(tx, spans),
+    ...waitingSeqs.map((select) => select(tx, waiting)),
+  ]);
+  const seqs = found.flatMap((rows) => rows.map(({ seq }) => seq)).sort((a, b) => a - b);
   return pageAt(tx, seqs.slice(0, limit));
 }
 

@@ -1,74 +1,59 @@
-import { sql } from "kysely";
-import { chunks, textColumn } from "../columns.js";
-import { prepared, preparedByLength } from "../prepared.js";
+import { insertEach, selectEach, updateEach } from "../batch.js";
+import { textColumn } from "../columns.js";
 import type { Tx } from "../store.js";
 import type { RecordRow } from "../tables.js";
 
-const selectKnown = preparedByLength((positions) =>
-  prepared<{ source: string; keys: string[] }>()((db, param) => {
-    const among = (table: "records" | "retired_keys") =>
-      db
-        .selectFrom(table)
-        .select("key")
-        .where(
-          "source",
-          "=",
-          param(({ source }) => source),
-        )
-        .where(
-          "key",
-          "in",
-          positions.map((at) => param(({ keys }) => keys[at] ?? "")),
-        );
-    return among("records").unionAll(among("retired_keys"));
-  }),
+/** Postgres gets a statement's rows as one text, which has a limit. */
+const MAX_STATEMENT_LENGTH = 10_000_000;
+
+const selectKnown = selectEach<{ key: string }>()(
+  { source: "text", key: "text" },
+  `select key from records where key = @key and source = @source
+   union all select key from retired_keys where key = @key and source = @source`,
 );
 
 /** Which of the keys are stored, or were and must not be again. */
 export async function knownKeys(tx: Tx, source: string, keys: readonly string[]): Promise<Set<string>> {
-  const known = new Set<string>();
-  for (const chunk of chunks(keys)) {
-    const columns = chunk.map(textColumn);
-    const { rows } = await selectKnown(chunk.length)(tx, { source, keys: columns });
-    const found = new Set(rows.map(({ key }) => key));
-    for (const key of found.size > 0 ? chunk : []) if (found.has(textColumn(key))) known.add(key);
-  }
-  return known;
+  const rows = await selectKnown(
+    tx,
+    keys.map((key) => ({ source, key: textColumn(key) })),
+  );
+  const found = new Set(rows.map(({ key }) => key));
+  return new Set(found.size > 0 ? keys.filter((key) => found.has(textColumn(key))) : []);
 }
 
-const COLUMNS = [
-  "seq",
-  "source",
-  "key",
-  "event",
-  "team",
-  "issue",
-  "issue_id",
-  "stored_at",
-  "origin",
-  "route",
-  "routed_from",
-  "supersedes",
-  "body",
-] as const satisfies (keyof RecordRow)[];
+const insertRows = insertEach("records", {
+  seq: "int",
+  source: "text",
+  key: "text",
+  event: "text",
+  team: "text",
+  issue: "text",
+  issue_id: "text",
+  stored_at: "int",
+  origin: "text",
+  route: "text",
+  routed_from: "text",
+  supersedes: "int",
+  body: "text",
+} satisfies Record<keyof RecordRow, "int" | "text">);
 
-const insertRows = preparedByLength((positions) =>
-  prepared<RecordRow[]>()((db, param) => {
-    const rowAt = (at: number) =>
-      sql`(${sql.join(COLUMNS.map((column) => param((rows) => rows[at]?.[column])))})`;
-    const query = sql`insert into records (${sql.raw(COLUMNS.join())}) values ${sql.join(positions.map(rowAt))}`;
-    return { compile: () => query.compile(db) };
-  }),
-);
-
-const setLastSeq = prepared<number>()((db, param) =>
-  db.updateTable("meta").set({ last_seq: param((seq) => seq) }),
-);
+const setLastSeq = updateEach("meta", { seq: "int" }, { set: "last_seq = @seq", where: "true" });
 
 /** Adds rows that have their `seq`. */
 export async function insert(tx: Tx, rows: readonly RecordRow[]): Promise<void> {
   if (rows.length === 0) return;
-  for (const chunk of chunks(rows)) await insertRows(chunk.length)(tx, chunk);
-  await setLastSeq(tx, tx.lastSeq);
+  const part: RecordRow[] = [];
+  let length = 0;
+  for (const row of rows) {
+    length += row.body.length;
+    if (length > MAX_STATEMENT_LENGTH) {
+      await insertRows(tx, part.splice(0));
+      length = row.body.length;
+    }
+    part.push(row);
+  }
+  await insertRows(tx, part);
+  await setLastSeq(tx, [{ seq: tx.lastSeq }]);
   tx.changed = true;
 }

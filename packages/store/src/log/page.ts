@@ -7,22 +7,21 @@ import { RECORD_COLUMNS, type Selected, toRecord } from "./row.js";
 
 const MAX_PAGE_BYTES = 20_000_000;
 /** The longest page of bodies this small is still within the limit, so they come with the first query. */
-const SMALL_BYTES = sql.lit(MAX_PAGE_BYTES / 1000);
-
+const SMALL_BODY = `case when octet_length(body) <= ${MAX_PAGE_BYTES / 1000} then body end`;
 /** Neither engine reads a text to tell this. */
-export const BODY_BYTES = sql<number>`octet_length(body)`.as("bytes");
+const BYTES = "octet_length(body)";
+const PLAIN_COLUMNS = ["seq", "source", "supersedes", "route", "routed_from"] as const;
 
+export const BODY_BYTES = sql.raw<number>(BYTES).as("bytes");
 export const PAGE_COLUMNS = [
-  "seq",
-  "source",
-  "supersedes",
-  "route",
-  "routed_from",
-  sql<string | null>`case when octet_length(body) <= ${SMALL_BYTES} then body end`.as("body"),
+  ...PLAIN_COLUMNS,
+  sql.raw<string | null>(SMALL_BODY).as("body"),
   BODY_BYTES,
 ] as const;
+/** The same for a batch statement. */
+export const PAGE_COLUMNS_SQL = `${PLAIN_COLUMNS}, ${SMALL_BODY} as body, ${BYTES} as bytes`;
 
-type PageRow = Omit<Selected, "body"> & { body: string | null; bytes: number };
+export type PageRow = Omit<Selected, "body"> & { body: string | null; bytes: number };
 
 /** The first rows that fit in a page, and always one. */
 export function fitting<Row extends { bytes: number }>(rows: readonly Row[]): Row[] {

@@ -1,7 +1,6 @@
 import type { Draft, EventDraft, Source } from "@linear-inbox/core";
-import { sql } from "kysely";
+import { selectEach } from "../batch.js";
 import { labelColumn } from "../columns.js";
-import { prepared } from "../prepared.js";
 import type { Tx } from "../store.js";
 import { WEBHOOK_ORIGIN } from "./origin.js";
 import { draftColumns } from "./row.js";
@@ -9,43 +8,14 @@ import { draftColumns } from "./row.js";
 /** Twins are close in time, so only an issue's last records can hold one. */
 const CANDIDATES = 200;
 
-const selectCandidates = prepared<{
-  issueId: string;
-  source: string;
-  event: Draft["event"];
-  pushed: boolean;
-}>()((db, param) => {
-  const recent = db
-    .selectFrom("records")
-    .select(["seq", "source", "event", "origin"])
-    .where(
-      "issue_id",
-      "=",
-      param(({ issueId }) => issueId),
-    )
-    .orderBy("seq", "desc")
-    .limit(sql.lit(CANDIDATES));
-  const isPushed = sql<number>`case when origin = ${sql.lit(WEBHOOK_ORIGIN)} then 1 else 0 end`;
-  return db
-    .selectFrom(recent.as("recent"))
-    .select("seq")
-    .where(
-      "source",
-      "=",
-      param(({ source }) => source),
-    )
-    .where(
-      "event",
-      "=",
-      param(({ event }) => event),
-    )
-    .where(
-      isPushed,
-      "=",
-      param(({ pushed }) => (pushed ? 0 : 1)),
-    )
-    .orderBy("seq", "desc");
-});
+const selectCandidates = selectEach<{ seq: number }>()(
+  { issueId: "text", source: "text", event: "text", pushed: "int" },
+  `select seq from (
+     select seq, source, event, origin from records where issue_id = @issueId order by seq desc limit ${CANDIDATES}
+   ) as recent
+   where source = @source and event = @event and case when origin = '${WEBHOOK_ORIGIN}' then 1 else 0 end != @pushed
+   order by seq desc`,
+);
 
 /** Folds a draft into its stored twin, if it has one, and returns that twin's `seq`. */
 export async function joinTwin(
@@ -60,9 +30,9 @@ export async function joinTwin(
     issueId: labelColumn(issueId),
     source: name,
     event: draft.event,
-    pushed: origin === WEBHOOK_ORIGIN,
+    pushed: Number(origin === WEBHOOK_ORIGIN),
   };
-  for (const { seq } of (await selectCandidates(tx, wanted)).rows) {
+  for (const { seq } of await selectCandidates(tx, [wanted])) {
     // One at a time, since each may be large.
     const query = tx.db.selectFrom("records").select("body").where("seq", "=", seq);
     const stored: EventDraft = JSON.parse((await query.executeTakeFirstOrThrow()).body);

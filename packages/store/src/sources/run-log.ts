@@ -1,5 +1,6 @@
 import { isoTime } from "@linear-inbox/core";
 import { fromJson, fromTime } from "../columns.js";
+import { deleteSome } from "../delete-some.js";
 import type { RunEntry } from "../reports.js";
 import type { Tx } from "../store.js";
 import { sourceNames } from "./register.js";
@@ -33,7 +34,9 @@ export async function listRuns(
   }));
 }
 
-export async function pruneRuns(tx: Tx): Promise<void> {
+/** Deletes at most `limit` runs that are too old, and returns how many. */
+export async function pruneRuns(tx: Tx, limit: number): Promise<number> {
+  let total = 0;
   for (const source of await sourceNames(tx)) {
     for (const { idle, count } of KEPT_RUNS) {
       const kind = { source, idle };
@@ -44,11 +47,11 @@ export async function pruneRuns(tx: Tx): Promise<void> {
         .orderBy("id", "desc")
         .limit(1)
         .offset(count);
-      await tx.db
-        .deleteFrom("runs")
-        .where((eb) => eb.and(kind))
-        .where("id", "<=", firstTooOld)
-        .execute();
+      total += await deleteSome(tx, "runs", ["id"], limit - total, (eb) =>
+        eb.and(kind).and("id", "<=", firstTooOld),
+      );
+      if (total === limit) return total;
     }
   }
+  return total;
 }
