@@ -64,9 +64,14 @@ test("linear-inbox loads nothing for a config file, Postgres, the page, MCP, an 
 });
 
 test("linear-inbox/linear loads no database driver either", async () => {
-  const { packages } = await load("linear-inbox/linear");
-  expect(packages).toContain("zod");
+  const { values, packages } = await load("linear-inbox/linear");
+  expect(values).toContain("linear");
   expect(packages.filter((name) => [...OPTIONAL, "better-sqlite3", "kysely"].includes(name))).toEqual([]);
+});
+
+test("the entry points share one InboxError", async () => {
+  const [whole, alone] = await Promise.all([import("linear-inbox"), import("linear-inbox/linear")]);
+  expect(() => alone.linear({ apiKey: 1 })).toThrow(whole.InboxError);
 });
 
 test.each([

@@ -156,7 +156,7 @@ export interface Source<Data = unknown> {
   readonly twins?: Twins<Data> | undefined;
   /** How the page shows one of its records. Without it, the page shows `summary` and `content` as plain text. */
   card?(record: EventDraft<Data>): Card | undefined;
-  /** What a search reads of one of its records. Without it, a search reads `summary` and `content`. */
+  /** The parts of a record, as they are stored, that a search reads. Default: `summary` and `content`. */
   searchTexts?(record: EventDraft<Data>): string[] | undefined;
   /** The user that one of its cursors follows. Two names with one user look like a renamed source. */
   viewerOf?(cursor: string): string | undefined;

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { newDatabase } from "../../../test/support/database.js";
-import { feed } from "../../../test/support/feed.js";
+import { draft, feed } from "../../../test/support/feed.js";
 import { newInbox } from "../../../test/support/inbox.js";
 
 test("a search reads a source's own texts, and the summary where the source fails to give them", async () => {
   const source = feed("feed", { searchTexts: ({ key }) => (key === "a" ? ["walnut"] : 7) });
-  source.add("a", "b");
+  source.add(draft("a", { data: { nut: "walnut" } }), "b");
   const inbox = await newInbox(await newDatabase("sqlite"), { sources: [source] });
   await inbox.sync();
   const found = async (search: string) =>
