@@ -4,6 +4,7 @@ import { checkedWork, inboxWithLanes, recordsOnIssues } from "../harness/lanes.j
 import { figure, interleave, ratio, series, timed } from "../harness/measure.js";
 import { openServer } from "../harness/postgres.js";
 import { RECORD_BYTES } from "../harness/records.js";
+import { startRelay } from "../harness/relay.js";
 import { number } from "../harness/report.js";
 import { scoped } from "../harness/scope.js";
 
@@ -13,10 +14,10 @@ const CONCURRENCY = 8;
 const WORK_MS = 20;
 
 /** From the start until the last receipt is committed. */
-async function ours(scope, database, records, workMs, onceStored) {
-  const { work, check } = checkedWork(records, { workMs, concurrency: CONCURRENCY });
+async function ours(scope, database, records, workMs, onceStored, concurrency = CONCURRENCY) {
+  const { work, check } = checkedWork(records, { workMs, concurrency });
   const handler = ({ records: [record] }) => work(record);
-  const inbox = await inboxWithLanes(scope, database, records, { handler, concurrency: CONCURRENCY });
+  const inbox = await inboxWithLanes(scope, database, records, { handler, concurrency });
   await onceStored?.();
   const events = new EventEmitter();
   let left = records.length;
@@ -69,12 +70,31 @@ async function theirs(scope, { server, postgres }, records, workMs) {
   return ms;
 }
 
+/** With one place and no work, each record is one step. The two sizes cancel the start-up out. */
+async function roundTripsOfStep(scope, server) {
+  const tripsFor = (count) =>
+    scoped(async (trial) => {
+      const relay = await startRelay(trial, server.newSchema(scope).database);
+      let before;
+      await ours(
+        trial,
+        relay.database,
+        recordsOnIssues(count, count),
+        0,
+        () => (before = relay.roundTrips),
+        1,
+      );
+      return relay.roundTrips - before;
+    });
+  return Math.round(((await tripsFor(250)) - (await tripsFor(50))) / 20) / 10;
+}
+
 export async function measure({ quick, scope, postgres }) {
   const [count, issues] = quick ? [400, 40] : [2000, 200];
   const records = recordsOnIssues(count, issues);
   const contenders = { sqlite: () => scoped((trial) => ours(trial, trial.file(), records, WORK_MS)) };
+  const server = postgres && (await openServer(scope, postgres));
   if (postgres) {
-    const server = await openServer(scope, postgres);
     for (const workMs of [WORK_MS, 0]) {
       contenders[`ours ${workMs}`] = () =>
         scoped((trial) => {
@@ -93,7 +113,7 @@ export async function measure({ quick, scope, postgres }) {
   const figures = [figure("SQLite / the ideal", sqlite.median / idealMs, "×", { atMost: 1.2 })];
   for (const [workMs, atLeast] of postgres
     ? [
-        [WORK_MS, 1],
+        [WORK_MS, 1.2],
         [0, 2],
       ]
     : []) {
@@ -102,6 +122,10 @@ export async function measure({ quick, scope, postgres }) {
     all.push(own, peer);
     figures.push(ratio(`rate on Postgres / graphile-worker's, ${workMs} ms each`, peer, own, { atLeast }));
   }
+  if (postgres)
+    figures.push(
+      figure("round trips of a step on Postgres", await roundTripsOfStep(scope, server), "", { atMost: 3 }),
+    );
   return {
     method: `${number(count)} stored records of ${number(RECORD_BYTES)} bytes on ${issues} issues, one a wake, ${CONCURRENCY} at once.
       The ideal is ${number(idealMs)} ms. graphile-worker has the issue as queueName, pollInterval 10, completeJobBatchDelay 0 and no

@@ -71,7 +71,7 @@ export class Process implements Owner {
       ...world.store,
       locks: locksOf(this, world.lockFiles),
       read: (work) => this.#inTurn(() => world.store.read((tx) => work(this.#own(tx)))),
-      write: (work) => this.#inTurn(() => this.#commit(work)),
+      write: (work, options) => this.#inTurn(() => this.#commit(work, options)),
       watch: (listener) => {
         this.#watchers.add(listener);
         return () => void this.#watchers.delete(listener);
@@ -143,7 +143,7 @@ export class Process implements Owner {
     });
   }
 
-  async #commit<T>(work: (tx: Tx) => Promise<T>): Promise<T> {
+  async #commit<T>(work: (tx: Tx) => Promise<T>, options?: Parameters<Store["write"]>[1]): Promise<T> {
     const { store, journal, ledger } = this.#world;
     const { result, wrote, count, mishap } = await store.write(async (tx) => {
       const [changes, seq] = [await changesSoFar(tx), tx.lastSeq];
@@ -157,7 +157,7 @@ export class Process implements Owner {
       } else if (mishap === "storage fault") journal.count(mishap, this.name);
       else return { result, wrote, count: tx.changed ? tx.changes + 1 : undefined, mishap };
       throw new InboxError("storage", "the disk is full");
-    });
+    }, options);
     if (wrote) ledger.observe(this);
     if (mishap === "freeze") this.freeze();
     if (mishap === "crash after") {

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { Store, Tx } from "@linear-inbox/queue";
 import { noteSeen, removeHolder, saveHolder } from "@linear-inbox/queue";
 
-/** This process as a holder of wakes: one row and one locked file, however many consumers it serves. */
+/** This process as a holder of wakes or of a reader's turn: one row and one locked file, however many consumers it serves. */
 export class Heartbeat {
   readonly id = randomBytes(8).toString("hex");
   /** What the row said at the last commit. */

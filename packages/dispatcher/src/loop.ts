@@ -163,27 +163,25 @@ export class Loop {
     };
     this.#isBeatDue = false;
     this.#seen = undefined;
-    const result = await this.#context.store.write(async (tx) => {
-      const made = await step(tx, input);
-      // So that its own commit does not wake it.
-      this.#announced = made.changes;
-      return made;
-    });
+    // So that its own commit does not wake it.
+    const result = await step(this.#context.store, input, ({ changes }) => (this.#announced = changes));
+    const waitMs = (await result.work?.claimed.waitMs) ?? 0;
     this.#seen = result.changes;
     if (result.hasBeaten) this.#heartbeat.consumers = consumers;
-    if (result.work) this.#act(input, result.work, clients);
+    if (result.work) this.#act(input, result.work, waitMs, clients);
   }
 
   #act(
     { answers, told, held, requests }: StepInput,
     work: NonNullable<StepResult["work"]>,
+    waitMs: number,
     clients: Client[],
   ): void {
-    const { offers, messages, waitMs, unknown } = work.claimed;
+    const { offers, messages, unknown } = work.claimed;
     this.#receipts.noteStored(answers);
     this.#running.noteStored(answers, work.settled);
     this.#messages.noteStored(told);
-    if (work.held) this.#running.follow(held, work.held);
+    this.#running.follow(held, work.held);
     for (const wake of work.own) {
       if (wake.tellAt) this.#messages.giveBack(wake.id);
       else this.#running.giveBack(wake, "the answer to its claim was lost");

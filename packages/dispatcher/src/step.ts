@@ -1,4 +1,4 @@
-import type { Answer, Claimed, MessageResult, Tx, Wake } from "@linear-inbox/queue";
+import type { Answer, Claimed, MessageResult, Store, Tx, Wake } from "@linear-inbox/queue";
 import { claim, findWakes, openWakes, settle, settleMessages } from "@linear-inbox/queue";
 import type { Request } from "./client.js";
 import type { Heartbeat } from "./heartbeat.js";
@@ -26,25 +26,24 @@ export interface StepResult {
   /** Absent if there was no reason to look. */
   work?: {
     settled: Wake[];
-    /** The held wakes as they stand, if another has changed anything. */
-    held: Wake[] | undefined;
+    /** The held wakes as they stand. */
+    held: Wake[];
     /** After a failed step, every wake that the database gives to this process. */
     own: Wake[];
     claimed: Claimed<Request>;
   };
 }
 
-/** Settles and claims all that is ready, in one transaction. Idle, it is only the heartbeat. */
-export async function step(tx: Tx, input: StepInput): Promise<StepResult> {
+async function stepIn(tx: Tx, input: StepInput, found: readonly Wake[]): Promise<StepResult> {
   const { heartbeat, consumers, mustBeat, seen, isDue, answers, told, held, requests } = input;
   const othersActed = tx.changes !== seen;
   let work: StepResult["work"];
   if (othersActed || isDue || answers.length + told.length > 0) {
     await settleMessages(tx, told, heartbeat.id);
-    const settled = await settle(tx, answers);
+    const settled = await settle(tx, answers, found);
     work = {
       settled,
-      held: othersActed ? await findWakes(tx, held) : undefined,
+      held: found.map((wake) => settled.find(({ id }) => id === wake.id) ?? wake),
       own: seen === undefined ? (await openWakes(tx)).filter(({ holder }) => holder === heartbeat.id) : [],
       claimed: await claim(tx, requests, heartbeat.id),
     };
@@ -56,4 +55,26 @@ export async function step(tx: Tx, input: StepInput): Promise<StepResult> {
   const hasBeaten = mustBeat || takesFirst;
   if (hasBeaten) await heartbeat.write(tx, consumers);
   return { changes: tx.changes + (tx.changed ? 1 : 0), hasBeaten, work };
+}
+
+/**
+ * Settles and claims all that is ready, in one transaction of three round trips: the held wakes come with the lock, the
+ * ready lanes with the receipts, and the claims go with the commit. Idle, it is only the heartbeat.
+ */
+export function step(
+  store: Store,
+  input: StepInput,
+  beforeCommit: (result: StepResult) => void,
+): Promise<StepResult> {
+  let found: Promise<Wake[]> = Promise.resolve([]);
+  const first = (tx: Pick<Tx, "runBatch">): void => {
+    found = findWakes(tx, [...input.held, ...input.answers.map(({ id }) => id)]);
+    found.catch(() => {});
+  };
+  const work = async (tx: Tx): Promise<StepResult> => {
+    const result = await stepIn(tx, input, await found);
+    beforeCommit(result);
+    return result;
+  };
+  return store.write(work, { first, mayRepeat: true });
 }

@@ -1,5 +1,5 @@
 import { InboxError, messageOf, Notifier, type Runtime, type WakeRules } from "@linear-inbox/core";
-import type { Store } from "@linear-inbox/queue";
+import type { Store, Tx } from "@linear-inbox/queue";
 import { RENEW_MS, readyLanes, refreshQueue, unknownConsumer } from "@linear-inbox/queue";
 
 interface Wait {
@@ -16,16 +16,20 @@ export async function waitForWork(
   const demands = () => [
     { consumer, rules: rules(), slots: 1, skipsWindow: false, skipsBackoff: true, refused: [] },
   ];
+  async function readyInMs(tx: Tx): Promise<number> {
+    const { lanes, nextInMs, unknown } = await readyLanes(tx, demands());
+    if (unknown.length > 0) throw unknownConsumer(consumer);
+    return lanes.length > 0 ? 0 : nextInMs();
+  }
+
   async function look(): Promise<number> {
-    const first = await store.read((tx) => readyLanes(tx, demands()));
-    if (first.unknown.length > 0) throw unknownConsumer(consumer);
-    if (first.lanes.length === 0) return first.waitMs;
+    const waitMs = await store.read(readyInMs);
+    if (waitMs > 0) return waitMs;
     // A reader may have taken the records of a lane that is still queued.
-    const { lanes, waitMs } = await store.write(async (tx) => {
+    return store.write(async (tx) => {
       await refreshQueue(tx, consumer);
-      return readyLanes(tx, demands());
+      return readyInMs(tx);
     });
-    return lanes.length > 0 ? 0 : waitMs;
   }
 
   const notifier = new Notifier();

@@ -79,8 +79,8 @@ describe.each(engines)("on %s", (engine) => {
     await inbox.sync();
     const { store, runtime, settings } = await openHost({ database: location, clock, consumers });
     let lost = 0;
-    const write: Store["write"] = async (work) => {
-      const result = await store.write(work);
+    const write: Store["write"] = async (work, options) => {
+      const result = await store.write(work, options);
       if (lost === 0 && (await inbox.wakes()).length > 0 && ++lost)
         throw new InboxError("storage", "no answer");
       return result;

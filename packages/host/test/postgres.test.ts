@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { type Clock, HOUR, InboxError, systemClock } from "@linear-inbox/core";
-import { addSource } from "@linear-inbox/queue";
-import { append, openStore } from "@linear-inbox/store";
+import { addSource, storeAndDistribute } from "@linear-inbox/queue";
+import { openStore } from "@linear-inbox/store";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startProxy } from "../../../test/faults/proxy.js";
 import { engines, newDatabase } from "../../../test/support/database.js";
@@ -102,7 +102,8 @@ describe.runIf(POSTGRES_URL)("on Postgres (needs TEST_DATABASE_URL)", () => {
     const [slow, quick] = [await connect(location), await connect(`${location}&application_name=${name}`)];
     const reader = await (await newInbox({ location })).consumer();
     await slow.write((tx) => addSource(tx, "feed"));
-    const put = (tx, key) => append(tx, { source: { name: "feed" }, drafts: [draft(key)], origin: "test" });
+    const put = (tx, key) =>
+      storeAndDistribute(tx, { source: { name: "feed" }, drafts: [draft(key)], origin: "test" });
     const [written, finish] = [gate(), gate()];
     const first = slow.write((tx) =>
       put(tx, "slow")

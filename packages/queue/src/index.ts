@@ -33,7 +33,7 @@ export { countUnread, MAX_READ, positionOf, type Reader } from "./reading/positi
 export { type Page, read, readAndAcknowledge, readOn, resultOf } from "./reading/read.js";
 export type { ReadResult } from "./reading/result.js";
 export { seek } from "./reading/seek.js";
-export { endTurn, hasTurn, renewTurn, takeTurn } from "./reading/turn.js";
+export { endTurn, hasTurn, takeTurn } from "./reading/turn.js";
 export { readUnread } from "./reading/unread.js";
 export { removeConsumer } from "./remove-consumer.js";
 export {
@@ -68,6 +68,7 @@ export { formerNames } from "./sources/former-names.js";
 export { renameSource } from "./sources/rename.js";
 export { type StopResult, stopWake } from "./stops/stop-wake.js";
 export { type MessageResult, settleMessages } from "./stops/tell.js";
+export { WITHDRAWAL_TEXTS, type Withdrawal } from "./stops/withdrawal.js";
 export { subscribe, subscribeAttached } from "./subscriptions/subscribe.js";
 export { type PassOver, type Subscriptions, subscriptionsOf } from "./subscriptions/subscriptions.js";
 export { ackWake } from "./wakes/ack-wake.js";

@@ -99,3 +99,15 @@ const recountQueue = updateEach(
 export async function refreshQueue(tx: Tx, consumer: string): Promise<void> {
   await recountQueue(tx, [{ consumer }]);
 }
+
+/** In SQL. A wait that ends further ahead than any is set was set before the clock jumped back. */
+export const isAhead = (until: string, ms: string): string =>
+  `(${until} > @now and ${until} <= @now + ${ms})`;
+
+/** What decides whether a queued lane is ready, for a query on `lanes` that has `@now`, `@pause`, `@window` and `@max_records`. */
+export const READY = {
+  retryIsDue: `(retry_at is not null and not ${isAhead("retry_at", "@pause")})`,
+  windowIsOpen: isAhead("waiting_since + @window", "@window"),
+  isFull: `exists (select 1 from deliveries
+    where consumer = lanes.consumer and lane = lanes.key and state = 'pending' limit 1 offset @max_records - 1)`,
+};

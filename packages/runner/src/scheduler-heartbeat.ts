@@ -7,6 +7,7 @@ import {
   saveSchedulers,
   type Tx,
 } from "@linear-inbox/store";
+import pLimit from "p-limit";
 import type { Runner } from "./admit.js";
 
 interface SchedulerHeartbeat {
@@ -31,7 +32,7 @@ export function startSchedulerHeartbeat(
   /** The sources that the database has, and since when. */
   let saved = new Map<Source, number>();
   let unlock: (() => void) | undefined;
-  let writing = Promise.resolve();
+  const oneAtATime = pLimit(1);
 
   function rowOf([{ name, schedule = DEFAULT_SCHEDULE, quotaShare, listen }, since]: [Source, number]) {
     const plan = { schedule, timeZone, quotaShare, listens: listen !== undefined };
@@ -75,8 +76,7 @@ export function startSchedulerHeartbeat(
   }
 
   function inTurn(write: () => Promise<void>): Promise<void> {
-    writing = writing.then(write).catch((error: unknown) => runtime.logger.debug(messageOf(error)));
-    return writing;
+    return oneAtATime(write).catch((error: unknown) => runtime.logger.debug(messageOf(error)));
   }
 
   const beat = (): Promise<void> => inTurn(() => save("all"));
@@ -85,7 +85,7 @@ export function startSchedulerHeartbeat(
   let stopped = false;
   return {
     process,
-    update: () => (stopped ? writing : inTurn(() => save("changed"))),
+    update: () => inTurn(async () => (stopped ? undefined : save("changed"))),
     async stop() {
       stopped = true;
       await Promise.all([stopBeating(), inTurn(saveStopped)]);

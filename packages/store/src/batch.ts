@@ -10,7 +10,7 @@ export type Args<F extends Fields> = {
 };
 
 export type Batch =
-  | { kind: "select"; text: string }
+  | { kind: "select"; texts: readonly string[] }
   | { kind: "insert"; table: string; conflict: string }
   | { kind: "update"; table: string; set: string; where: string }
   | { kind: "delete"; table: string; where: string };
@@ -21,17 +21,23 @@ export type BatchStatement = Batch & { fields: Fields };
 /** A change may resolve before the database has made it. If it fails, so does the rest of its transaction. */
 export type RunBatch = <Row>(statement: BatchStatement, rows: readonly Args<Fields>[]) => Promise<Row[]>;
 
-type Statement<F extends Fields, Result> = (tx: Tx, rows: readonly Args<F>[]) => Promise<Result>;
+type Statement<F extends Fields, Result> = (
+  tx: Pick<Tx, "runBatch">,
+  rows: readonly Args<F>[],
+) => Promise<Result>;
 
 function statement<F extends Fields, Row>(batch: Batch, fields: F): Statement<F, Row[]> {
   const whole = { ...batch, fields };
   return (tx, rows) => (rows.length === 0 ? Promise.resolve([]) : tx.runBatch(whole, rows));
 }
 
-/** The rows of every execution, in the order of the arguments. */
+/**
+ * The rows of every execution, in the order of the arguments. A further text runs for each row so far, and adds its
+ * columns as a left join does. It names a column of the first text as `@1.name`.
+ */
 export function selectEach<Row>() {
-  return <const F extends Fields>(fields: F, text: string): Statement<F, Row[]> =>
-    statement({ kind: "select", text }, fields);
+  return <const F extends Fields>(fields: F, ...texts: string[]): Statement<F, Row[]> =>
+    statement({ kind: "select", texts }, fields);
 }
 
 /** The fields are the columns. With `do update` in `conflict`, no two rows may have the same key. */

@@ -57,11 +57,7 @@ async function copyTable(from: Tx, to: Tx, name: string, key: string[]): Promise
 }
 
 async function refuseInUse({ db, now, locks }: Tx, label: string): Promise<void> {
-  const leases = await db
-    .selectFrom("sources")
-    .select("lease_until")
-    .unionAll(db.selectFrom("consumers").select("lease_until"))
-    .execute();
+  const leases = await db.selectFrom("sources").select("lease_until").execute();
   let inUse = leases.some(({ lease_until }) => isLive(lease_until, now));
   for (const { id, beat_at } of await db.selectFrom("holders").select(["id", "beat_at"]).execute()) {
     const life = await locks.check(id);

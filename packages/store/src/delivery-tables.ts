@@ -15,7 +15,7 @@ export interface DeliveryRow {
   created_at: number | null;
   wake: string | null;
   done_at: number | null;
-  /** Why it was withdrawn. */
+  /** The code of why it was withdrawn. */
   reason: string | null;
   /** 1 if no read has shown it, though its `seq` is below what the reader has seen. */
   unseen: Generated<number>;

@@ -18,6 +18,13 @@ export const SELECT_META = "select version, last_seq, changes, subscriptions_id,
 /** An engine that saves a round trip by it runs `SELECT_META` as it begins, when `withMeta` allows. */
 export type Work<T> = (db: Db, meta?: Meta) => Promise<T>;
 
+export interface WriteOptions {
+  /** Starts reads that need nothing of the transaction but its lock. On Postgres they go out with `begin`. */
+  first?: ((tx: { runBatch: RunBatch }) => void) | undefined;
+  /** Its caller does the work again when a commit is in doubt, so the last changes may go out with the commit. */
+  mayRepeat?: boolean | undefined;
+}
+
 /** What is wrong with a database that can be read. */
 export interface Condition {
   problem?: InboxError;
@@ -38,7 +45,7 @@ export interface Engine {
   /** Runs `work`, which sees only committed data. */
   read<T>(work: (db: Db) => Promise<T>): Promise<T>;
   /** Runs `work` in a transaction. Only one is open across all processes, so `seq` follows commit order. */
-  write<T>(work: Work<T>, withMeta?: boolean): Promise<T>;
+  write<T>(work: Work<T>, options?: WriteOptions & { withMeta?: boolean }): Promise<T>;
   /** For between the transactions of a long job. A process that waits for the write lock gets it first. */
   letOthersWrite(): Promise<void>;
   /** Whether the inbox's tables exist. Throws if the place holds something else. */

@@ -1,5 +1,6 @@
 import { CompiledQuery } from "kysely";
 import type { RunBatch } from "./batch.js";
+import type { WriteOptions } from "./engine.js";
 import { type Db, type Engine, type Meta, SELECT_META } from "./engine.js";
 import { migrate, refuseNewer } from "./migrations/migrate.js";
 import { type ProcessLocks, processLocks } from "./process-locks.js";
@@ -32,7 +33,7 @@ export interface Store
   readonly locks: ProcessLocks;
   read<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
   /** All of `work` commits, or none of it. It may be run again, and must wait for nothing but the database. */
-  write<T>(work: (tx: Tx) => Promise<T>): Promise<T>;
+  write<T>(work: (tx: Tx) => Promise<T>, options?: WriteOptions): Promise<T>;
   /** Tells of changes by this process or another. A call can be lost. Returns a function that unsubscribes. */
   watch(watcher: Watcher): () => void;
 }
@@ -80,13 +81,18 @@ export async function createStore(engine: Engine): Promise<Store> {
     label: engine.label,
     locks,
     read: (work) => engine.read(async (db) => work(await begin(db))),
-    async write(work) {
-      const { result, tx } = await engine.write(async (db, meta) => {
-        const tx = await begin(db, meta);
-        const result = await work(tx);
-        if (tx.changed) await engine.announce(db, tx.changes + 1);
-        return { result, tx };
-      }, true);
+    async write(work, options) {
+      const { result, tx } = await engine.write(
+        async (db, meta) => {
+          const tx = await begin(db, meta);
+          // An engine that gave no meta has started nothing ahead.
+          if (!meta) options?.first?.(tx);
+          const result = await work(tx);
+          if (tx.changed) await engine.announce(db, tx.changes + 1);
+          return { result, tx };
+        },
+        { ...options, withMeta: true },
+      );
       if (tx.changed) notify(tx.changes + 1);
       return result;
     },

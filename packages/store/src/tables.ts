@@ -64,8 +64,8 @@ interface ConsumerRow {
   /** When a process last had it in its config. */
   configured_at: Generated<number>;
   missed: Generated<number>;
-  lease_owner: string | null;
-  lease_until: number | null;
+  /** The holder whose reading loop has its turn. */
+  reader: string | null;
   consumed_at: number | null;
   unavailable_since: number | null;
   /** `unavailable` receipts in a row. */

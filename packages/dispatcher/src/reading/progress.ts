@@ -1,17 +1,7 @@
-import { randomUUID } from "node:crypto";
 import { messageOf, type Runtime, repeat } from "@linear-inbox/core";
-import type { Page, Reader } from "@linear-inbox/queue";
-import {
-  acknowledgeIn,
-  endTurn,
-  hasTurn,
-  RENEW_MS,
-  read,
-  readOn,
-  renewTurn,
-  type Store,
-  takeTurn,
-} from "@linear-inbox/queue";
+import type { Page, Reader, Store, Tx } from "@linear-inbox/queue";
+import { acknowledgeIn, endTurn, hasTurn, RENEW_MS, read, readOn, takeTurn } from "@linear-inbox/queue";
+import { Heartbeat } from "../heartbeat.js";
 
 /** How a reading loop keeps its place. */
 export interface Progress {
@@ -26,14 +16,25 @@ const PAGE_SIZE = 50;
 
 /** By acknowledging, which only one loop at a time may do for a consumer. */
 export function storedProgress(store: Store, { clock, logger }: Runtime, reader: Reader): Progress {
-  const turn = { consumer: reader.consumer, owner: randomUUID() };
+  const heartbeat = new Heartbeat();
+  const turn = { consumer: reader.consumer, holder: heartbeat.id };
+  const beat = async (tx: Tx): Promise<void> => {
+    await heartbeat.write(tx, [reader.consumer]);
+    heartbeat.consumers = [reader.consumer];
+  };
+  async function take(tx: Tx): Promise<boolean> {
+    const isTaken = await takeTurn(tx, turn);
+    if (isTaken) await beat(tx);
+    return isTaken;
+  }
   const quietly = (work: Promise<void>): Promise<void> =>
     work.catch((error) => logger.debug(messageOf(error)));
-  const stopRenewing = repeat(clock, RENEW_MS, () => quietly(store.write((tx) => renewTurn(tx, turn))));
+  const stopRenewing = repeat(clock, RENEW_MS, () =>
+    quietly(store.write(async (tx) => ((await hasTurn(tx, turn)) ? beat(tx) : undefined))),
+  );
   return {
     async nextPage() {
-      const mine =
-        (await store.read((tx) => hasTurn(tx, turn))) || (await store.write((tx) => takeTurn(tx, turn)));
+      const mine = (await store.read((tx) => hasTurn(tx, turn))) || (await store.write(take));
       return mine ? read(store, reader, PAGE_SIZE) : undefined;
     },
     pass: (seq) =>
@@ -45,6 +46,7 @@ export function storedProgress(store: Store, { clock, logger }: Runtime, reader:
     async end() {
       await stopRenewing();
       await quietly(store.write((tx) => endTurn(tx, turn)));
+      await quietly(heartbeat.end(store, []));
     },
   };
 }

@@ -42,7 +42,7 @@ function verdictOf(record: InboxRecord, consumer: Consumer, standing: Standing):
     case "in-wake":
       return wakeVerdict(standing.wake, consumer);
     case "withdrawn": {
-      const why = standing.why;
+      const why = WITHDRAWAL_TEXTS[standing.why];
       const fix = "It is not offered again. A new comment on the issue wakes the agent as usual.";
       return standing.stoppedIn
         ? { outcome: "stopped", reason: `stopped for ${name} in ${standing.stoppedIn}: ${why}`, fix }

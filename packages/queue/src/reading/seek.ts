@@ -17,10 +17,10 @@ export function seek(store: Store, reader: Reader, to: number | "earliest" | "la
     refuseFuture(tx, seq);
     await setCursors(tx, reader, seq);
     await clearDeliveries(tx, reader, seq);
-    // A running loop loses its lease, so that its next acknowledgement cannot undo this.
+    // A running loop loses its turn, so that its next acknowledgement cannot undo this.
     await tx.db
       .updateTable("consumers")
-      .set({ seen_at: tx.now, lease_owner: null })
+      .set({ seen_at: tx.now, reader: null })
       .where("name", "=", consumer)
       .execute();
     const subscriptions = await subscriptionsOf(tx);

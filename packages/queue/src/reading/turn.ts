@@ -1,59 +1,49 @@
-import type { Tx } from "@linear-inbox/store";
-import { isLive, LEASE_MS, prepared } from "@linear-inbox/store";
+import { selectEach, type Tx } from "@linear-inbox/store";
 import { unknownConsumer } from "../consumers.js";
+import { loadHolders, removeHolder } from "../holders.js";
 
 /** One reading loop's claim on a consumer. */
 interface Turn {
   consumer: string;
-  owner: string;
+  holder: string;
 }
 
-const selectLease = prepared<string>()((db, param) =>
-  db
-    .selectFrom("consumers")
-    .select(["lease_owner", "lease_until"])
-    .where(
-      "name",
-      "=",
-      param((name) => name),
-    ),
+const selectReader = selectEach<{ reader: string | null }>()(
+  { consumer: "text" },
+  "select reader from consumers where name = @consumer",
 );
 
-async function leaseOf(tx: Tx, consumer: string): Promise<{ owner: string | null; live: boolean }> {
-  const [row] = (await selectLease(tx, consumer)).rows;
+async function readerOf(tx: Tx, consumer: string): Promise<string | null> {
+  const [row] = await selectReader(tx, [{ consumer }]);
   if (!row) throw unknownConsumer(consumer);
-  return { owner: row.lease_owner, live: row.lease_owner !== null && isLive(row.lease_until, tx.now) };
+  return row.reader;
 }
 
-/** Takes the lease, unless another loop has it. */
-export async function takeTurn(tx: Tx, { consumer, owner }: Turn): Promise<boolean> {
-  const lease = await leaseOf(tx, consumer);
-  if (lease.live && lease.owner !== owner) return false;
+/** Takes the turn, unless another loop has it that is neither dead nor silent. */
+export async function takeTurn(tx: Tx, { consumer, holder }: Turn): Promise<boolean> {
+  const rival = (await loadHolders(tx, holder)).find(await readerOf(tx, consumer));
+  if (rival && rival.life !== "dead" && !rival.silent) return false;
+  if (rival?.life === "dead") {
+    await removeHolder(tx, rival.id);
+    tx.locks.remove(rival.id);
+  }
   await tx.db
     .updateTable("consumers")
-    .set({ lease_owner: owner, lease_until: tx.now + LEASE_MS, seen_at: tx.now })
+    .set({ reader: holder, seen_at: tx.now })
     .where("name", "=", consumer)
     .execute();
   return true;
 }
 
-export async function hasTurn(tx: Tx, { consumer, owner }: Turn): Promise<boolean> {
-  return (await leaseOf(tx, consumer)).owner === owner;
+export async function hasTurn(tx: Tx, { consumer, holder }: Turn): Promise<boolean> {
+  return (await readerOf(tx, consumer)) === holder;
 }
 
-export async function renewTurn(tx: Tx, { consumer, owner }: Turn): Promise<void> {
+export async function endTurn(tx: Tx, { consumer, holder }: Turn): Promise<void> {
   await tx.db
     .updateTable("consumers")
-    .set({ lease_until: tx.now + LEASE_MS, seen_at: tx.now })
-    .where((eb) => eb.and({ name: consumer, lease_owner: owner }))
-    .execute();
-}
-
-export async function endTurn(tx: Tx, { consumer, owner }: Turn): Promise<void> {
-  await tx.db
-    .updateTable("consumers")
-    .set({ lease_owner: null, lease_until: null })
-    .where((eb) => eb.and({ name: consumer, lease_owner: owner }))
+    .set({ reader: null })
+    .where((eb) => eb.and({ name: consumer, reader: holder }))
     .execute();
   tx.changed = true;
 }

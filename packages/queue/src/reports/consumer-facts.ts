@@ -135,7 +135,7 @@ export async function consumerFacts(
     const waits = {
       name,
       following: shared?.following ?? true,
-      attached: isLive(row.lease_until, tx.now) || holders.isAttached(name),
+      attached: holders.isAttached(name),
       running,
       pause: !shared || rules?.pauseAfter === 0 ? undefined : pauseOf(row.pause),
     };

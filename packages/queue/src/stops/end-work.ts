@@ -7,6 +7,8 @@ import { asSettledByHand } from "../wakes/by-hand.js";
 import { afterStop } from "../wakes/receipt.js";
 import { saveWakes } from "../wakes/save.js";
 import { findWakes, type Wake } from "../wakes/wake.js";
+import type { Withdrawal } from "./withdrawal.js";
+import { WITHDRAWAL_TEXTS } from "./withdrawal.js";
 
 export type Unfinished = Pick<
   DeliveryRow,
@@ -17,7 +19,7 @@ interface Ending {
   consumer: string;
   /** Where its waiting records are. */
   lane: string;
-  reason: string;
+  reason: Withdrawal;
   covers(delivery: Unfinished): boolean;
   byHand?: boolean;
 }
@@ -64,7 +66,7 @@ export async function endWork(tx: Tx, ending: Ending): Promise<{ wakes: Wake[]; 
   for (const before of wakes)
     changes.push({
       before,
-      after: afterStop(byHand ? await asSettledByHand(tx, before) : before, reason, now),
+      after: afterStop(byHand ? await asSettledByHand(tx, before) : before, WITHDRAWAL_TEXTS[reason], now),
     });
   await saveWakes(tx, changes);
   await refreshLanes(tx, covered);

@@ -7,7 +7,6 @@ import { requireAsSeen, requireWake } from "../wakes/by-hand.js";
 import { entryOf } from "../wakes/receipt.js";
 import { openWakes } from "../wakes/wake.js";
 import { endWork, type Unfinished } from "./end-work.js";
-import { STOP_REASONS } from "./withdrawal.js";
 
 export interface StopResult {
   /** The wakes that were stopped. */
@@ -106,7 +105,7 @@ export function stopWake(
       const { wakes, withdrawn } = await endWork(tx, {
         ...place,
         covers,
-        reason: STOP_REASONS.hand,
+        reason: "hand",
         byHand: true,
       });
       result.wakes.push(...wakes.map(entryOf));

@@ -4,7 +4,7 @@ import { dropStarts } from "../feedback/starts.js";
 import { laneKeyOf } from "../lane-key.js";
 import type { Subscriptions } from "../subscriptions/subscriptions.js";
 import { endWork } from "./end-work.js";
-import { isOlder, STOP_REASONS } from "./withdrawal.js";
+import { isOlder } from "./withdrawal.js";
 
 // Stops that come from a source.
 
@@ -55,7 +55,7 @@ async function applyStop(
     await endWork(tx, {
       consumer,
       lane,
-      reason: STOP_REASONS[kind],
+      reason: kind,
       covers: (delivery) =>
         delivery.source === source && delivery.issue_id === issueId && isOlder(delivery, row),
     });

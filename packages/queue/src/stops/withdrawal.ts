@@ -4,17 +4,18 @@ import type { Subscriptions } from "../subscriptions/subscriptions.js";
 
 // Records that are withdrawn as they arrive.
 
-export const STOP_REASONS: Record<StopKind | "hand", string> = {
+export const WITHDRAWAL_TEXTS = {
   unassigned: "the issue was unassigned",
   closed: "the issue was closed",
   comment: "a comment said stop",
   hand: "it was stopped by hand",
+  "stop-comment": "it is the comment that said stop",
+  "already-closed": "the issue was already closed",
+  "already-unassigned": "the issue was no longer assigned to the agent",
 };
 
-const OBSOLETE_REASONS = {
-  closed: "the issue was already closed",
-  unassigned: "the issue was no longer assigned to the agent",
-};
+/** Why a delivery was withdrawn. */
+export type Withdrawal = keyof typeof WITHDRAWAL_TEXTS;
 
 interface Moment {
   created_at: number | null;
@@ -57,7 +58,7 @@ export async function withdrawalsOf(
   subscriptions: Subscriptions,
   arrivals: readonly Arrival[],
   isRepeat: boolean,
-): Promise<(arrival: Arrival) => string | undefined> {
+): Promise<(arrival: Arrival) => Withdrawal | undefined> {
   const stoppable = isRepeat
     ? []
     : arrivals.filter(({ consumer }) => subscriptions.lanesOf(consumer).stopOn.length > 0);
@@ -67,9 +68,9 @@ export async function withdrawalsOf(
   const stops = new Map((await selectNewestStop(tx, [...places.values()])).map((stop) => [idOf(stop), stop]));
   return (arrival) => {
     const { consumer, record } = arrival;
-    if (subscriptions.isStoppedBy(consumer, record)) return "it is the comment that said stop";
+    if (subscriptions.isStoppedBy(consumer, record)) return "stop-comment";
     if (record.obsolete && subscriptions.lanesOf(consumer).per === "issue")
-      return OBSOLETE_REASONS[record.obsolete];
+      return `already-${record.obsolete}`;
     const place = stops.size > 0 ? placeOf(arrival) : undefined;
     const stop = place && stops.get(idOf(place));
     // A notice goes by this machine's clock, and is never late.
@@ -77,6 +78,6 @@ export async function withdrawalsOf(
       stop &&
       record.event !== "notice" &&
       isOlder({ created_at: Date.parse(record.createdAt), seq: record.seq }, stop);
-    return isLate ? STOP_REASONS[stop.kind] : undefined;
+    return isLate ? stop.kind : undefined;
   };
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { InboxRecord } from "@linear-inbox/core";
-import { insertEach, loadRecords, type Tx, updateEach } from "@linear-inbox/store";
+import { insertEach, loadRecords, type Tx, toRecord, updateEach } from "@linear-inbox/store";
 import { queueStarts } from "../feedback/starts.js";
 import { folderName, issueLabel } from "../lane-key.js";
 import { claimMessages } from "../stops/tell.js";
@@ -20,8 +20,11 @@ export interface Claimed<C extends Claimant> {
   offers: Offer<C>[];
   /** Stopped wakes whose receivers this process must now tell. */
   messages: { claimant: C; wake: Wake }[];
-  /** Until there may be another, if nothing else happens. It is 0 if the queue was only put right. */
-  waitMs: number;
+  /**
+   * Until there may be another, if nothing else happens. It is 0 when this claim only repaired the queue. Its query goes
+   * out with the commit, so wait for it after that.
+   */
+  waitMs: Promise<number>;
   unknown: string[];
 }
 
@@ -87,7 +90,7 @@ export async function claim<C extends Claimant>(
   claimants: readonly C[],
   holder: string,
 ): Promise<Claimed<C>> {
-  const { lanes, waitMs, unknown, untold } = await readyLanes(tx, claimants);
+  const { lanes, nextInMs, unknown, untold } = await readyLanes(tx, claimants);
   const plans = [
     ...(await nextRetries(
       tx,
@@ -98,11 +101,20 @@ export async function claim<C extends Claimant>(
       lanes.filter(({ retries }) => !retries),
     )),
   ].sort((a, b) => lanes.indexOf(a.lane) - lanes.indexOf(b.lane));
-  const recordsAt = await loadRecords(
-    tx,
-    plans.flatMap(({ seqs }) => seqs),
+  const small = new Map(
+    lanes.flatMap(({ pending }) =>
+      pending.flatMap(({ body, ...row }) => (body === null ? [] : [[row.seq, { ...row, body }]])),
+    ),
   );
-  const offers = plans.map((plan) => offerOf(tx, plan, recordsAt(plan.seqs), holder));
+  const large = await loadRecords(
+    tx,
+    plans.flatMap(({ seqs }) => seqs.filter((seq) => !small.has(seq))),
+  );
+  const recordAt = (seq: number): InboxRecord | InboxRecord[] => {
+    const row = small.get(seq);
+    return row ? toRecord(row) : large([seq]);
+  };
+  const offers = plans.map((plan) => offerOf(tx, plan, plan.seqs.flatMap(recordAt), holder));
   await upsertWakes(
     tx,
     offers.map(({ wake }) => ({
@@ -124,10 +136,8 @@ export async function claim<C extends Claimant>(
   const messages = tellers.flatMap((claimant) =>
     told.wakes.flatMap((wake) => (wake.consumer === claimant.consumer ? { claimant, wake } : [])),
   );
-  return {
-    offers,
-    messages,
-    waitMs: plans.length < lanes.length ? 0 : Math.min(waitMs, told.waitMs),
-    unknown,
-  };
+  const waitMs =
+    plans.length < lanes.length ? Promise.resolve(0) : nextInMs().then((ms) => Math.min(ms, told.waitMs));
+  waitMs.catch(() => {});
+  return { offers, messages, waitMs, unknown };
 }

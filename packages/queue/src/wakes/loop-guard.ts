@@ -9,10 +9,6 @@ import { GUARD_MS } from "../retention/retention.js";
 // Two agents can answer each other for ever, so an issue wakes a consumer only so often in an hour.
 // Issue ids here are in their column form.
 
-/** For a query on `deliveries` that has `@since`. */
-export const WAKES_TAKEN = `(select count(*) from issue_wakes
-  where consumer = deliveries.consumer and issue_id = deliveries.issue_id and offered_at > @since)`;
-
 const insertCounts = insertEach(
   "issue_wakes",
   { consumer: "text", issue_id: "text", wake: "text", offered_at: "int" },

@@ -4,9 +4,8 @@ import { selectEach } from "@linear-inbox/store";
 import { putInWake } from "../deliveries/transitions.js";
 import { hasOneSubject } from "../lane-key.js";
 import { refreshLanes, refreshQueue } from "../lanes.js";
-import { GUARD_MS } from "../retention/retention.js";
-import { countWakes, holdIssue, WAKES_TAKEN } from "./loop-guard.js";
-import type { Demand, ReadyLane } from "./queue.js";
+import { countWakes, holdIssue } from "./loop-guard.js";
+import type { Demand, Pending, ReadyLane } from "./queue.js";
 import { saveWakes } from "./save.js";
 import { attemptOf, saveAttempts } from "./settle.js";
 import { deliveriesIn, type StoredWake, toWake, WAKE_COLUMNS, type Wake } from "./wake.js";
@@ -61,25 +60,6 @@ export async function nextRetries<C extends Claimant>(
   return plans;
 }
 
-interface Pending {
-  consumer: string;
-  lane: string;
-  seq: number;
-  source: string;
-  issue_id: string | null;
-  /** Of the record as JSON, in bytes. */
-  length: number;
-  /** The consumer's wakes for that issue in the last hour. */
-  taken: number;
-}
-
-const selectPending = selectEach<Pending>()(
-  { consumer: "text", lane: "text", max_records: "int", since: "int" },
-  `select consumer, lane, seq, source, issue_id, ${WAKES_TAKEN} as taken,
-     (select octet_length(body) from records where records.seq = deliveries.seq) as length
-   from deliveries where consumer = @consumer and lane = @lane and state = 'pending' order by seq limit @max_records`,
-);
-
 /** The first records that fit, and always one. */
 function fitting(pending: readonly Pending[], maxLength: number): Pending[] {
   let length = 0;
@@ -112,16 +92,6 @@ export async function nextRecords<C extends Claimant>(
   tx: Tx,
   lanes: readonly ReadyLane<C>[],
 ): Promise<Plan<C>[]> {
-  const since = tx.now - GUARD_MS;
-  const rows = await selectPending(
-    tx,
-    lanes.map(({ consumer, lane, demand }) => ({
-      consumer,
-      lane,
-      since,
-      max_records: demand.rules.maxRecords,
-    })),
-  );
   const plans: Plan<C>[] = [];
   const taken: (Pending & { wake: string; isCounted: boolean })[] = [];
   // An issue that comes through two sources has two lanes, and both may be in this claim.
@@ -129,9 +99,8 @@ export async function nextRecords<C extends Claimant>(
   const issueOf = (row: Pending): string => `${row.consumer} ${row.issue_id}`;
   const stale = new Set<string>();
   for (const ready of lanes) {
-    const { demand, consumer, lane, turn } = ready;
+    const { demand, consumer, lane, turn, pending } = ready;
     const { maxPerIssue, maxAttempts } = demand.rules;
-    const pending = rows.filter((row) => row.consumer === consumer && row.lane === lane);
     const isSpent = (row: Pending): boolean =>
       row.taken + (takenNow.get(issueOf(row))?.size ?? 0) >= maxPerIssue;
     const spent = new Set(pending.flatMap((row) => (maxPerIssue > 0 && isSpent(row) && row.issue_id) || []));

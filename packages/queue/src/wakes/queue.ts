@@ -2,7 +2,8 @@ import type { LaneRules, WakeRules } from "@linear-inbox/core";
 import { fromJson, selectEach, type Tx } from "@linear-inbox/store";
 import { MAX_MISSES } from "../holders.js";
 import { perOf } from "../lane-key.js";
-import { IN_QUEUE, MAX_REFUSAL_WAIT_MS, RETRY_PAUSE_MS } from "../lanes.js";
+import { IN_QUEUE, isAhead, MAX_REFUSAL_WAIT_MS, READY, RETRY_PAUSE_MS } from "../lanes.js";
+import { GUARD_MS } from "../retention/retention.js";
 import { subscriptionsOf } from "../subscriptions/subscriptions.js";
 import { allowance } from "./pause.js";
 import type { Wake } from "./wake.js";
@@ -35,11 +36,27 @@ interface LaneState {
   retries: number;
 }
 
-export type ReadyLane<D extends Demand = Demand> = LaneState & { demand: D };
+/** A pending delivery, with its record. */
+export interface Pending {
+  consumer: string;
+  lane: string;
+  seq: number;
+  source: string;
+  issue_id: string | null;
+  /** The consumer's wakes for that issue in the last hour. */
+  taken: number;
+  supersedes: number | null;
+  route: string | null;
+  routed_from: string | null;
+  /** Of the record as JSON, in bytes. */
+  length: number;
+  /** Null for a large record, which is read only if it goes in the wake. */
+  body: string | null;
+}
 
-/** A wait that ends further ahead than any is set was set before the clock jumped back. */
-const isAhead = (until: string, ms: string): string => `(${until} > @now and ${until} <= @now + ${ms})`;
-const WINDOW_END = "waiting_since + @window";
+export type ReadyLane<D extends Demand = Demand> = LaneState & { demand: D; pending: Pending[] };
+
+const SMALL_RECORD_BYTES = 20_000;
 
 interface ConsumerState {
   name: string;
@@ -74,29 +91,51 @@ const selectOpenSince = selectEach<{ offered_at: number }>()(
   `select offered_at from wakes where id in (select open_wake ${COUNTED})`,
 );
 
-const RETRY_IS_DUE = `(retry_at is not null and not ${isAhead("retry_at", "@pause")})`;
-const IS_FULL = `exists (select 1 from deliveries
-  where consumer = lanes.consumer and lane = lanes.key and state = 'pending' limit 1 offset @max_records - 1)`;
 // In a consumer's only lane, one record that keeps failing must hold up no other.
 const RECORDS_ARE_DUE = `(waiting_since is not null and (retry_at is null or key = 'consumer')
-  and (not ${isAhead(WINDOW_END, "@window")} or ${IS_FULL}))`;
+  and (not ${READY.windowIsOpen} or ${READY.isFull}))`;
 
 const WAITS = { consumer: "text", now: "int", window: "int", pause: "int", backoff: "int" } as const;
 
-const selectReady = selectEach<LaneState>()(
-  { ...WAITS, max_records: "int", limit: "int" },
-  `select consumer, key as lane, issue, turn, session, dir, previous, case when ${RETRY_IS_DUE} then 1 else 0 end as retries
-   from lanes where consumer = @consumer and ${IN_QUEUE} and (${RETRY_IS_DUE} or ${RECORDS_ARE_DUE})
+/** For a query on `deliveries`. */
+const WAKES_TAKEN = `(select count(*) from issue_wakes
+  where consumer = deliveries.consumer and issue_id = deliveries.issue_id and offered_at > @now - ${GUARD_MS})`;
+
+const FREE_PLACES = `(select case when open >= @concurrency then 0 when @concurrency - open < @slots then @concurrency - open
+  else @slots end from (select count(*) as open ${COUNTED}) as counted)`;
+
+type ReadyRow = LaneState & (Omit<Pending, "consumer" | "lane"> | { seq: null });
+
+// The lanes, their oldest pending deliveries and those records, in one statement.
+const selectReady = selectEach<ReadyRow>()(
+  { ...WAITS, max_records: "int", concurrency: "int", slots: "int", refused: "int" },
+  `select consumer, key as lane, issue, turn, session, dir, previous, case when ${READY.retryIsDue} then 1 else 0 end as retries
+   from lanes where consumer = @consumer and ${IN_QUEUE} and (${READY.retryIsDue} or ${RECORDS_ARE_DUE})
      and (refused_until is null or not ${isAhead("refused_until", "@backoff")})
-   order by rank, queue_seq, queue_wake limit @limit`,
+   order by rank, queue_seq, queue_wake limit ${FREE_PLACES} + @refused`,
+  `select seq, source, issue_id, ${WAKES_TAKEN} as taken
+   from deliveries where consumer = @consumer and lane = @1.lane and state = 'pending' order by seq limit @max_records`,
+  `select supersedes, route, routed_from, octet_length(body) as length,
+     case when octet_length(body) <= ${SMALL_RECORD_BYTES} then body end as body from records where seq = @2.seq`,
 );
+
+function lanesIn(rows: readonly ReadyRow[]): (LaneState & { pending: Pending[] })[] {
+  const lanes = new Map<string, LaneState & { pending: Pending[] }>();
+  for (const row of rows) {
+    const key = `${row.consumer} ${row.lane}`;
+    const lane = lanes.get(key) ?? { ...row, pending: [] };
+    lanes.set(key, lane);
+    if (row.seq !== null) lane.pending.push(row);
+  }
+  return [...lanes.values()];
+}
 
 const soonest = (until: string, ms: string): string =>
   `min(case when ${isAhead(until, ms)} then ${until} end)`;
 
 const selectNext = selectEach<Record<"window_end" | "retry" | "backoff_end", number | null>>()(
   WAITS,
-  `select ${soonest(WINDOW_END, "@window")} as window_end, ${soonest("retry_at", "@pause")} as retry,
+  `select ${soonest("waiting_since + @window", "@window")} as window_end, ${soonest("retry_at", "@pause")} as retry,
      ${soonest("refused_until", "@backoff")} as backoff_end
    from lanes where consumer = @consumer and ${IN_QUEUE}`,
 );
@@ -130,15 +169,19 @@ async function capacity(
 }
 
 /** A lane left from another `per` goes alone, and those behind it wait for that. */
-function withoutClashes(rows: readonly LaneState[], per: LaneRules["per"], hasOpen: boolean): LaneState[] {
+function withoutClashes<Lane extends LaneState>(
+  rows: readonly Lane[],
+  per: LaneRules["per"],
+  hasOpen: boolean,
+): Lane[] {
   const at = rows.findIndex(({ lane }) => perOf(lane) !== per);
   return at === -1 ? [...rows] : rows.slice(0, at === 0 && !hasOpen ? 1 : at);
 }
 
 export interface Ready<D extends Demand> {
   lanes: ReadyLane<D>[];
-  /** Until another may be, if nothing else happens. */
-  waitMs: number;
+  /** Asks how long it is until another may be, if nothing else happens. */
+  nextInMs(): Promise<number>;
   /** Consumers that do not exist. */
   unknown: string[];
   /** Those with a stopped wake whose receiver has yet to be told. */
@@ -149,57 +192,56 @@ export interface Ready<D extends Demand> {
 export async function readyLanes<D extends Demand>(tx: Tx, demands: readonly D[]): Promise<Ready<D>> {
   const { now } = tx;
   const subscriptions = await subscriptionsOf(tx);
-  const states = new Map(
-    (
-      await selectConsumers(
-        tx,
-        demands.map(({ consumer }) => ({ consumer, now })),
-      )
-    ).map((row) => [row.name, row]),
-  );
-  const waits: number[] = [];
-  const asking = [];
-  for (const demand of demands) {
+  const asking = demands.flatMap((demand) => {
     const { consumer, rules, skipsWindow, skipsBackoff, refused } = demand;
-    const state = states.get(consumer);
-    if (!state || !rules.following || subscriptions.byConsumer.get(consumer)?.wake?.following === false)
-      continue;
-    const { slots, waitMs } = await capacity(tx, demand, subscriptions.lanesOf(consumer), state);
-    waits.push(waitMs);
-    if (slots <= 0) continue;
-    const [window, pause] = skipsWindow ? [0, 0] : [rules.coalesceMs, RETRY_PAUSE_MS];
-    const backoff = skipsBackoff ? 0 : MAX_REFUSAL_WAIT_MS;
-    const limit = slots + refused.length;
-    asking.push({
+    if (!rules.following || subscriptions.byConsumer.get(consumer)?.wake?.following === false) return [];
+    const { concurrency } = subscriptions.lanesOf(consumer);
+    return {
       demand,
-      hasOpen: state.open_lane !== null,
-      slots,
       consumer,
       now,
-      window,
-      pause,
-      backoff,
-      limit,
+      concurrency,
+      slots: Math.min(demand.slots, concurrency),
+      refused: refused.length,
+      window: skipsWindow ? 0 : rules.coalesceMs,
+      pause: skipsWindow ? 0 : RETRY_PAUSE_MS,
+      backoff: skipsBackoff ? 0 : MAX_REFUSAL_WAIT_MS,
       max_records: rules.maxRecords,
-    });
-  }
-
-  const rows = await selectReady(tx, asking);
+    };
+  });
+  const [consumers, rows] = await Promise.all([
+    selectConsumers(
+      tx,
+      demands.map(({ consumer }) => ({ consumer, now })),
+    ),
+    selectReady(tx, asking),
+  ]);
+  const states = new Map(consumers.map((row) => [row.name, row]));
+  const found = lanesIn(rows);
   const lanes: ReadyLane<D>[] = [];
-  const unfilled = asking.filter(({ demand, consumer, slots, hasOpen }) => {
-    const own = rows
+  const waits: number[] = [];
+  const unfilled: typeof asking = [];
+  for (const asked of asking) {
+    const { demand, consumer } = asked;
+    const state = states.get(consumer);
+    if (!state) continue;
+    const rules = subscriptions.lanesOf(consumer);
+    const { slots, waitMs } = await capacity(tx, demand, rules, state);
+    waits.push(waitMs);
+    if (slots <= 0) continue;
+    const own = found
       .filter((row) => row.consumer === consumer && !demand.refused.includes(row.lane))
       .slice(0, slots);
-    lanes.push(
-      ...withoutClashes(own, subscriptions.lanesOf(consumer).per, hasOpen).map((row) => ({ ...row, demand })),
-    );
-    return own.length < slots && !demand.skipsWindow;
-  });
-  for (const next of await selectNext(tx, unfilled))
-    waits.push(...Object.values(next).flatMap((at) => (at === null ? [] : at - now)));
+    for (const row of withoutClashes(own, rules.per, state.open_lane !== null))
+      lanes.push({ ...row, demand });
+    if (own.length < slots && !demand.skipsWindow) unfilled.push(asked);
+  }
   return {
     lanes,
-    waitMs: Math.min(...waits),
+    async nextInMs() {
+      const times = (await selectNext(tx, unfilled)).flatMap((next) => Object.values(next));
+      return Math.min(...waits, ...times.flatMap((at) => (at === null ? [] : at - now)));
+    },
     unknown: demands.flatMap(({ consumer }) => (states.has(consumer) ? [] : consumer)),
     untold: demands.filter(({ consumer }) => states.get(consumer)?.untold),
   };

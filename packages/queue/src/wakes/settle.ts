@@ -4,7 +4,7 @@ import { REFUSAL_WAIT } from "../lanes.js";
 import { afterFailure, afterStatedWait, NO_STREAK, type Streak } from "./pause.js";
 import { type Answer, afterAnswer } from "./receipt.js";
 import { saveWakes, type WakeChange } from "./save.js";
-import { findWakes, type Wake } from "./wake.js";
+import type { Wake } from "./wake.js";
 
 type Answered = WakeChange & { answer: Answer };
 
@@ -121,17 +121,10 @@ export function attemptOf(
 
 /**
  * Stores what receivers answered, at most one answer for each wake, and returns those wakes as they now
- * stand. An answer that is stored already changes nothing, so it can be sent again when a commit is in doubt.
+ * stand. `found` is how they stood. An answer that is stored already changes nothing, so it can be sent again when a commit is in doubt.
  */
-export async function settle(tx: Tx, answers: readonly Answer[]): Promise<Wake[]> {
-  const wakes = new Map(
-    (
-      await findWakes(
-        tx,
-        answers.map(({ id }) => id),
-      )
-    ).map((wake) => [wake.id, wake]),
-  );
+export async function settle(tx: Tx, answers: readonly Answer[], found: readonly Wake[]): Promise<Wake[]> {
+  const wakes = new Map(found.map((wake) => [wake.id, wake]));
   const changes = answers.flatMap((answer): Answered | [] => {
     const before = wakes.get(answer.id);
     return before

@@ -42,7 +42,7 @@ const selectById = selectEach<StoredWake>()(
 );
 
 /** One that does not exist is left out. */
-export async function findWakes(tx: Tx, ids: readonly string[]): Promise<Wake[]> {
+export async function findWakes(tx: Pick<Tx, "runBatch">, ids: readonly string[]): Promise<Wake[]> {
   return (
     await selectById(
       tx,

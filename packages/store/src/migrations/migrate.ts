@@ -7,11 +7,12 @@ import { schema3 } from "./schema-3.js";
 import { schema4 } from "./schema-4.js";
 import { schema5 } from "./schema-5.js";
 import { schema6 } from "./schema-6.js";
+import { schema7 } from "./schema-7.js";
 
 type Migration = (types: Engine["types"], engine: Engine) => string;
 
 /** Forward only. A released migration never changes: add the next one. */
-const MIGRATIONS: readonly Migration[] = [schema1, schema2, schema3, schema4, schema5, schema6];
+const MIGRATIONS: readonly Migration[] = [schema1, schema2, schema3, schema4, schema5, schema6, schema7];
 
 export const SCHEMA_VERSION = MIGRATIONS.length;
 

@@ -5,8 +5,13 @@ import type { Batch, BatchStatement } from "../batch.js";
  * arguments is then looked up by index, however small the table was when the plan was cached.
  */
 function textOf(batch: Batch, names: string[], args: string): string {
-  if (batch.kind === "select")
-    return `select found.* from ${args}, lateral (select * from (${batch.text}) as one offset 0) as found`;
+  if (batch.kind === "select") {
+    const found = batch.texts.map((text, at) => {
+      const rows = `lateral (select * from (${text}) as one offset 0) as found${at + 1}`;
+      return at === 0 ? `, ${rows}` : ` left join ${rows} on true`;
+    });
+    return `select ${found.map((_, at) => `found${at + 1}.*`)} from ${args}${found.join("")}`;
+  }
   const { table } = batch;
   if (batch.kind === "insert")
     return `insert into ${table} (${names}) select * from ${args} ${batch.conflict}`;
@@ -27,7 +32,9 @@ export function sqlOf(batch: BatchStatement): string {
   const columns = names.map((name) => `"${name}" ${fields[name] === "int" ? "bigint" : "text"}`);
   const renamed = names.map((name) => `"${name}" as _${name}`);
   const args = `(select ${renamed} from json_to_recordset($1::json) as given (${columns})) as args`;
-  const text = textOf(batch, names, args).replace(/@(\w+)/g, "args._$1");
+  const text = textOf(batch, names, args)
+    .replace(/@(\d)\./g, "found$1.")
+    .replace(/@(\w+)/g, "args._$1");
   texts.set(batch, text);
   return text;
 }

@@ -3,6 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { InboxError, type Logger } from "@linear-inbox/core";
 import { sql } from "kysely";
+import pLimit from "p-limit";
+import type { WriteOptions } from "../engine.js";
 import { type Db, type Engine, SELECT_META, type Work } from "../engine.js";
 import { readAddress } from "./address.js";
 import { readOnly } from "./errors.js";
@@ -18,7 +20,7 @@ export function openPostgres(database: string, logger?: Logger): Engine {
   const lockKey = createHash("sha256").update(`linear-inbox ${schema}`).digest().readUIntBE(0, 6);
   const pool = new Pool(address);
   const inProgress = new Set<Promise<unknown>>();
-  let writes: Promise<unknown> = Promise.resolve();
+  const inTurn = pLimit(1);
   let closed = false;
 
   function tracked<T>(start: () => Promise<T>): Promise<T> {
@@ -28,17 +30,22 @@ export function openPostgres(database: string, logger?: Logger): Engine {
     return result;
   }
 
-  function transaction<T>(work: Work<T>, withMeta: boolean): Promise<T> {
+  function transaction<T>(
+    work: Work<T>,
+    { withMeta, first, mayRepeat }: WriteOptions & { withMeta?: boolean },
+  ): Promise<T> {
     // Until the commit is on its way, a lost session has changed nothing, and the work can be done again.
     let committing = false;
     return pool.use(
       async (connection) => {
         // The lock is let go only once the commit is visible, so `seq` follows commit order.
         const lock = `${connection.begin}; select pg_advisory_xact_lock(${lockKey})`;
-        const results = [await connection.query(withMeta ? `${lock}; ${SELECT_META}` : lock)].flat();
+        const begun = connection.query(withMeta ? `${lock}; ${SELECT_META}` : lock);
+        first?.(connection);
+        const results = [await begun].flat();
         try {
           const result = await work(connection.db, withMeta ? results.at(-1)?.rows[0] : undefined);
-          await connection.flush();
+          if (!mayRepeat) await connection.flush();
           committing = !connection.lost;
           await connection.end("commit");
           return result;
@@ -70,13 +77,8 @@ export function openPostgres(database: string, logger?: Logger): Engine {
         `linear-inbox-${createHash("sha256").update(`${address.name} ${schema}`).digest("hex").slice(0, 12)}-holder-`,
       ),
     read,
-    write: (work, withMeta = false) =>
-      tracked(() => {
-        // Writers queue here, so that waiting for the lock does not use up the pool.
-        const result = writes.then(() => transaction(work, withMeta));
-        writes = result.catch(() => {});
-        return result;
-      }),
+    // Writers queue here, so that waiting for the lock does not use up the pool.
+    write: (work, options = {}) => tracked(() => inTurn(() => transaction(work, options))),
     // The server grants the lock in the order of asking.
     async letOthersWrite() {},
     async isSetUp(db) {
