@@ -68,7 +68,7 @@ export { formerNames } from "./sources/former-names.js";
 export { renameSource } from "./sources/rename.js";
 export { type StopResult, stopWake } from "./stops/stop-wake.js";
 export { type MessageResult, settleMessages } from "./stops/tell.js";
-export { WITHDRAWAL_TEXTS, type Withdrawal } from "./stops/withdrawal.js";
+export { WITHDRAWAL_TEXTS } from "./stops/withdrawal.js";
 export { subscribe, subscribeAttached } from "./subscriptions/subscribe.js";
 export { type PassOver, type Subscriptions, subscriptionsOf } from "./subscriptions/subscriptions.js";
 export { ackWake } from "./wakes/ack-wake.js";

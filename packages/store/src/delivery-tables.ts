@@ -1,6 +1,9 @@
 import type { StopKind, WakeState, WriteKind } from "@linear-inbox/core";
 import type { Generated } from "kysely";
 
+/** Why a delivery was withdrawn. */
+export type Withdrawal = StopKind | "hand" | "stop-comment" | "already-closed" | "already-unassigned";
+
 /** A record that is a subscribed consumer's. */
 export interface DeliveryRow {
   consumer: string;
@@ -15,8 +18,7 @@ export interface DeliveryRow {
   created_at: number | null;
   wake: string | null;
   done_at: number | null;
-  /** The code of why it was withdrawn. */
-  reason: string | null;
+  reason: Withdrawal | null;
   /** 1 if no read has shown it, though its `seq` is below what the reader has seen. */
   unseen: Generated<number>;
   /** 1 once a read has shown it. The reader may be at work on it, so it no longer falls back. */

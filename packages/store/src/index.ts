@@ -54,3 +54,4 @@ export {
 } from "./sources/state.js";
 export type { Store, Tx, Watcher } from "./store.js";
 export type { Retirement, Tables } from "./tables.js";
+export type { Withdrawal } from "./delivery-tables.js";

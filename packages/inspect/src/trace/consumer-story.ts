@@ -1,5 +1,6 @@
 import { type InboxRecord, WRITE_NAMES } from "@linear-inbox/core";
 import type { ConsumerFacts, Standing, WakeAttempt, WakeEntry, WakeWrite } from "@linear-inbox/queue";
+import { WITHDRAWAL_TEXTS } from "@linear-inbox/queue";
 import { attachAdvice, releaseAdvice, settleAdvice } from "../consumer-advice.js";
 import { passOverWords, WAITS } from "../wordings.js";
 import type { TraceStep, Verdict } from "./report.js";

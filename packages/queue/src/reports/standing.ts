@@ -1,4 +1,5 @@
 import type { InboxRecord } from "@linear-inbox/core";
+import type { Withdrawal } from "@linear-inbox/store";
 import { fromTime, type Tx } from "@linear-inbox/store";
 import { type Expression, sql } from "kysely";
 import { type PassOver, subscriptionsOf } from "../subscriptions/subscriptions.js";
@@ -12,7 +13,7 @@ type State =
   /** `acknowledged` is for a record that a cursor has passed, of which no more is kept. */
   | { state: "consumed" | "acknowledged" | "held" }
   | { state: "in-wake"; wake: WakeEntry }
-  | { state: "withdrawn"; why: string; stoppedIn: string | undefined }
+  | { state: "withdrawn"; why: Withdrawal; stoppedIn: string | undefined }
   | { state: "waiting"; lane: QueuedLane }
   | { state: "passed-over"; why: PassOver }
   /** The consumer began after the record, or had other rules then. */

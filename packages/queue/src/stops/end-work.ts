@@ -1,3 +1,4 @@
+import type { Withdrawal } from "@linear-inbox/store";
 import { type DeliveryRow, selectEach, type Tx } from "@linear-inbox/store";
 import { takeOutOfWake, withdrawDeliveries } from "../deliveries/transitions.js";
 import { refreshLanes } from "../lanes.js";
@@ -7,7 +8,6 @@ import { asSettledByHand } from "../wakes/by-hand.js";
 import { afterStop } from "../wakes/receipt.js";
 import { saveWakes } from "../wakes/save.js";
 import { findWakes, type Wake } from "../wakes/wake.js";
-import type { Withdrawal } from "./withdrawal.js";
 import { WITHDRAWAL_TEXTS } from "./withdrawal.js";
 
 export type Unfinished = Pick<

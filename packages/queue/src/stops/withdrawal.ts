@@ -1,10 +1,11 @@
 import type { InboxRecord, StopKind } from "@linear-inbox/core";
+import type { Withdrawal } from "@linear-inbox/store";
 import { labelColumn, selectEach, type Tx } from "@linear-inbox/store";
 import type { Subscriptions } from "../subscriptions/subscriptions.js";
 
 // Records that are withdrawn as they arrive.
 
-export const WITHDRAWAL_TEXTS = {
+export const WITHDRAWAL_TEXTS: Record<Withdrawal, string> = {
   unassigned: "the issue was unassigned",
   closed: "the issue was closed",
   comment: "a comment said stop",
@@ -13,9 +14,6 @@ export const WITHDRAWAL_TEXTS = {
   "already-closed": "the issue was already closed",
   "already-unassigned": "the issue was no longer assigned to the agent",
 };
-
-/** Why a delivery was withdrawn. */
-export type Withdrawal = keyof typeof WITHDRAWAL_TEXTS;
 
 interface Moment {
   created_at: number | null;
