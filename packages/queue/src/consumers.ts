@@ -1,7 +1,8 @@
 import { DAY, InboxError } from "@linear-inbox/core";
 import type { Store, Tx } from "@linear-inbox/store";
 import { insertSource, sourceNames } from "@linear-inbox/store";
-import { addConsumerCursors, addSourceCursors } from "./cursors.js";
+import { addConsumerCursors, addSourceCursors, markPaused } from "./cursors.js";
+import { subscriptionsOf } from "./subscriptions/subscriptions.js";
 
 export const DEFAULT_CONSUMER = "inbox";
 
@@ -24,7 +25,10 @@ export async function addConsumer(tx: Tx, name: string, from: "earliest" | "late
 
 /** Gives every consumer a cursor on a new source before it can store anything, so its first records are unread. */
 export async function addSource(tx: Tx, name: string): Promise<void> {
-  if (await insertSource(tx, name)) await addSourceCursors(tx, name);
+  if (!(await insertSource(tx, name))) return;
+  await addSourceCursors(tx, name);
+  for (const [consumer, { wake }] of (await subscriptionsOf(tx)).byConsumer)
+    if (wake?.following === false) await markPaused(tx, consumer, true);
 }
 
 export interface Names {

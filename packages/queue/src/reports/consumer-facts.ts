@@ -1,5 +1,5 @@
 import { isoTime, type ReceiverKind, type WakeRules } from "@linear-inbox/core";
-import { fromJson, fromTime, isLive, type Tx } from "@linear-inbox/store";
+import { fromJson, fromTime, type Tx } from "@linear-inbox/store";
 import { DEFAULT_CONSUMER } from "../consumers.js";
 import type { Holders } from "../holders.js";
 import { loadHolders } from "../holders.js";
