@@ -1,6 +1,6 @@
 import type { WakeRules } from "@linear-inbox/core";
 import { fromTime, selectEach, type Tx } from "@linear-inbox/store";
-import { IN_QUEUE } from "../lanes.js";
+import { IN_QUEUE, READY } from "../lanes.js";
 import { type OwnWait, queueReason, type SharedWaits } from "./queue-reason.js";
 import type { QueuedLane, QueueStatus } from "./types.js";
 
@@ -22,12 +22,11 @@ const MAX_COUNTED = 1000;
 export const EMPTY_QUEUE: QueueStatus = { lanes: 0, capped: false, reasons: {}, first: [] };
 
 const OF_LANE = "consumer = lanes.consumer and lane = lanes.key";
-const PENDING = `select 1 from deliveries where ${OF_LANE} and state = 'pending'`;
 // A lane's times may stay set after its work has gone.
-const HAS_WORK = `((${PENDING} limit 1) is not null
+const HAS_WORK = `((select 1 from deliveries where ${OF_LANE} and state = 'pending' limit 1) is not null
   or (select 1 from wakes where ${OF_LANE} and state = 'uncertain' and attempt < max_attempts limit 1) is not null)`;
 const OWN = `case when refusals > 0 then 'backoff' when retry_at is not null then 'retry'
-  when waiting_since > @window_start and (${PENDING} limit 1 offset @max_records - 1) is null then 'coalescing'
+  when ${READY.windowIsOpen} and not ${READY.isFull} then 'coalescing'
   else 'ready' end as own`;
 // While a wake is open, its lane still has the time of that wake's records.
 const SINCE = `case when open_wake is null then waiting_since
@@ -35,7 +34,7 @@ const SINCE = `case when open_wake is null then waiting_since
 const LANES = `select key as lane, issue, ${SINCE}, ${OWN} from lanes where consumer = @consumer`;
 const QUEUED = `${LANES} and ${IN_QUEUE} and ${HAS_WORK} order by rank, queue_seq, queue_wake`;
 
-const FIELDS = { consumer: "text", window_start: "int", max_records: "int" } as const;
+const FIELDS = { consumer: "text", now: "int", window: "int", max_records: "int" } as const;
 const selectOpen = selectEach<LaneRow>()(FIELDS, `${LANES} and open_wake is not null and ${HAS_WORK}`);
 const selectFirst = selectEach<LaneRow>()({ ...FIELDS, listed: "int" }, `${QUEUED} limit @listed`);
 const selectCounts = selectEach<{ own: OwnWait; count: number }>()(
@@ -47,7 +46,8 @@ const selectOne = selectEach<LaneRow>()({ ...FIELDS, lane: "text" }, `${LANES} a
 function fieldsOf({ now }: Tx, { name, rules }: Queue) {
   return {
     consumer: name,
-    window_start: now - (rules?.coalesceMs ?? 0),
+    now,
+    window: rules?.coalesceMs ?? 0,
     max_records: rules?.maxRecords ?? 1,
   };
 }
