@@ -72,6 +72,20 @@ export const WAITS: Record<QueueReason, Wait> = {
   ready: { phrase: "to go next", why: ({ name }) => `${name} is attached and gets it next` },
 };
 
+/** What a consumer made of a record, the most urgent first, and the step that a trace shows it as. */
+export const OUTCOMES = [
+  { outcome: "uncertain", isOpen: true, step: undefined },
+  { outcome: "held", isOpen: true, step: "waiting" },
+  { outcome: "waiting", isOpen: true, step: "waiting" },
+  { outcome: "in-progress", isOpen: true, step: undefined },
+  { outcome: "stopped", isOpen: false, step: "stopped" },
+  { outcome: "withdrawn", isOpen: false, step: "withdrawn" },
+  { outcome: "consumed", isOpen: false, step: "acknowledged" },
+  { outcome: "passed-over", isOpen: false, step: "passed-over" },
+] as const;
+
+export type OutcomeRow = (typeof OUTCOMES)[number];
+
 /** The rule that passed a record over, and the config key that changes it. */
 export function passOverWords(
   why: PassOver,

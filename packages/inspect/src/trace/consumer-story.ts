@@ -2,7 +2,7 @@ import { type InboxRecord, WRITE_NAMES } from "@linear-inbox/core";
 import type { ConsumerFacts, Standing, WakeAttempt, WakeEntry, WakeWrite } from "@linear-inbox/queue";
 import { WITHDRAWAL_TEXTS } from "@linear-inbox/queue";
 import { attachAdvice, releaseAdvice, settleAdvice } from "../consumer-advice.js";
-import { passOverWords, WAITS } from "../wordings.js";
+import { OUTCOMES, passOverWords, WAITS } from "../wordings.js";
 import type { TraceStep, Verdict } from "./report.js";
 
 type Consumer = ConsumerFacts["status"];
@@ -112,17 +112,9 @@ export function consumerStory(
   const { wake, doneAt } = standing;
   const verdict = verdictOf(record, consumer, standing);
   const steps = wake ? attemptSteps(wake, { ...wake, endedAt: wake.settledAt }) : [];
-  if (verdict.outcome === "consumed") {
-    steps.push({
-      at: doneAt,
-      kind: "acknowledged",
-      text: `acknowledged by ${consumer.name}`,
-    });
-  } else if (verdict.outcome === "stopped" || verdict.outcome === "withdrawn")
-    steps.push({ at: doneAt, kind: verdict.outcome, text: verdict.reason });
-  else if (verdict.outcome === "passed-over") steps.push({ kind: "passed-over", text: verdict.reason });
-  else if (verdict.outcome === "waiting" || verdict.outcome === "held")
-    steps.push({ kind: "waiting", text: verdict.reason });
+  const kind = OUTCOMES.find(({ outcome }) => outcome === verdict.outcome)?.step;
+  const text = kind === "acknowledged" ? `acknowledged by ${consumer.name}` : verdict.reason;
+  if (kind) steps.push({ at: doneAt, kind, text });
   steps.push(...writes.map(writeStep));
   const fault = writes.findLast(({ state, error }) => state !== "sent" && error)?.error;
   const writeFailed = fault !== undefined && verdict.outcome === "consumed";

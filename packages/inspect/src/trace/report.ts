@@ -1,4 +1,5 @@
 import type { Drop, Explanation } from "@linear-inbox/core";
+import type { OutcomeRow } from "../wordings.js";
 
 export interface TraceStep {
   /** Absent where the time is not kept. */
@@ -10,13 +11,9 @@ export interface TraceStep {
     | "merged"
     | "stored"
     | "routed"
-    | "passed-over"
-    | "waiting"
     | "offered"
     | "receipt"
-    | "stopped"
-    | "withdrawn"
-    | "acknowledged"
+    | NonNullable<OutcomeRow["step"]>
     | "marked-read"
     | "written"
     | "refused"
@@ -38,14 +35,7 @@ export interface Verdict {
     | "source-failing"
     | "dropped"
     | "passive"
-    | "passed-over"
-    | "waiting"
-    | "held"
-    | "in-progress"
-    | "uncertain"
-    | "stopped"
-    | "withdrawn"
-    | "consumed"
+    | OutcomeRow["outcome"]
     | "removed"
     | "unknown"
     | Explanation["reason"];

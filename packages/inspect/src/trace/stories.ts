@@ -2,6 +2,7 @@ import { isoTime } from "@linear-inbox/core";
 import type { ConsumerFacts } from "@linear-inbox/queue";
 import { standingOf, subscriptionsOf, writesOf } from "@linear-inbox/queue";
 import { type Tx, WEBHOOK_ORIGIN } from "@linear-inbox/store";
+import { OUTCOMES } from "../wordings.js";
 import { consumerStory, type Story } from "./consumer-story.js";
 import { dropAdvice, FINAL_DROPS } from "./drop-advice.js";
 import type { Evidence, RecordEvidence } from "./evidence.js";
@@ -20,8 +21,7 @@ export interface EventStory {
 export const timeOf = ({ at }: EventStory): number => Date.parse(at) || 0;
 
 /** What still needs someone, the most urgent first. */
-export const UNFINISHED = ["uncertain", "held", "waiting", "in-progress"] as const;
-const URGENCY: Verdict["outcome"][] = [...UNFINISHED, "stopped", "withdrawn", "consumed", "passed-over"];
+export const UNFINISHED = OUTCOMES.flatMap((row) => (row.isOpen ? row.outcome : []));
 
 function created(at: string, source: string, what: string, url: string | undefined): TraceStep {
   return { at, kind: "created", text: `created in ${source}: ${what}`, url };
@@ -61,7 +61,7 @@ export async function recordStory(
       owns: status.name === owner,
       // The question is about the agents.
       rank: standing.isChosen ? 0 : 1,
-      urgency: URGENCY.indexOf(story.verdict.outcome),
+      urgency: OUTCOMES.findIndex(({ outcome }) => outcome === story.verdict.outcome),
     });
   }
   steps.push(...stories.flatMap((story) => story.steps));
