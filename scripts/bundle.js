@@ -1,5 +1,5 @@
 // Bundles the command, which starts about twice as fast as the same code in plain modules.
-import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { endsWith, root, sourceFingerprint } from "./fingerprint.js";
@@ -13,6 +13,24 @@ const OLD_CHUNK_MS = 24 * 60 * 60 * 1000;
 // Bundled CommonJS packages call `require` for Node's own modules.
 const REQUIRE = `import { createRequire as __createRequire } from "node:module";
 const require = __createRequire(import.meta.url);`;
+
+/** Gives `graphql-request` a copy of what it uses. Or each poll would load the simulator's chunk, with all of `graphql`. */
+const ownGraphql = {
+  name: "own-graphql",
+  setup({ onResolve, onLoad, resolve }) {
+    onLoad({ filter: /\.mjs$/ }, ({ path, suffix }) =>
+      suffix === "?copy" ? { contents: readFileSync(path), pluginData: "copy" } : undefined,
+    );
+    onResolve(
+      { filter: /^(graphql$|\..*\.mjs$)/ },
+      async ({ path, importer, kind, resolveDir, pluginData }) => {
+        if (pluginData !== "copy" && !(path === "graphql" && importer.includes("graphql-request")))
+          return undefined;
+        return { ...(await resolve(path, { kind, resolveDir })), suffix: "?copy" };
+      },
+    );
+  },
+};
 
 /** A process that reads the file meanwhile sees the old one or the new one, whole. */
 function replaceFile(path, text, mode) {
@@ -54,7 +72,7 @@ export async function bundleCommand() {
     minifyWhitespace: true,
     lineLimit: 200,
     banner: { js: REQUIRE },
-    plugins: [{ name: "built-page", setup }],
+    plugins: [{ name: "built-page", setup }, ownGraphql],
     metafile: true,
     write: false,
   });

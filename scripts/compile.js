@@ -1,8 +1,9 @@
-// Compiles the library to plain modules and types, with no private package name left in them.
+// Compiles the library to modules and types, with no private package name left in them.
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { endsWith, root, sourceFingerprint } from "./fingerprint.js";
+import { joinModules } from "./join-modules.js";
 import { builtPage } from "./page.js";
 
 /** The script behind a dev dependency's command. */
@@ -22,5 +23,6 @@ export async function compileLibrary() {
   run(tool("typescript", "tsc"));
   run(tool("tsc-alias", "tsc-alias"), "--resolve-full-paths");
   writeFileSync(join(root, "dist", "web", "src", "assets", "built.js"), (await builtPage()).contents);
+  await joinModules();
   writeFileSync(stampFile, stamp);
 }

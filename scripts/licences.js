@@ -18,5 +18,5 @@ function noticeOf(folder) {
 export function licenceNotices(inputs) {
   const folders = new Set(inputs.flatMap((input) => input.match(PACKAGE_FOLDER) ?? []));
   const notices = [...folders].map(noticeOf).sort();
-  return `${["The command in this folder and the web page include these packages.", ...notices].join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
+  return `${["The files in this folder include these packages.", ...notices].join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
 }
