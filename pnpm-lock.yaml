@@ -68,9 +68,6 @@ importers:
       standardwebhooks:
         specifier: ^1.4.2
         version: 1.4.2
-      undici:
-        specifier: ^7.30.5
-        version: 7.30.5
       wildcard-match:
         specifier: ^5.1.6
         version: 5.1.6
@@ -1576,10 +1573,6 @@ packages:
   undici-types@6.21.0:
     resolution: {integrity: sha512-iwDZqg0QAGrg9Rav5H4n0M64c3mkR59cJ6wQp+7C4nI0gsmExaedaYLNO44eT4AtBBwjbTiGPMlt2Md0T9H9JQ==}
 
-  undici@7.30.5:
-    resolution: {integrity: sha512-i3Q7zyqV+qOwVSWUtILr0mXTQt0oUevFobbyCKiQ2MZKgYufbel4+RtdTcfvFt89g0kIaLkTzuYsNZNrUNnwHA==}
-    engines: {node: '>=20.18.1'}
-
   util-deprecate@1.0.2:
     resolution: {integrity: sha512-EPD5q1uXyFxJpCrLnCc1nHnq3gOa6DZBocAIiI2TaSCA7VCJ1UJDMagCzIkXNsUYfD1daK//LTEQ8xiIbrHtcw==}
 
@@ -2890,8 +2883,6 @@ snapshots:
   uc.micro@3.0.0: {}
 
   undici-types@6.21.0: {}
-
-  undici@7.30.5: {}
 
   util-deprecate@1.0.2: {}
 

@@ -65,6 +65,25 @@ test.each(readdirSync(PACKAGES))("%s imports only the packages below it", (name)
   expect(strays).toEqual([]);
 });
 
+test.each(readdirSync(PACKAGES))("%s has no cycle of imports that run", (name) => {
+  const imports = new Map(
+    sourcesOf(name).map(({ file, text }) => {
+      const found = text
+        .replace(/^(im|ex)port type [^;]*;/gm, "")
+        .matchAll(/(?:\bfrom|^import) "(\.[^"]+)\.js"/gm);
+      return [file.replace(/\.tsx?$/, ""), [...found].map(([, target]) => join(dirname(file), target))];
+    }),
+  );
+  const seen = new Set<string>();
+  function cyclesFrom(file: string, path: string[]): string[] {
+    if (path.includes(file)) return [[...path.slice(path.indexOf(file)), file].join(" > ")];
+    if (seen.has(file)) return [];
+    seen.add(file);
+    return (imports.get(file) ?? []).flatMap((next) => cyclesFrom(next, [...path, file]));
+  }
+  expect([...imports.keys()].flatMap((file) => cyclesFrom(file, []))).toEqual([]);
+});
+
 test.each(["runner", "queue", "dispatcher", "inspect", "store"])("%s never mentions Linear", (name) => {
   const mentions = sourcesOf(name).flatMap(({ file, text }) =>
     (text.match(/.*linear(?![-_]inbox).*/gi) ?? []).map((line) => `${file}: ${line.trim()}`),

@@ -19,7 +19,7 @@ const laughs = (first: string, wrap = (list: string) => list): string =>
 
 describe("with 128 MB of heap", () => {
   test.for([
-    ["50 MB", () => "#".repeat(50_000_000), "the limit is 1000000"],
+    ["50 MB", () => "#".repeat(50_000_000), "the limit is 250000"],
     ["500,000 levels", () => "[".repeat(500_000), "nested"],
     ["100,000 items", () => `a: [${times(100_000, () => "1")}]`, "not a known key"],
     ["100,000 mistakes", () => `a: [${",".repeat(100_000)}]`, "line 1"],

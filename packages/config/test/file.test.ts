@@ -102,10 +102,10 @@ describe("a wrong config", () => {
     ["a repeated key", "database: a\ndatabase: b", "line 2"],
     ["an unquoted cron line", "sync:\n  linear:\n    schedule: */5 * * * *", "line 3"],
     ["a list at the top", "- a", "does not hold keys"],
-    ["over a megabyte", `# ${"x".repeat(1_000_000)}`, "the limit is 1000000"],
+    ["over a megabyte", `# ${"x".repeat(1_000_000)}`, "the limit is 250000"],
     ["30 levels", `${"a: {".repeat(30)}${"}".repeat(30)}`, "nested"],
     ["100,000 levels", "[".repeat(100_000), "nested"],
-    ["100,000 levels with quoted keys", '{"a":'.repeat(100_000), "nested"],
+    ["40,000 levels with quoted keys", '{"a":'.repeat(40_000), "nested"],
     ["an alias to itself", "a: &a { b: *a }", "nested"],
     ["aliases that multiply", ["k0: &k0 x", ...laughs].join("\n"), "alias"],
   ])("with %s is refused", async (_, text, problem) => {

@@ -1,16 +1,10 @@
-import { DAY, InboxError } from "@linear-inbox/core";
+import { DAY } from "@linear-inbox/core";
 import type { Store, Tx } from "@linear-inbox/store";
 import { insertSource, sourceNames } from "@linear-inbox/store";
 import { addConsumerCursors, addSourceCursors, markPaused } from "./cursors.js";
 import { subscriptionsOf } from "./subscriptions/subscriptions.js";
 
 export const DEFAULT_CONSUMER = "inbox";
-
-export function unknownConsumer(name: string): InboxError {
-  return new InboxError("usage", `there is no consumer named "${name}"`, {
-    fix: `Make it with \`linear-inbox consumers add ${name}\`, or name it under \`consumers\` in the config.`,
-  });
-}
 
 export async function hasConsumer(tx: Tx, name: string): Promise<boolean> {
   return !!(await tx.db.selectFrom("consumers").select("name").where("name", "=", name).executeTakeFirst());

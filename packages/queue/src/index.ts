@@ -8,14 +8,7 @@ export {
   sourceState,
   type Tx,
 } from "@linear-inbox/store";
-export {
-  addConsumer,
-  addSource,
-  DEFAULT_CONSUMER,
-  hasConsumer,
-  register,
-  unknownConsumer,
-} from "./consumers.js";
+export { addConsumer, addSource, DEFAULT_CONSUMER, hasConsumer, register } from "./consumers.js";
 export { storeAndDistribute } from "./distribute.js";
 export { noteWaiting } from "./feedback/waiting-notes.js";
 export { type Holders, loadHolders, noteSeen, removeHolder, saveHolder } from "./holders.js";
@@ -61,8 +54,9 @@ export { isOpenState, type SeenWake, STALLED_AFTER_MS, type WakeEntry } from "./
 export { entriesOf, listWakes, wakesByState } from "./reports/wake-log.js";
 export { rerouteToDefault } from "./reroute.js";
 export { purge } from "./retention/purge.js";
-export { REMOVAL_STEP, removeRecords } from "./retention/remove-records.js";
+export { removeRecords } from "./retention/remove-records.js";
 export { applyRetention, GUARD_MS } from "./retention/retention.js";
+export { REMOVAL_STEP } from "./retention/step.js";
 export { forgetSource } from "./sources/forget.js";
 export { formerNames } from "./sources/former-names.js";
 export { renameSource } from "./sources/rename.js";
@@ -71,6 +65,7 @@ export { type MessageResult, settleMessages } from "./stops/tell.js";
 export { WITHDRAWAL_TEXTS } from "./stops/withdrawal.js";
 export { subscribe, subscribeAttached } from "./subscriptions/subscribe.js";
 export { type PassOver, type Subscriptions, subscriptionsOf } from "./subscriptions/subscriptions.js";
+export { unknownConsumer } from "./unknown-consumer.js";
 export { ackWake } from "./wakes/ack-wake.js";
 export { requireWake } from "./wakes/by-hand.js";
 export { type Claimed, claim, type Offer } from "./wakes/claim.js";

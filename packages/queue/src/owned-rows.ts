@@ -1,6 +1,6 @@
 import { deleteEach, type Tables, type Tx } from "@linear-inbox/store";
 import { sql } from "kysely";
-import { REMOVAL_STEP } from "./retention/remove-records.js";
+import { REMOVAL_STEP } from "./retention/step.js";
 import { noteFormerName } from "./sources/former-names.js";
 
 // The rows that belong to a source, a consumer or a record, in all tables. They move or go together.

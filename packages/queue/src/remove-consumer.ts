@@ -1,11 +1,12 @@
 import { InboxError, type Routes } from "@linear-inbox/core";
 import type { Store, Tx } from "@linear-inbox/store";
 import { pageAt } from "@linear-inbox/store";
-import { hasConsumer, unknownConsumer } from "./consumers.js";
+import { hasConsumer } from "./consumers.js";
 import { deleteRowsOfConsumer } from "./owned-rows.js";
 import { moveToDefault } from "./reroute.js";
 import { PLAIN, replaceSubscriptions } from "./subscriptions/subscribe.js";
 import { Subscriptions, subscriptionsOf } from "./subscriptions/subscriptions.js";
+import { unknownConsumer } from "./unknown-consumer.js";
 
 const STEP = 500;
 

@@ -6,7 +6,8 @@ import { isMapAt } from "./keys.js";
 export type Tree = Record<string, unknown>;
 export type Path = readonly PropertyKey[];
 
-const MAX_BYTES = 1_000_000;
+/** The YAML reader takes seconds for a larger file of junk. */
+const MAX_BYTES = 250_000;
 const MAX_ALIAS_USES = 10_000;
 /** Counted for each value besides its text, so that an empty list is not free. */
 const BYTES_PER_VALUE = 10;

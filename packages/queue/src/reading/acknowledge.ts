@@ -1,11 +1,11 @@
 import { InboxError } from "@linear-inbox/core";
 import type { Store, Tx } from "@linear-inbox/store";
 import { selectEach, updateEach } from "@linear-inbox/store";
-import { unknownConsumer } from "../consumers.js";
 import { advanceCursors } from "../cursors.js";
 import { finishWaitingDeliveries } from "../deliveries/transitions.js";
 import { queueReadMarks } from "../outbox/add.js";
 import { subscriptionsOf } from "../subscriptions/subscriptions.js";
+import { unknownConsumer } from "../unknown-consumer.js";
 import {
   countUnread,
   fieldsOf,

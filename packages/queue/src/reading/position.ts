@@ -1,5 +1,5 @@
 import { requireSource, selectEach, type Tx } from "@linear-inbox/store";
-import { unknownConsumer } from "../consumers.js";
+import { unknownConsumer } from "../unknown-consumer.js";
 
 /** Whose records, and from where. */
 export interface Reader {

@@ -1,6 +1,6 @@
 import { type Store, selectEach, type Tx } from "@linear-inbox/store";
 import { WRITE_TTL_MS } from "../outbox/add.js";
-import { REMOVAL_STEP } from "./remove-records.js";
+import { REMOVAL_STEP } from "./step.js";
 
 export interface Retention {
   recordTtlMs: number;

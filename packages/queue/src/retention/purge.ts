@@ -1,7 +1,8 @@
 import { InboxError } from "@linear-inbox/core";
 import type { Store, Tx } from "@linear-inbox/store";
 import { recover } from "../wakes/recover.js";
-import { REMOVAL_STEP, removeRecords } from "./remove-records.js";
+import { removeRecords } from "./remove-records.js";
+import { REMOVAL_STEP } from "./step.js";
 
 /** An answer is posted in reply to its record, so without the record it would be lost. */
 async function refuseUnanswered({ db }: Tx, source: string | undefined, upTo: number): Promise<void> {

@@ -3,12 +3,6 @@ import { sql } from "kysely";
 import { subtractUnread } from "../cursors.js";
 import { deleteRowsOfRecords } from "../owned-rows.js";
 
-/**
- * Rows removed in one transaction, so that a large removal never holds up a poll for long. Keys are random,
- * so in a large inbox each row rewrites index pages of its own.
- */
-export const REMOVAL_STEP = 100;
-
 const KEY = { source: "text", key: "text" } as const;
 const retireKeys = insertEach("retired_keys", { ...KEY, issue: "text", reason: "text", retired_at: "int" });
 const deletionsByKey = ["superseded", "threads"].map((table) =>

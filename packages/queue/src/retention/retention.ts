@@ -1,7 +1,8 @@
 import { DAY, HOUR } from "@linear-inbox/core";
 import { commitLazily, deleteSome, pruneRuns, type Store, type Tx } from "@linear-inbox/store";
 import { finished, type Retention, removable } from "./old-records.js";
-import { REMOVAL_STEP, removeRecords } from "./remove-records.js";
+import { removeRecords } from "./remove-records.js";
+import { REMOVAL_STEP } from "./step.js";
 
 const KEY_TTL_MS = 90 * DAY;
 const KEPT_WAKES = 50_000;

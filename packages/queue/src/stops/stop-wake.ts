@@ -1,8 +1,9 @@
 import { InboxError } from "@linear-inbox/core";
 import type { KnownIssue, Store, Tx } from "@linear-inbox/store";
 import { labelColumn } from "@linear-inbox/store";
-import { hasConsumer, unknownConsumer } from "../consumers.js";
+import { hasConsumer } from "../consumers.js";
 import type { SeenWake, WakeEntry } from "../reports/wake-entry.js";
+import { unknownConsumer } from "../unknown-consumer.js";
 import { requireAsSeen, requireWake } from "../wakes/by-hand.js";
 import { entryOf } from "../wakes/receipt.js";
 import { openWakes } from "../wakes/wake.js";

@@ -1,7 +1,8 @@
 import { InboxError } from "@linear-inbox/core";
 import type { Store } from "@linear-inbox/store";
-import { hasConsumer, unknownConsumer } from "../consumers.js";
+import { hasConsumer } from "../consumers.js";
 import type { SeenWake, WakeEntry } from "../reports/wake-entry.js";
+import { unknownConsumer } from "../unknown-consumer.js";
 import { asSettledByHand, requireAsSeen, requireWake } from "./by-hand.js";
 import { afterAck, entryOf } from "./receipt.js";
 import { saveWakes } from "./save.js";

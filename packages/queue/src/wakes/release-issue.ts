@@ -1,6 +1,7 @@
 import type { KnownIssue, Store } from "@linear-inbox/store";
 import { labelColumn } from "@linear-inbox/store";
-import { hasConsumer, unknownConsumer } from "../consumers.js";
+import { hasConsumer } from "../consumers.js";
+import { unknownConsumer } from "../unknown-consumer.js";
 import { unhold } from "./loop-guard.js";
 
 /** Starts the loop guard's count for an issue afresh, and lets its held records flow. */

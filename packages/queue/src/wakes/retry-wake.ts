@@ -1,10 +1,11 @@
 import { endAbandoned } from "@linear-inbox/command";
 import { InboxError } from "@linear-inbox/core";
 import type { Store, Tx } from "@linear-inbox/store";
-import { hasConsumer, unknownConsumer } from "../consumers.js";
+import { hasConsumer } from "../consumers.js";
 import { loadHolders } from "../holders.js";
 import { requeueRefused } from "../outbox/revive.js";
 import type { SeenWake, WakeEntry } from "../reports/wake-entry.js";
+import { unknownConsumer } from "../unknown-consumer.js";
 import { asSettledByHand, isAsSeen, requireAsSeen, requireWake } from "./by-hand.js";
 import { leftCommands } from "./left-commands.js";
 import { asOf, entryOf } from "./receipt.js";
