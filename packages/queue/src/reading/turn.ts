@@ -1,12 +1,6 @@
-<<<<<<< HEAD
 import { selectEach, type Tx } from "@linear-inbox/store";
-import { unknownConsumer } from "../consumers.js";
 import { loadHolders, removeHolder } from "../holders.js";
-=======
-import type { Tx } from "@linear-inbox/store";
-import { isLive, LEASE_MS, prepared } from "@linear-inbox/store";
 import { unknownConsumer } from "../unknown-consumer.js";
->>>>>>> 5cb103b (Check every package for import cycles)
 
 /** One reading loop's claim on a consumer. */
 interface Turn {
