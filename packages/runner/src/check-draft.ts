@@ -53,6 +53,9 @@ const draftSchema = z.object({
   data: z.custom<never>().optional(),
 });
 
+/** Compiled for the first record, so that an idle poll does not pay for it. */
+let compiledSchema: typeof draftSchema | undefined;
+
 function refusal(source: string, what: string, { issues: [issue] }: z.ZodError): InboxError {
   return new InboxError(
     "api",
@@ -71,8 +74,9 @@ export function checkStops(source: string, stops: readonly Stop[] = []): Stop[] 
 
 /** A source may be plain JavaScript. This keeps the known fields only, so none can pose as `seq` or `route`. */
 export function checkDraft(source: string, draft: Draft): Draft {
-  const { data: fields, error } = draftSchema.safeParse(draft);
-  if (fields) return { ...fields, data: draft.data } as Draft;
+  compiledSchema ??= z.compile(draftSchema);
+  const { data: fields, error } = compiledSchema.safeParse(draft);
+  if (fields) return Object.assign(fields, { data: draft.data }) as Draft;
   throw refusal(source, "record", error);
 }
 

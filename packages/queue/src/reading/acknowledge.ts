@@ -11,6 +11,7 @@ import {
   fieldsOf,
   isWanted,
   positionOf,
+  positionRows,
   READER,
   type Reader,
   type UnreadCount,
@@ -26,10 +27,10 @@ export function refuseFuture(tx: Tx, seq: number): void {
 /** It counts as consuming if a cursor is behind `seq`, so it must come before they move. */
 const noteConsumed = updateEach(
   "consumers",
-  { ...READER, now: "int", seq: "int" },
+  { ...READER, seq: "int" },
   {
-    set: `seen_at = @now, missed = 0, consumed_at = case
-      when exists (select 1 from cursors where consumer = @consumer and ${isWanted("source")} and seq < @seq) then @now
+    set: `seen_at = now_ms(), missed = 0, consumed_at = case
+      when exists (select 1 from cursors where consumer = @consumer and ${isWanted("source")} and seq < @seq) then now_ms()
       else consumed_at end`,
     where: "name = @consumer",
   },
@@ -41,8 +42,8 @@ const selectWaits = selectEach<{ waits: number }>()(
    then 1 else 0 end as waits from consumers where name = @consumer`,
 );
 
-async function moveCursors(tx: Tx, reader: Reader, seq: number): Promise<void> {
-  const args = [{ ...fieldsOf(reader), seq, now: tx.now }];
+async function moveCursors(tx: Pick<Tx, "runBatch">, reader: Reader, seq: number): Promise<void> {
+  const args = [{ ...fieldsOf(reader), seq }];
   await noteConsumed(tx, args);
   await advanceCursors(tx, args);
 }
@@ -70,12 +71,19 @@ export async function acknowledgeIn(tx: Tx, reader: Reader, seq: number): Promis
 
 /** The same as a transaction of its own. Returns what is left. */
 export function acknowledge(store: Store, reader: Reader, seq: number): Promise<UnreadCount> {
-  return store.write(async (tx) => {
+  // For a plain reader this is all the work, so it goes out with `begin`. A refusal rolls it back.
+  let moved: ReturnType<typeof positionRows> | undefined;
+  function first(tx: Pick<Tx, "runBatch">): void {
+    moved = moveCursors(tx, reader, seq).then(() => positionRows(tx, reader));
+    moved.catch(() => {});
+  }
+  async function finish(tx: Tx): Promise<UnreadCount> {
+    const rows = await moved;
     refuseFuture(tx, seq);
-    await moveCursors(tx, reader, seq);
-    const position = await positionOf(tx, reader);
+    const position = await positionOf(tx, reader, rows);
     if (position.waiting === 0) return countUnread(position);
     await finishWaiting(tx, reader, seq);
     return countUnread(await positionOf(tx, reader));
-  });
+  }
+  return store.write(finish, { first });
 }

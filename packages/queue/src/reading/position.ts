@@ -60,8 +60,13 @@ const selectPosition = selectEach<PositionRow>()(
    from consumers left join cursors on consumer = name where name = @consumer`,
 );
 
-export async function positionOf(tx: Tx, reader: Reader): Promise<Position> {
-  const rows = await selectPosition(tx, [fieldsOf(reader)]);
+export function positionRows(tx: Pick<Tx, "runBatch">, reader: Reader): Promise<PositionRow[]> {
+  return selectPosition(tx, [fieldsOf(reader)]);
+}
+
+/** `given` spares the query. */
+export async function positionOf(tx: Tx, reader: Reader, given?: PositionRow[]): Promise<Position> {
+  const rows = given ?? (await positionRows(tx, reader));
   const [first] = rows;
   if (!first) throw unknownConsumer(reader.consumer);
   const cursors = rows.flatMap(({ source, seq, unread }) =>

@@ -10,6 +10,7 @@ export {
   COMMENT_FIELDS,
   commentSchema,
   EXTERNAL_USER_FIELDS,
+  isRow,
   issueFields,
   PROJECT_FIELDS,
   type Row,

@@ -10,7 +10,7 @@ const LINK_OR_MENTION = new RegExp(
 );
 const MENTION_LINK = new RegExp(String.raw`^\[?@|\]\(<?${PROFILE}`, "u");
 const HANDLE_IN_URL = new RegExp(`/profiles/(${NAME})`, "u");
-const BLANK = /^[\s*_\p{Cf}]*$/u;
+const OPENING = new RegExp(String.raw`^[\s*_\p{Cf}]*(${LINK_OR_MENTION.source})`, "u");
 
 /** What a mention can call the viewer by. */
 export const VIEWER_FIELDS = "id name displayName url";
@@ -57,7 +57,6 @@ export function mentions(body: string, viewer: Viewer): boolean {
 }
 
 export function opensWithMentionOfOther(body: string, viewer: Viewer): boolean {
-  const [first] = body.matchAll(LINK_OR_MENTION);
-  if (!first || !BLANK.test(body.slice(0, first.index))) return false;
-  return isMention(first[1]) && !isOf(first[0], viewer);
+  const [, text, link] = OPENING.exec(body) ?? [];
+  return text !== undefined && isMention(link) && !isOf(text, viewer);
 }

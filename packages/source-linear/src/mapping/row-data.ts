@@ -21,7 +21,7 @@ function issueOf(issue: NonNullable<Row["issue"]>, { labels }: Lookups): LinearI
     priorityLabel: issue.priorityLabel ?? undefined,
     state: issue.state ? { name: issue.state.name ?? "", type: issue.state.type ?? "" } : undefined,
     assignee: person(issue.assignee),
-    delegate: issue.delegate ?? undefined,
+    delegate: issue.delegate ? { id: issue.delegate.id } : undefined,
     ...(issue.labelIds && { labels: issue.labelIds.flatMap((id) => labels.get(id) ?? []) }),
   };
 }

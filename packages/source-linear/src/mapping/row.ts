@@ -118,3 +118,11 @@ export const rowSchema = z.object({
 /** A notification as Linear serves it. */
 export type Row = z.infer<typeof rowSchema>;
 export type CommentRow = z.infer<typeof commentSchema>;
+
+let compiledSchema: typeof rowSchema | undefined;
+
+/** Copies nothing. The schema is compiled for the first row, so that an idle poll does not pay for it. */
+export function isRow(node: unknown): node is Row {
+  compiledSchema ??= z.compile(rowSchema);
+  return compiledSchema.validate(node);
+}

@@ -3,7 +3,7 @@ import type { LinearData } from "../mapping/index.js";
 import type { Settings } from "../options.js";
 import { toRemember } from "./audit.js";
 import { advance, type Cursor, writeCursor } from "./cursor.js";
-import type { Outcome } from "./details.js";
+import type { Outcome, Outcomes } from "./details.js";
 import { filterDrafts } from "./filter-drafts.js";
 import { unreadableNotice } from "./notices.js";
 import type { StopFinder } from "./stop-finder.js";
@@ -15,11 +15,11 @@ export interface Fetched {
   now: number;
   total: number;
   /** Oldest first. */
-  outcomes: AsyncIterable<Outcome[]>;
+  outcomes: AsyncIterable<Outcomes>;
 }
 
 /** Cuts at `size` records. Rows that share a key count once, so a mention stays with its comment. */
-async function* inBatches(groups: AsyncIterable<Outcome[]>, size: number): AsyncGenerator<Outcome[]> {
+async function* inBatches(groups: AsyncIterable<Outcomes>, size: number): AsyncGenerator<Outcome[]> {
   for await (const group of groups) {
     let batch: Outcome[] = [];
     const keys = new Set<string>();

@@ -1,11 +1,11 @@
 import type { EventDraft, Stop } from "@linear-inbox/core";
-import { type Client, failedFor, type RequestError } from "../client/index.js";
+import { type Client, failedFor, RequestError } from "../client/index.js";
 import type { AuthorFilter } from "../filters.js";
 import {
+  isRow,
   type LinearData,
   lookUp,
   type RowExtras,
-  rowSchema,
   toDraft,
   withinSizeLimit,
 } from "../mapping/index.js";
@@ -30,6 +30,13 @@ export interface RowFailure {
 export type Outcome =
   | { entry: Entry; draft: EventDraft<LinearData>; failure?: undefined }
   | { entry: Entry; draft?: undefined; failure: RowFailure };
+
+/** Made as they are read, once, so that a page that was fetched ahead holds no drafts. */
+export type Outcomes = Iterable<Outcome>;
+
+function* mapLazily<T>(items: readonly T[], toOutcome: (item: T) => Outcome): Outcomes {
+  for (const item of items) yield toOutcome(item);
+}
 
 const NO_SUCH_ID = "00000000-0000-4000-8000-000000000000";
 
@@ -59,9 +66,9 @@ export class Details {
   }
 
   /** An outcome for each entry, in their order, a request's worth at a time. `served` spares the request. */
-  async *of(entries: readonly Entry[], served?: Served): AsyncGenerator<Outcome[]> {
+  async *of(entries: readonly Entry[], served?: Served): AsyncGenerator<Outcomes> {
     const atHand = served && (await this.#attempt(this.#read(entries, served, true)));
-    if (Array.isArray(atHand)) {
+    if (atHand && !(atHand instanceof RequestError)) {
       yield atHand;
       return;
     }
@@ -72,10 +79,10 @@ export class Details {
     }
   }
 
-  async *#bisect(group: readonly Entry[], isHalf = false): AsyncGenerator<Outcome[]> {
+  async *#bisect(group: readonly Entry[], isHalf = false): AsyncGenerator<Outcomes> {
     if (group.length <= this.#pageSize.rows) {
       const result = await this.#attempt(this.#load(group, true));
-      if (Array.isArray(result)) {
+      if (!(result instanceof RequestError)) {
         this.#pageSize = grown(this.#pageSize);
         yield result;
         return;
@@ -92,13 +99,13 @@ export class Details {
   }
 
   /** For a row that failed when asked for alone. */
-  async #rescue(alone: readonly Entry[], error: RequestError): Promise<Outcome[]> {
+  async #rescue(alone: readonly Entry[], error: RequestError): Promise<Outcomes> {
     if (error.reason === "too-large") {
       const bare = await this.#attempt(this.#load(alone, false));
-      if (Array.isArray(bare)) {
+      if (!(bare instanceof RequestError)) {
         // Linear works now, so only a second cut-off shows that the texts were the cause.
         const whole = await this.#attempt(this.#load(alone, true));
-        return Array.isArray(whole) ? whole : bare;
+        return whole instanceof RequestError ? bare : whole;
       }
     }
     // The same query for no row at all. If that throws too, the fault is Linear's and not this row's.
@@ -107,11 +114,11 @@ export class Details {
     return alone.map((entry) => ({ entry, failure }));
   }
 
-  #attempt(work: Promise<Outcome[]>): Promise<Outcome[] | RequestError> {
+  #attempt(work: Promise<Outcomes>): Promise<Outcomes | RequestError> {
     return work.catch((error: unknown) => (mayBeOneRow(error) ? error : Promise.reject(error)));
   }
 
-  async #load(group: readonly Entry[], texts: boolean): Promise<Outcome[]> {
+  async #load(group: readonly Entry[], texts: boolean): Promise<Outcomes> {
     const ids = group.map(({ id }) => id);
     return this.#read(group, await this.#fetch(ids, texts), texts);
   }
@@ -135,15 +142,15 @@ export class Details {
     throw endlessListing();
   }
 
-  async #read(group: readonly Entry[], { viewer, nodes }: Served, texts: boolean): Promise<Outcome[]> {
-    const parsed = new Map(nodes.map((node) => [idOf(node), rowSchema.safeParse(node).data]));
+  async #read(group: readonly Entry[], { viewer, nodes }: Served, texts: boolean): Promise<Outcomes> {
+    const parsed = new Map(nodes.map((node) => [idOf(node), isRow(node) ? node : undefined]));
     const options = { viewer, textsOmitted: !texts, stopEvents: this.#stopEvents, mayRead: this.#mayRead };
     const lookups = await lookUp(
       group.flatMap(({ id }) => parsed.get(id) ?? []),
       async (query, variables) => (await this.#client.request(query, variables)).data,
       options,
     );
-    return group.map((entry): Outcome => {
+    return mapLazily(group, (entry) => {
       const failed = (why: string, isGone = false): Outcome => ({ entry, failure: { why, isGone } });
       if (!parsed.has(entry.id)) return failed("Linear listed it, and then did not return it", true);
       const row = parsed.get(entry.id);

@@ -38,7 +38,8 @@ export function createStopFinder(
     async inGap(gap, viewer) {
       const entries = oldestFirst(await list({ ...gap, types: stopTypes }));
       const stops: Stop[] = [];
-      for await (const outcomes of new Details(client).of(entries)) stops.push(...among(outcomes, viewer));
+      for await (const outcomes of new Details(client).of(entries))
+        stops.push(...among([...outcomes], viewer));
       return stops;
     },
     async giveUpIfExtra({ id, createdAt }) {

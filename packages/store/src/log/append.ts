@@ -10,9 +10,9 @@ import { textColumn } from "../columns.js";
 import type { Tx } from "../store.js";
 import type { RecordRow } from "../tables.js";
 import { type Decision, logDecisions } from "./decisions.js";
-import { insert, knownKeys } from "./insert.js";
+import { insert, knownKeys, type Placed } from "./insert.js";
 import { retire, retirementOf } from "./retired.js";
-import { draftColumns, toRecord } from "./row.js";
+import { draftColumns, recordOf } from "./row.js";
 import { joinTwin } from "./twins.js";
 
 export interface Append {
@@ -61,22 +61,21 @@ async function supersede(tx: Tx, old: RecordRow): Promise<void> {
 export async function append(tx: Tx, { source, drafts, origin, route }: Append): Promise<Appended> {
   const keys = drafts.map(({ key }) => key);
   const known = await knownKeys(tx, source.name, keys);
-  const fresh = new Map<string, { draft: Draft; row: RecordRow }>();
+  const fresh = new Map<string, Placed>();
   const decisions: Decision[] = [];
   const amended: number[] = [];
 
   const add = (draft: Draft, old?: RecordRow): void => {
-    const row = {
+    const place = {
       seq: ++tx.lastSeq,
       source: source.name,
-      ...draftColumns(draft),
       stored_at: tx.now,
       origin,
       route: old ? old.route : (route?.(draft) ?? null),
       routed_from: old?.routed_from ?? null,
       supersedes: old?.seq ?? null,
     };
-    fresh.set(draft.key, { draft, row });
+    fresh.set(draft.key, { draft, place });
   };
 
   for (const draft of drafts) {
@@ -93,7 +92,9 @@ export async function append(tx: Tx, { source, drafts, origin, route }: Append):
       continue;
     }
     if (draft.event === "notice") continue;
-    const held = unsaved?.row ?? (await storedRow(tx, source.name, draft.key));
+    const held = unsaved
+      ? { ...unsaved.place, ...draftColumns(unsaved.draft) }
+      : await storedRow(tx, source.name, draft.key);
     if (!held) {
       const rule = (await retirementOf(tx, source.name, draft.key)) ?? "stored_before";
       decisions.push({ ...dropOf(draft, rule), action: "dropped", origin });
@@ -109,7 +110,7 @@ export async function append(tx: Tx, { source, drafts, origin, route }: Append):
     const merged = { ...merge.record, key: draft.key };
     decisions.push({ ...dropOf(draft, merge.action, draft.event), action: "merged", origin });
     if (unsaved) {
-      fresh.set(draft.key, { draft: merged, row: { ...held, ...draftColumns(merged) } });
+      fresh.set(draft.key, { draft: merged, place: unsaved.place });
       continue;
     }
     if (merge.action === "amend") {
@@ -122,8 +123,7 @@ export async function append(tx: Tx, { source, drafts, origin, route }: Append):
   }
 
   const added = [...fresh.values()];
-  const rows = added.map(({ row }) => row);
-  await insert(tx, rows);
+  await insert(tx, added);
   await logDecisions(tx, source.name, decisions);
-  return { records: added.map(({ row, draft }) => toRecord(row, draft)), amended };
+  return { records: added.map(({ place, draft }) => recordOf(place, draft)), amended };
 }

@@ -1,10 +1,18 @@
+import type { Draft } from "@linear-inbox/core";
 import { insertEach, selectEach, updateEach } from "../batch.js";
 import { textColumn } from "../columns.js";
 import type { Tx } from "../store.js";
 import type { RecordRow } from "../tables.js";
+import { type DraftColumns, draftColumns } from "./row.js";
 
-/** Postgres gets a statement's rows as one text, which has a limit. */
-const MAX_STATEMENT_LENGTH = 10_000_000;
+/** Records are written out a few at a time, so that the texts of a whole batch are never in memory together. */
+const PART_LENGTH = 100_000;
+
+/** A draft that has its place in the log. */
+export interface Placed {
+  draft: Draft;
+  place: Omit<RecordRow, keyof DraftColumns>;
+}
 
 const selectKnown = selectEach<{ key: string }>()(
   { source: "text", key: "text" },
@@ -40,18 +48,17 @@ const insertRows = insertEach("records", {
 
 const setLastSeq = updateEach("meta", { seq: "int" }, { set: "last_seq = @seq", where: "true" });
 
-/** Adds rows that have their `seq`. */
-export async function insert(tx: Tx, rows: readonly RecordRow[]): Promise<void> {
-  if (rows.length === 0) return;
+export async function insert(tx: Tx, records: readonly Placed[]): Promise<void> {
+  if (records.length === 0) return;
   const part: RecordRow[] = [];
   let length = 0;
-  for (const row of rows) {
-    length += row.body.length;
-    if (length > MAX_STATEMENT_LENGTH) {
-      await insertRows(tx, part.splice(0));
-      length = row.body.length;
-    }
+  for (const { draft, place } of records) {
+    const row = Object.assign(draftColumns(draft), place);
     part.push(row);
+    length += row.body.length;
+    if (length < PART_LENGTH) continue;
+    await insertRows(tx, part.splice(0));
+    length = 0;
   }
   await insertRows(tx, part);
   await setLastSeq(tx, [{ seq: tx.lastSeq }]);

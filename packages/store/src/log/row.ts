@@ -13,7 +13,11 @@ export const RECORD_COLUMNS = [
 
 export type Selected = Pick<RecordRow, "seq" | "source" | "supersedes" | "route" | "routed_from" | "body">;
 
-export function toRecord(row: Selected, draft: Draft = JSON.parse(row.body)): InboxRecord {
+export function toRecord(row: Selected): InboxRecord {
+  return recordOf(row, JSON.parse(row.body));
+}
+
+export function recordOf(row: Omit<Selected, "body">, draft: Draft): InboxRecord {
   const record: InboxRecord = { seq: row.seq, source: row.source, ...draft };
   if (row.supersedes !== null) record.supersedes = row.supersedes;
   if (row.route !== null) record.route = row.route;
@@ -21,7 +25,7 @@ export function toRecord(row: Selected, draft: Draft = JSON.parse(row.body)): In
   return record;
 }
 
-type DraftColumns = Pick<RecordRow, "key" | "event" | "team" | "issue" | "issue_id" | "body">;
+export type DraftColumns = Pick<RecordRow, "key" | "event" | "team" | "issue" | "issue_id" | "body">;
 
 /** The body holds the whole draft. The other columns only serve lookups. */
 export function draftColumns(draft: Draft): DraftColumns {
