@@ -49,7 +49,7 @@ async function byInserts(scope, path, records) {
 }
 
 export async function measure({ quick }) {
-  const records = makeRecords(quick ? 2000 : 10_000);
+  const records = makeRecords(quick ? 500 : 10_000);
   const trial = (write) => () =>
     scoped(async (scope) => {
       const path = scope.file();

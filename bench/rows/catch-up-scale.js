@@ -5,7 +5,7 @@ import { number } from "../harness/report.js";
 export const title = "a catch-up ten times as long";
 
 export async function measure({ quick, scope }) {
-  const sizes = quick ? { large: 2000, small: 200 } : { large: 20_000, small: 2000 };
+  const sizes = quick ? { large: 1000, small: 100 } : { large: 20_000, small: 2000 };
   const [large, small] = await Promise.all([
     startBacklog(scope, sizes.large),
     startBacklog(scope, sizes.small),

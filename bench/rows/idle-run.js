@@ -113,7 +113,7 @@ function trafficFigures([one, many]) {
 
 export async function measure({ quick, scope, postgres }) {
   const { large, refused, copies, seconds } = quick
-    ? { large: 10_000, refused: 2000, copies: 1, seconds: 10 }
+    ? { large: 2000, refused: 500, copies: 1, seconds: 10 }
     : { large: 100_000, refused: 20_000, copies: 3, seconds: 60 };
   const contents = [{ consumed: 1000 }, { consumed: large }, { consumed: 1000, refused }];
   const linear = await startLinear(scope);

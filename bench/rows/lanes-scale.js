@@ -50,7 +50,7 @@ async function idleRequests(scope) {
 }
 
 export async function measure({ quick, scope, postgres }) {
-  const many = quick ? 4000 : 20_000;
+  const many = quick ? 1000 : 20_000;
   const server = postgres && (await openServer(scope, postgres));
   const all = [];
   const figures = [];

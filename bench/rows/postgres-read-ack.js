@@ -41,7 +41,7 @@ async function bossRate(scope, { server, postgres }, records, batchSize) {
 
 export async function measure({ quick, scope, postgres }) {
   const server = await openServer(scope, postgres);
-  const many = makeRecords(quick ? 1000 : 5000);
+  const many = makeRecords(quick ? 500 : 5000);
   const some = many.slice(0, many.length / 5);
   const few = many.slice(0, many.length / 10);
   const ours = (records, read) => () =>
@@ -52,7 +52,7 @@ export async function measure({ quick, scope, postgres }) {
   const theirs = (records, size) => () =>
     scoped((trial) => bossRate(trial, { server, postgres }, records, size));
   const rates = await interleave(
-    { rounds: quick ? 2 : 5, warmUp: 1 },
+    { rounds: quick ? 1 : 5, warmUp: quick ? 0 : 1 },
     {
       batches: ours(many, inBatchesOf50),
       bossBatches: theirs(many, BATCH),

@@ -35,7 +35,7 @@ async function plainjobRate(scope, records) {
 }
 
 export async function measure({ quick }) {
-  const records = makeRecords(quick ? 500 : 2000);
+  const records = makeRecords(quick ? 200 : 2000);
   const ours = (read) => () => scoped((scope) => readingRate(scope, scope.file(), records, read));
   const rates = await interleave(
     { rounds: quick ? 2 : 7, warmUp: 1 },

@@ -57,7 +57,7 @@ function compare(engine, sizes, runs) {
 }
 
 export async function measure({ quick, scope, postgres }) {
-  const sizes = quick ? [1000, 10_000] : [10_000, 100_000];
+  const sizes = quick ? [200, 2000] : [10_000, 100_000];
   const templates = sizes.map(() => scope.file());
   for (const [n, consumed] of sizes.entries()) await makeUsedInbox(templates[n], { consumed });
   const writer = startChild(scope, "writer.js");
