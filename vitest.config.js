@@ -30,7 +30,5 @@ export default defineConfig({
     expect: { poll: { timeout: 20_000, interval: 20 } },
     // Tests often wait for a process or a server, so one more worker keeps the cores busy.
     maxWorkers: availableParallelism() + 1,
-    // Files share the loaded source, which saves a tenth of the run. A test must undo what it changes in its process.
-    isolate: false,
   },
 });

@@ -70,7 +70,7 @@ async function theirs(scope, { server, postgres }, records, workMs) {
   return ms;
 }
 
-/** With one place and no work, each record is one step. The two sizes cancel the start-up out. */
+/** With one place and no work, each record is one step. The two sizes cancel the start-up out, and rounding the upkeep that comes once a second. */
 async function roundTripsOfStep(scope, server) {
   const tripsFor = (count) =>
     scoped(async (trial) => {
@@ -86,7 +86,7 @@ async function roundTripsOfStep(scope, server) {
       );
       return relay.roundTrips - before;
     });
-  return Math.round(((await tripsFor(250)) - (await tripsFor(50))) / 20) / 10;
+  return Math.round(((await tripsFor(250)) - (await tripsFor(50))) / 200);
 }
 
 export async function measure({ quick, scope, postgres }) {
