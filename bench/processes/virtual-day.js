@@ -9,7 +9,7 @@ import { virtualClock } from "../harness/virtual-clock.js";
 import { addIssues, commentText } from "../harness/workload.js";
 
 const START = Date.parse("2026-01-05T00:00:00Z");
-const DAY_MS = 86_400_000;
+const HOUR_MS = 3_600_000;
 const CONVERSATIONS = 10;
 const COMMENTS = 5;
 const APART_MS = 20_000;
@@ -19,8 +19,8 @@ const QUIET_MS = 7 * 60_000;
 const seeded = (...seed) => createHash("sha256").update(seed.join()).digest().readUInt32BE() / 2 ** 32;
 
 /** One conversation begins at a random moment in each tenth of the day. */
-function planDay(seed) {
-  const slot = DAY_MS / CONVERSATIONS;
+function planDay(seed, hours) {
+  const slot = (hours * HOUR_MS) / CONVERSATIONS;
   return Array.from({ length: CONVERSATIONS }, (_, conversation) => {
     const first = START + Math.floor(conversation * slot + seeded(seed, conversation) * (slot - QUIET_MS));
     return Array.from({ length: COMMENTS }, (_, turn) => ({
@@ -31,7 +31,7 @@ function planDay(seed) {
   }).flat();
 }
 
-async function live({ seed, schedule, database }) {
+async function live({ seed, schedule, hours, database }) {
   const clock = virtualClock(START);
   const simulator = createSimulator({ now: clock.now, seed });
   const issues = addIssues(simulator);
@@ -58,13 +58,13 @@ async function live({ seed, schedule, database }) {
     return agent.each(handler, { signal: done.signal });
   }
 
-  for (const { conversation, turn, at } of planDay(seed)) {
+  for (const { conversation, turn, at } of planDay(seed, hours)) {
     await clock.runTo(at);
     const { comment } = simulator.comment({ issue: issues[conversation], body: commentText(turn) });
     awaited.push({ key: `comment:${comment.id}`, turn, at });
     if (awaited.length === 1) void receive();
   }
-  await clock.runTo(START + DAY_MS);
+  await clock.runTo(START + hours * HOUR_MS);
   assert.deepEqual(faults, []);
   assert.equal(latencies.idle.length + latencies.conversation.length, CONVERSATIONS * COMMENTS);
   assert.equal((await inbox.wakes({ state: "consumed", limit: 1000 })).length, CONVERSATIONS * COMMENTS);

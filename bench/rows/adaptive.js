@@ -50,13 +50,13 @@ function summarise(name, days, targets = {}) {
 }
 
 export async function measure({ quick, scope }) {
-  const count = quick ? 1 : 20;
+  const [count, hours] = quick ? [1, 3] : [20, 24];
   const plan = Object.values(SCHEDULES).flatMap((schedule) =>
-    Array.from({ length: count }, (_, n) => ({ schedule, seed: n + 1 })),
+    Array.from({ length: count }, (_, n) => ({ schedule, hours, seed: n + 1 })),
   );
   const days = await liveAll(scope, plan);
   const audits = Math.min(...pluck(days, "audits"));
-  assert.ok(audits >= 22, `a day had only ${audits} audits`);
+  assert.ok(audits >= hours - 2, `a day had only ${audits} audits`);
   const targets = { adaptive: { idle: { atMost: 5 }, talking: { atMost: 1.5 }, share: { atMost: 25 } } };
   const parts = Object.entries(SCHEDULES).map(([name, schedule]) =>
     summarise(
@@ -68,7 +68,7 @@ export async function measure({ quick, scope }) {
   const [{ idleCost, limits }] = days;
   const requests = pluck(days, "requests").reduce((sum, n) => sum + n);
   return {
-    method: `Simulated: ${count} seeded ${quick ? "day" : "days"} for each schedule, ${number(requests)} requests in all. A day
+    method: `Simulated: ${count} seeded ${quick ? `day of ${hours} hours` : "days"} for each schedule, ${number(requests)} requests in all. A day
       has ten conversations of five comments 20 s apart; the first of each counts as idle. The scheduler, store and
       wake code are real, with no coalescing window. Time is virtual: an answer takes ${ANSWER_MS} ms, and computing
       and commits take none. The audit is on. Each poll that has something to find or an audit to make, and one idle poll in ${REAL_EVERY}, runs the real

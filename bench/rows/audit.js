@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { linear, openInbox } from "linear-inbox";
 import { createSimulator } from "linear-inbox/testing";
 import { figure } from "../harness/measure.js";
+import { number } from "../harness/report.js";
 import { virtualClock } from "../harness/virtual-clock.js";
 
 export const title = "what the audit adds to a day's requests";
@@ -10,7 +11,6 @@ export const title = "what the audit adds to a day's requests";
 const START = Date.parse("2026-01-05T00:00:00Z");
 const HOUR_MS = 3_600_000;
 const HOURS = 24;
-const DAYS = { "a quiet day": 0, "a day of 1,200 notifications": 50 };
 
 /** What the second of two like days costs an hour. It then checks whether a late notification is found. */
 async function hourlyCost(scope, { audit, perHour, pollsPerHour }) {
@@ -45,7 +45,8 @@ async function hourlyCost(scope, { audit, perHour, pollsPerHour }) {
 export async function measure({ quick, scope }) {
   const pollsPerHour = quick ? 2 : 12;
   const figures = [];
-  for (const [name, perHour] of Object.entries(DAYS)) {
+  for (const perHour of [0, quick ? 2 : 50]) {
+    const name = perHour === 0 ? "a quiet day" : `a day of ${number(HOURS * perHour)} notifications`;
     const on = await hourlyCost(scope, { perHour, pollsPerHour });
     const off = await hourlyCost(scope, { audit: false, perHour, pollsPerHour });
     const target = perHour === 0 ? { atMost: 1 } : undefined;

@@ -75,7 +75,7 @@ export async function measure({ quick, scope }) {
   const idle = series("stop heard, on an idle inbox", "s", (await live(scope, 0, 0)).delays);
   const all = [idle];
   const figures = [];
-  for (const count of quick ? [100] : [100, 1000]) {
+  for (const count of quick ? [20] : [100, 1000]) {
     const { delays, requests } = await live(scope, count, 2000);
     const busy = series(`stop heard, after ${number(count)} assignments`, "s", delays);
     all.push(busy);
