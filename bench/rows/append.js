@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { CompiledQuery } from "kysely";
 import { systemClock } from "../../dist/core/src/index.js";
-import { append, beginRun, moveCursor, openStore, register, saveCounts } from "../../dist/store/src/index.js";
+import { register, storeAndDistribute } from "../../dist/queue/src/index.js";
+import { beginRun, moveCursor, openStore, saveCounts } from "../../dist/store/src/index.js";
 import { FULL, inserter, openBare, storedKeys } from "../harness/bare-sqlite.js";
 import { figure, interleave, perSecond, series } from "../harness/measure.js";
 import { inBatches, inboxFedWith, keysOf, makeRecords, RECORD_BYTES, sample } from "../harness/records.js";
@@ -26,8 +27,8 @@ async function byStore(scope, path, records) {
     for (const batch of batches) {
       await store.write(async (tx) => {
         assert.ok(await moveCursor(tx, run, cursor, batch.cursor));
-        stored += (await append(tx, { source, drafts: batch.records, origin: `run ${run.id}` })).records
-          .length;
+        const drafts = { source, drafts: batch.records, origin: `run ${run.id}` };
+        stored += (await storeAndDistribute(tx, drafts)).length;
         await saveCounts(tx, run, { fetched: stored, stored, dropped: 0 });
       });
       cursor = batch.cursor;
