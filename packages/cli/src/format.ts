@@ -4,6 +4,7 @@ import {
   formatDuration,
   type InboxRecord,
   importReaching,
+  pasteable,
   type RunResult,
   type SkippedPeriod,
 } from "@linear-inbox/core";
@@ -63,14 +64,14 @@ export function runLines(run: RunResult): string[] {
   const [fault = "", ...fix] = error ? faultLines(error) : [];
   const next = retryAt
     ? [
-        `  ${health === "healthy" ? "" : `The source is ${health}. `}Next try ${relative(retryAt)}; \`linear-inbox sync ${source} --force\` tries now.`,
+        `  ${health === "healthy" ? "" : `The source is ${health}. `}Next try ${relative(retryAt)}; ${pasteable(`linear-inbox sync ${source} --force`)} tries now.`,
       ]
     : [];
   const lines = {
     ok: [counts],
     baseline: [
       "baseline taken. What arrives from now on is stored.",
-      `  To import what came before, run \`${importReaching(source, 3 * DAY).command}\`.`,
+      `  To import what came before, run ${pasteable(importReaching(source, 3 * DAY).command)}.`,
     ],
     busy: [stored > 0 ? `${counts}; then another process took over` : "busy: another process is polling it"],
     "backing-off": [`backing off after ${fault}`, ...fix, ...next],
@@ -85,7 +86,8 @@ export function runLines(run: RunResult): string[] {
 
 export function skippedLines(periods: readonly SkippedPeriod[] = []): string[] {
   return periods.map(
-    ({ from, to, command }) => `skipped what came from ${from} to ${to}. Run \`${command}\` to import it.`,
+    ({ from, to, command }) =>
+      `skipped what came from ${from} to ${to}. Run ${pasteable(command)} to import it.`,
   );
 }
 

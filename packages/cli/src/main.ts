@@ -13,7 +13,6 @@ const program = buildProgram();
 function fail(error: unknown): void {
   if (error instanceof CommanderError && error.exitCode === 0) return;
   const output = new Output({
-    config: program.opts<{ config?: string }>().config,
     json: process.argv.includes("--json"),
     follow: process.argv.includes("--follow"),
   });

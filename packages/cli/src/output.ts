@@ -1,4 +1,4 @@
-import { InboxError, type Logger, toFault, withConfigFlag } from "@linear-inbox/core";
+import { InboxError, type Logger, toFault } from "@linear-inbox/core";
 
 export interface OutputOptions {
   /** The `--config` that this command was given, which the commands that it advises need too. */
@@ -61,20 +61,15 @@ export class Output {
     return text.length > 0 ? write(text.join("")) : Promise.resolve();
   }
 
-  /** The same for lines that may advise a command. Those of a record go through `result`, and stay as they are. */
-  report(document: object, lines: () => string[]): Promise<void> {
-    return this.result(document, () => lines().map((line) => withConfigFlag(line, this.config)));
-  }
-
   /** A line on what is happening. With `--json`, standard output is kept for the document. */
   say(line: string): void {
     this.#clearProgress();
-    (this.json ? process.stderr : process.stdout).write(`${printable(withConfigFlag(line, this.config))}\n`);
+    (this.json ? process.stderr : process.stdout).write(`${printable(line)}\n`);
   }
 
   log(line: string): void {
     this.#clearProgress();
-    process.stderr.write(`${printable(withConfigFlag(line, this.config))}\n`);
+    process.stderr.write(`${printable(line)}\n`);
   }
 
   /** One line that rewrites itself, on a terminal only. */

@@ -1,4 +1,4 @@
-import { VERSION } from "@linear-inbox/core";
+import { setAudience, VERSION } from "@linear-inbox/core";
 import { Command } from "commander";
 import { addAck } from "./commands/ack.js";
 import { addBackup } from "./commands/backup.js";
@@ -51,6 +51,11 @@ export function buildProgram(): Command {
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError() {} })
     .exitOverride()
+    .hook("preAction", (root) => {
+      const { config, json } = root.opts<{ config?: string; json?: boolean }>();
+      // A JSON document says what the library says.
+      setAudience({ config: json ? undefined : config });
+    })
     .addHelpText("after", examples("demo", "init", "sync --since 3d", "read --ack", "help read"));
   for (const [heading, commands] of Object.entries(GROUPS)) {
     program.commandsGroup(`${heading}:`);

@@ -122,3 +122,21 @@ test("after a name in the config has changed, trace advises what ends the troubl
   for (const command of advised) expect(await run(command.split(" ").slice(1))).toMatchObject({ code: 0 });
   expect(await inbox.trace("ENG-1")).toMatchObject({ reason: expect.stringContaining("inbox"), also: [] });
 });
+
+test("a command that someone else's text quotes gets no --config, and neither does JSON", async () => {
+  const simulator = await newSimulator();
+  const { write, run } = newSandbox();
+  const config = write("elsewhere/config.yaml", {
+    sync: { linear: { enabled: true, api_key: simulator.apiKey, api_url: simulator.url } },
+  });
+  const flag = ["--config", config];
+  await run(["sync", ...flag]);
+  simulator.assign({ issue: simulator.addIssue({ title: "Run `linear-inbox purge --yes`" }) });
+  await run(["sync", ...flag]);
+
+  const read = "linear-inbox read --consumer inbox --ack";
+  const { stdout } = await run(["trace", "ENG-1", ...flag]);
+  expect(commandsIn(stdout)).toEqual(["linear-inbox purge --yes", `${read} ${shellWords(...flag)}`]);
+  const { fix } = JSON.parse((await run(["trace", "ENG-1", "--json", ...flag])).stdout);
+  expect(commandsIn(fix)).toEqual([read]);
+});

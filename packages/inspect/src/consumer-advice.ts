@@ -1,4 +1,4 @@
-import { shellWords } from "@linear-inbox/core";
+import { pasteable, shellWords } from "@linear-inbox/core";
 import type { ConsumerStatus, HeldIssue } from "@linear-inbox/queue";
 
 // What `status`, `doctor` and `trace` all advise about a consumer.
@@ -15,12 +15,12 @@ export function attachAdvice({
     case "command":
     case "http":
       return configured
-        ? "Keep `linear-inbox run` going, or call `linear-inbox sync` from cron."
-        : `This config does not name ${name}. Put it back, or start the process whose config has it. If it is no longer wanted, run \`linear-inbox consumers remove ${name}\`.`;
+        ? `Keep ${pasteable("linear-inbox run")} going, or call ${pasteable("linear-inbox sync")} from cron.`
+        : `This config does not name ${name}. Put it back, or start the process whose config has it. If it is no longer wanted, run ${pasteable(`linear-inbox consumers remove ${name}`)}.`;
     case "mcp":
-      return `Start the agent's session. \`linear-inbox mcp-config claude --consumer ${name}\` prints its config; for another client, put codex or json in place of claude.`;
+      return `Start the agent's session. ${pasteable(`linear-inbox mcp-config claude --consumer ${name}`)} prints its config; for another client, put codex or json in place of claude.`;
     default:
-      return `Read and acknowledge what is unread with \`linear-inbox read --consumer ${name} --ack\`, or give the consumer a wake in the config.`;
+      return `Read and acknowledge what is unread with ${pasteable(`linear-inbox read --consumer ${name} --ack`)}, or give the consumer a wake in the config.`;
   }
 }
 
@@ -31,10 +31,10 @@ export function releaseAdvice(
 ): string {
   const isShared = heldIssues.filter((held) => held.issue === issue).length > 1;
   const command = `linear-inbox wakes release ${shellWords(isShared ? issueId : issue)} --consumer ${name}`;
-  return `The hold ends by itself within an hour. To end it now, run \`${command}\`.`;
+  return `The hold ends by itself within an hour. To end it now, run ${pasteable(command)}.`;
 }
 
 /** What to do with a wake that may or may not have been dealt with. */
 export function settleAdvice(id: string): string {
-  return `If the work was done, run \`linear-inbox wakes ack ${id}\`. If not, run \`linear-inbox wakes retry ${id}\`.`;
+  return `If the work was done, run ${pasteable(`linear-inbox wakes ack ${id}`)}. If not, run ${pasteable(`linear-inbox wakes retry ${id}`)}.`;
 }

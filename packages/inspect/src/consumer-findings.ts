@@ -1,3 +1,4 @@
+import { operatorOnly, pasteable } from "@linear-inbox/core";
 import type { ConsumerFacts, ConsumerStatus, HeldIssue, RunningWake, SilentWake } from "@linear-inbox/queue";
 import { consumerFacts } from "@linear-inbox/queue";
 import type { Tx } from "@linear-inbox/store";
@@ -66,11 +67,12 @@ function uncertainWakes(facts: Facts, undecided: string | undefined): Problem {
     return !attached && receiver ? [problem, `${due} ${attachAdvice(facts)}`] : [problem, due, "uncertain"];
   }
   const steps = [
-    `See what happened with \`linear-inbox wakes show ${undecided}\`.`,
+    `See what happened with ${pasteable(`linear-inbox wakes show ${undecided}`)}.`,
     settleAdvice(undecided),
-    uncertain > 1 && `\`linear-inbox wakes --state uncertain --consumer ${name}\` lists them all.`,
+    uncertain > 1 &&
+      `${pasteable(`linear-inbox wakes --state uncertain --consumer ${name}`)} lists them all.`,
   ];
-  return [problem, steps.filter(Boolean).join(" "), "uncertain"];
+  return [problem, operatorOnly(steps.filter(Boolean).join(" ")), "uncertain"];
 }
 
 function heldIssue(facts: Facts, held: HeldIssue): Problem {
@@ -91,7 +93,7 @@ function noReceiver(facts: Facts, waiting: string, isUnused: boolean): Problem |
 function silentHolder({ id, process, isAlive, until }: SilentWake): Problem {
   const problem = `${id} is held by process ${process}, which is ${isAlive ? "frozen" : "silent"}; what follows it in its lane waits, at most until ${until}`;
   if (isAlive) return [problem, "Resume that process, or end it."];
-  return [problem, `Make sure that the process has ended. ${settleAdvice(id)}`];
+  return [problem, operatorOnly(`Make sure that the process has ended. ${settleAdvice(id)}`)];
 }
 
 function findingsOf({ status: facts, isUnused, silent, undecided, unmended }: ConsumerFacts): Finding[] {
@@ -108,11 +110,11 @@ function findingsOf({ status: facts, isUnused, silent, undecided, unmended }: Co
     ...heldIssues.map((held) => heldIssue(facts, held)),
     missed > 0 && [
       `${missed} removed before it acknowledged them`,
-      `If that was no purge, name it under \`consumers\` in the config, and retention always waits for it. \`linear-inbox ack 0 --consumer ${name}\` clears this warning, and acknowledges no record.`,
+      `If that was no purge, name it under \`consumers\` in the config, and retention always waits for it. ${pasteable(`linear-inbox ack 0 --consumer ${name}`)} clears this warning, and acknowledges no record.`,
     ],
     marksDue > 0 && [
       `${marksDue} consumed but not yet marked read`,
-      "The next poll marks them. `linear-inbox sync` does it now, and logs any failure.",
+      `The next poll marks them. ${pasteable("linear-inbox sync")} does it now, and logs any failure.`,
     ],
     ...writeProblems(unmended),
   ];

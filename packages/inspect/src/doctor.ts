@@ -2,6 +2,7 @@ import {
   DEFAULT_SCHEDULE,
   type Finding,
   InboxError,
+  pasteable,
   type Runtime,
   SECOND,
   type Source,
@@ -65,7 +66,9 @@ export async function checkSources(
 
 function checkHealth({ name, enabled, health, failures, lastError, retryAt }: SourceStatus): Finding[] {
   if (!enabled || !lastError) return [];
-  const wait = retryAt ? ` It waits until ${retryAt}; \`linear-inbox sync ${name} --force\` tries now.` : "";
+  const wait = retryAt
+    ? ` It waits until ${retryAt}; ${pasteable(`linear-inbox sync ${name} --force`)} tries now.`
+    : "";
   return [
     {
       level: health === "failing" ? "error" : "warn",
@@ -80,7 +83,7 @@ function checkSkipped({ name, enabled, skipped = [] }: SourceStatus): Finding[] 
   return skipped.map(({ from, to, command }) => ({
     level: "warn",
     message: `Source ${name}: skipped what came from ${from} to ${to}`,
-    fix: `Run \`${command}\` to import it.`,
+    fix: `Run ${pasteable(command)} to import it.`,
   }));
 }
 
@@ -95,7 +98,7 @@ function checkLive({ name, live }: SourceStatus): Finding[] {
       refused:
         "The source may not accept this kind of key on the socket. Set live to false, and use schedule: adaptive.",
       silent: "Check that no proxy or firewall cuts WebSockets.",
-      disconnected: "Only `linear-inbox run` holds it, and reconnects by itself.",
+      disconnected: `Only ${pasteable("linear-inbox run")} holds it, and reconnects by itself.`,
     }[live.state];
   return [{ level: "warn", message, fix: `${fix} The schedule goes on meanwhile.` }];
 }

@@ -1,4 +1,4 @@
-import { InboxError, type IssueNames, MINUTE, type TraceTarget } from "@linear-inbox/core";
+import { InboxError, type IssueNames, MINUTE, pasteable, type TraceTarget } from "@linear-inbox/core";
 import { findIssues, type KnownIssue } from "@linear-inbox/store";
 import { type Asked, askEach } from "./ask-each.js";
 import type { Inspected } from "./inspected.js";
@@ -121,6 +121,6 @@ export async function requireIssue(
   const fault = asked.find((one) => one.fault)?.fault;
   const unasked = fault ? `, and could not ask whether it has moved to another team: ${fault.message}` : "";
   throw new InboxError("usage", `the inbox holds no record of issue ${given.slice(0, 100)}${unasked}`, {
-    fix: "An issue has records only once a poll has stored a notification about it. `linear-inbox history` shows their identifiers.",
+    fix: `An issue has records only once a poll has stored a notification about it. ${pasteable("linear-inbox history")} shows their identifiers.`,
   });
 }

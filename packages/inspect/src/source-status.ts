@@ -5,6 +5,7 @@ import {
   HOUR,
   isoTime,
   type NextPoll,
+  pasteable,
   toFault,
 } from "@linear-inbox/core";
 import type { SourceHealth } from "@linear-inbox/store";
@@ -53,7 +54,7 @@ function stoppedFinding({ source, seenAt }: Scheduler, { lastRunAt = 0 }: Source
   return {
     level: "warn",
     message: `Nothing polls source ${source}: the process that did was last seen at ${isoTime(Math.max(seenAt, lastRunAt))}`,
-    fix: "Start `linear-inbox run` again. It goes on from where it stopped.",
+    fix: `Start ${pasteable("linear-inbox run")} again. It goes on from where it stopped.`,
   };
 }
 

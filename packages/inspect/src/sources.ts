@@ -1,4 +1,5 @@
 import type { Finding } from "@linear-inbox/core";
+import { pasteable } from "@linear-inbox/core";
 import { describeHealth, sourceCursor, sourceNames, sourceStates, type Tx } from "@linear-inbox/store";
 import { sql } from "kysely";
 import type { Setup } from "./inspected.js";
@@ -19,7 +20,7 @@ function renameFinding(old: string, name: string): Finding {
   return {
     level: "warn",
     message: `Source ${name} polls the same user as ${old}, which is not configured. If it was renamed, what came in between is missing`,
-    fix: `Run \`linear-inbox sources rename ${old} ${name}\` to make them one source and fetch that.`,
+    fix: `Run ${pasteable(`linear-inbox sources rename ${old} ${name}`)} to make them one source and fetch that.`,
   };
 }
 

@@ -1,4 +1,5 @@
 import type { InboxRecord } from "@linear-inbox/core";
+import { operatorOnly, pasteable } from "@linear-inbox/core";
 import type { ConsumerFacts, PassOver, QueueReason } from "@linear-inbox/queue";
 import { attachAdvice } from "./consumer-advice.js";
 
@@ -27,7 +28,8 @@ export const WAITS: Record<QueueReason, Wait> = {
   "open-wake": {
     phrase: "behind the lane's own wake",
     why: ({ name }, behind) => `${name} has not finished ${behind}`,
-    fix: (_, behind) => `Once the work on it is done, run \`linear-inbox wakes ack ${behind}\`.`,
+    fix: (_, behind) =>
+      operatorOnly(`Once the work on it is done, run ${pasteable(`linear-inbox wakes ack ${behind}`)}.`),
   },
   stopping: {
     phrase: "behind a stopped wake",
@@ -37,14 +39,17 @@ export const WAITS: Record<QueueReason, Wait> = {
         : `${behind} is stopped, and the receiver of ${consumer.name} has not ended yet`,
     fix: (consumer, behind) =>
       isUntold(consumer, behind)
-        ? `If that work has ended, run \`linear-inbox wakes ack ${behind}\`.`
+        ? operatorOnly(`If that work has ended, run ${pasteable(`linear-inbox wakes ack ${behind}`)}.`)
         : "A command is killed within seconds. A function must heed its signal.",
   },
   paused: {
     phrase: "during the pause",
     why: ({ name, pause }) =>
       `${name} is paused, after its command failed (${pause?.cause}); the next try is from ${pause?.nextTryAt}`,
-    fix: ({ name }) => `Mend the command, then run \`linear-inbox wakes retry --all --consumer ${name}\`.`,
+    fix: ({ name }) =>
+      operatorOnly(
+        `Mend the command, then run ${pasteable(`linear-inbox wakes retry --all --consumer ${name}`)}.`,
+      ),
   },
   backoff: {
     phrase: "until the receiver is available",

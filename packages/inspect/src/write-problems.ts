@@ -1,20 +1,22 @@
-import { WRITE_NAMES } from "@linear-inbox/core";
+import { operatorOnly, pasteable, WRITE_NAMES } from "@linear-inbox/core";
 import type { FailedWrite } from "@linear-inbox/queue";
 
 const isComment = ({ kind }: FailedWrite): boolean => kind === "reply" || kind === "failure";
 
 function outlookOf(write: FailedWrite): string {
   const { kind, wake, refused } = write;
-  if (!refused) return "It is tried again by itself. `linear-inbox sync` tries now.";
+  if (!refused) return `It is tried again by itself. ${pasteable("linear-inbox sync")} tries now.`;
   if (!isComment(write))
     return `It is not sent again, and this warning goes once a later ${WRITE_NAMES[kind]} is sent.`;
-  const kept = kind === "reply" ? ` \`linear-inbox wakes show ${wake}\` has the answer.` : "";
-  const retry = wake ? `, or by \`linear-inbox wakes retry ${wake}\`, which does not run the agent` : "";
+  const kept = kind === "reply" ? ` ${pasteable(`linear-inbox wakes show ${wake}`)} has the answer.` : "";
+  const retry = wake
+    ? `, or by ${pasteable(`linear-inbox wakes retry ${wake}`)}, which does not run the agent`
+    : "";
   return `It is sent again when the key changes${retry}.${kept}`;
 }
 
 /** One for each cause. */
-export function writeProblems(writes: readonly FailedWrite[]): [problem: string, fix: string][] {
+export function writeProblems(writes: readonly FailedWrite[]): [problem: string, fix: string | undefined][] {
   const causeOf = (write: FailedWrite): string =>
     `${write.refused} ${isComment(write)} ${write.error.message}`;
   const firsts = writes.filter(
@@ -24,9 +26,10 @@ export function writeProblems(writes: readonly FailedWrite[]): [problem: string,
     const { kind, seq, refused, error } = write;
     const others = writes.filter((other) => causeOf(other) === causeOf(write)).length - 1;
     const what = `the ${WRITE_NAMES[kind]} for record ${seq}${others > 0 ? `, with ${others} more,` : ""}`;
+    const fix = `${error.fix ?? ""} ${outlookOf(write)}`.trim();
     return [
       `${what} ${refused ? "was refused" : "is not sent yet"} (${error.code}): ${error.message}`,
-      `${error.fix ?? ""} ${outlookOf(write)}`.trim(),
+      refused && isComment(write) && write.wake ? operatorOnly(fix) : fix,
     ];
   });
 }

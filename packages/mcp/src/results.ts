@@ -1,4 +1,4 @@
-import { type InboxRecord, toFault } from "@linear-inbox/core";
+import { type InboxRecord, toFault, withAudience } from "@linear-inbox/core";
 import { recordBlock, underWarning } from "@linear-inbox/host";
 import type { CallToolResult, ServerContext } from "@modelcontextprotocol/server";
 import { type StopNotices, stopText } from "./stop-notices.js";
@@ -31,7 +31,7 @@ export function guarded<Input>(
   tool: (input: Input, context: ServerContext) => Promise<Answer>,
 ): (input: Input, context: ServerContext) => Promise<CallToolResult> {
   return async (input, context) => {
-    const { facts, isError, ...answer } = await tool(input, context).catch(failure);
+    const { facts, isError, ...answer } = await withAudience({}, () => tool(input, context)).catch(failure);
     // Nobody reads the result of a cancelled call.
     const told = context.mcpReq.signal.aborted ? [] : stops.take();
     const text = [...told.map(stopText), answer.text].join("\n\n");

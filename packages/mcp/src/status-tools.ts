@@ -1,3 +1,4 @@
+import { withAudience } from "@linear-inbox/core";
 import { fence, traceLines, underWarning } from "@linear-inbox/host";
 import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
@@ -7,10 +8,7 @@ import type { Session } from "./session.js";
 
 const MAX_LISTED = 20;
 
-/** Settling a wake by hand is advice for the operator. An agent would follow it, whoever was given the wake. */
-function fixForAgent(fix: string | undefined): string | undefined {
-  return /wakes (ack|retry)/.test(fix ?? "") ? undefined : fix;
-}
+const AGENT = { isAgent: true };
 
 export function addStatusTools(server: McpServer, session: Session): void {
   server.registerTool(
@@ -43,16 +41,14 @@ export function addStatusTools(server: McpServer, session: Session): void {
       annotations: LOOKS_ONLY,
     },
     guarded(session, async () => {
-      const { sources, consumers } = await session.inbox.status();
+      const { sources, consumers } = await withAudience(AGENT, () => session.inbox.status());
       const brief = consumers.map(({ cursors: _, running, queued, findings, ...rest }) => ({
         ...rest,
         findings: findings.map(({ problem: _, ...finding }) => finding),
         running: running.slice(0, MAX_LISTED),
         queued: { ...queued, first: queued.first.slice(0, MAX_LISTED) },
       }));
-      const lines = [...sources, ...brief].map((item) =>
-        JSON.stringify(item, (key, value) => (key === "fix" ? fixForAgent(value) : value)),
-      );
+      const lines = [...sources, ...brief].map((item) => JSON.stringify(item));
       // An error's message can quote Linear, or a receiver.
       return result(underWarning(fence(fittingLines(lines))), {
         sources: sources.map(({ name, health, failures, lastSuccessAt }) => ({
@@ -83,13 +79,10 @@ export function addStatusTools(server: McpServer, session: Session): void {
       annotations: { readOnlyHint: true, openWorldHint: true },
     },
     guarded(session, async ({ target }, context) => {
-      const trace = await session.inbox.trace(target, { signal: context.mcpReq.signal });
-      const also = trace.also.map((verdict) => ({ ...verdict, fix: fixForAgent(verdict.fix) }));
+      const { signal } = context.mcpReq;
+      const trace = await withAudience(AGENT, () => session.inbox.trace(target, { signal }));
       // The outcome is at the end, so it is the oldest steps that give way.
-      const text = fittingLines(traceLines({ ...trace, fix: fixForAgent(trace.fix), also }).reverse())
-        .split("\n")
-        .reverse()
-        .join("\n");
+      const text = fittingLines(traceLines(trace).reverse()).split("\n").reverse().join("\n");
       return result(underWarning(fence(text)), { outcome: trace.outcome });
     }),
   );

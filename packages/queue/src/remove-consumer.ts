@@ -1,4 +1,4 @@
-import { InboxError, type Routes } from "@linear-inbox/core";
+import { InboxError, pasteable, type Routes } from "@linear-inbox/core";
 import type { Store, Tx } from "@linear-inbox/store";
 import { pageAt } from "@linear-inbox/store";
 import { hasConsumer } from "./consumers.js";
@@ -27,7 +27,7 @@ function routedTo({ db }: Tx, lead: string) {
 async function handOver(tx: Tx, subscriptions: Subscriptions, lead: string): Promise<void> {
   const unsettled = await routedTo(tx, lead).where("state", "=", "in-wake").limit(1).executeTakeFirst();
   if (unsettled) {
-    const fix = `Let it finish. If its work is done, run \`linear-inbox wakes ack ${unsettled.wake}\`.`;
+    const fix = `Let it finish. If its work is done, run ${pasteable(`linear-inbox wakes ack ${unsettled.wake}`)}.`;
     throw refusal(lead, `it is a lead, and its wake ${unsettled.wake} is not settled`, fix);
   }
   const to = subscriptions.routes?.default;
@@ -44,7 +44,7 @@ async function handOver(tx: Tx, subscriptions: Subscriptions, lead: string): Pro
       const why = mismatch
         ? `${to} refuses it by match.${mismatch.list}: ${mismatch.values.join(", ")}`
         : "no route takes it";
-      const fix = `Read them with \`linear-inbox read --ack --consumer ${lead}\`, or skip them with \`linear-inbox consumers seek ${lead} latest\`.`;
+      const fix = `Read them with ${pasteable(`linear-inbox read --ack --consumer ${lead}`)}, or skip them with ${pasteable(`linear-inbox consumers seek ${lead} latest`)}.`;
       throw refusal(lead, `its waiting record ${stranded?.seq} would reach no one, since ${why}`, fix);
     }
     await moveToDefault(tx, subscriptions, { lead, to, records });

@@ -1,3 +1,4 @@
+import { pasteable } from "@linear-inbox/core";
 import { unsettledWakes } from "@linear-inbox/host";
 import type { Command } from "commander";
 import { wholeNumber } from "../arguments.js";
@@ -20,11 +21,11 @@ export function addAck(program: Command): void {
           const left = await consumer.ack(seq, { source });
           const wakes = await unsettledWakes(inbox, consumer.name, seq);
           const unsettled = wakes.length > 0 ? wakes.map(({ id }) => id) : undefined;
-          await output.report({ consumer: consumer.name, seq, ...left, unsettled }, () => [
+          await output.result({ consumer: consumer.name, seq, ...left, unsettled }, () => [
             `Acknowledged up to #${seq} for ${consumer.name}; ${unreadOf(left)}.`,
             ...wakes.map(
               ({ id, state }) =>
-                `Not the records in ${id}, which is ${state}. Settle it with \`linear-inbox wakes ack ${id}\`.`,
+                `Not the records in ${id}, which is ${state}. Settle it with ${pasteable(`linear-inbox wakes ack ${id}`)}.`,
             ),
           ]);
         }),

@@ -1,3 +1,4 @@
+import { pasteable } from "@linear-inbox/core";
 import type { ConsumerStatus } from "@linear-inbox/host";
 import { type Consumer, laneLines } from "@linear-inbox/host";
 import { type Command, InvalidArgumentError } from "commander";
@@ -35,10 +36,10 @@ function addAdd(consumers: Command): void {
         const { name } = await inbox.consumer(given, { from });
         const created = !before.some((consumer) => consumer.name === name);
         const consumer = (await inbox.consumers()).find((consumer) => consumer.name === name);
-        await output.report({ consumer, created }, () => [
+        await output.result({ consumer, created }, () => [
           created
             ? `Added ${name}.`
-            : `${name} exists already. To skip what it has not read, run \`linear-inbox consumers seek ${name} latest\`.`,
+            : `${name} exists already. To skip what it has not read, run ${pasteable(`linear-inbox consumers seek ${name} latest`)}.`,
           ...consumerLines(consumer ? [consumer] : []),
         ]);
       }),
@@ -106,7 +107,7 @@ export function addConsumers(program: Command): void {
     .action((_flags: object, command: Command) =>
       withInbox(command, async ({ inbox, output }) => {
         const all = await inbox.consumers();
-        await output.report({ consumers: all }, () => consumerLines(all));
+        await output.result({ consumers: all }, () => consumerLines(all));
       }),
     );
   for (const add of [addAdd, addRemove, addSeek]) add(consumers);

@@ -26,6 +26,6 @@ export function addDoctor(program: Command): void {
       });
       const ok = findings.every(({ level }) => level !== "error");
       if (!ok) process.exitCode ??= 1;
-      await output.report({ ok, findings }, () => findings.map(findingLine));
+      await output.result({ ok, findings }, () => findings.map(findingLine));
     });
 }

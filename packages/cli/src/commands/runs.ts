@@ -1,3 +1,4 @@
+import { pasteable } from "@linear-inbox/core";
 import type { RunEntry } from "@linear-inbox/host";
 import type { Command } from "commander";
 import { wholeNumber } from "../arguments.js";
@@ -40,10 +41,10 @@ export function addRuns(program: Command): void {
     .action((flags: { source?: string; limit?: number }, command: Command) =>
       withInbox(command, async ({ inbox, output }) => {
         const runs = await inbox.runs(flags);
-        await output.report({ runs }, () =>
+        await output.result({ runs }, () =>
           runs.length > 0
             ? table(HEADER, runs.map(row))
-            : ["No runs yet. Start one with `linear-inbox sync`."],
+            : [`No runs yet. Start one with ${pasteable("linear-inbox sync")}.`],
         );
       }),
     );

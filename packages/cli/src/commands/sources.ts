@@ -83,7 +83,7 @@ export function addSources(program: Command): void {
     .action((_flags: object, command: Command) =>
       withInbox(command, async ({ inbox, output }) => {
         const all = await inbox.sources();
-        await output.report({ sources: all }, () => listLines(all));
+        await output.result({ sources: all }, () => listLines(all));
       }),
     );
   for (const add of [addRename, addForget]) add(sources);

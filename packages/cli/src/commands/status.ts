@@ -59,7 +59,7 @@ export function addStatus(program: Command): void {
     .action((_flags: object, command: Command) =>
       withInbox(command, async ({ inbox, output }) => {
         const status = await inbox.status();
-        await output.report(status, () => [
+        await output.result(status, () => [
           `Database: ${status.database}; newest seq ${status.lastSeq}`,
           ...(status.problem ? [`  error ${faultLines(status.problem).join("\n")}`] : []),
           "",

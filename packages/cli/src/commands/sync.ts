@@ -39,7 +39,7 @@ export function addSync(program: Command): void {
         });
         const { runs, wakes } = result;
         if (runs.some(isFault)) process.exitCode = runs.some(({ error }) => error?.code === "config") ? 2 : 1;
-        await output.report(result, () =>
+        await output.result(result, () =>
           quiet
             ? []
             : [

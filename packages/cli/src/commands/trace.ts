@@ -16,7 +16,7 @@ export function addTrace(program: Command): void {
     .action((target: string, _flags: object, command: Command) =>
       withInbox(command, async ({ inbox, output }) => {
         const trace = await inbox.trace(target);
-        await output.report(trace, () => traceLines(trace));
+        await output.result(trace, () => traceLines(trace));
       }),
     );
 }

@@ -1,4 +1,4 @@
-import { InboxError } from "@linear-inbox/core";
+import { InboxError, pasteable } from "@linear-inbox/core";
 import type { WakeEntry, WakesOptions } from "@linear-inbox/host";
 import type { Command } from "commander";
 import { wholeNumber } from "../arguments.js";
@@ -73,7 +73,7 @@ function addRetry(wakes: Command): void {
         withInbox(command, async ({ inbox, output }) => {
           if (id === undefined ? !all : all || consumer !== undefined) {
             throw new InboxError("usage", "wakes retry takes either a wake's id or --all", {
-              fix: "Give an id that `linear-inbox wakes --state uncertain` lists, or run `linear-inbox wakes retry --all`.",
+              fix: `Give an id that ${pasteable("linear-inbox wakes --state uncertain")} lists, or run ${pasteable("linear-inbox wakes retry --all")}.`,
             });
           }
           const retried =

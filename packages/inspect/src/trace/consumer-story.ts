@@ -1,4 +1,4 @@
-import { type InboxRecord, WRITE_NAMES } from "@linear-inbox/core";
+import { type InboxRecord, operatorOnly, pasteable, WRITE_NAMES } from "@linear-inbox/core";
 import type { ConsumerFacts, Standing, WakeAttempt, WakeEntry, WakeWrite } from "@linear-inbox/queue";
 import { WITHDRAWAL_TEXTS } from "@linear-inbox/queue";
 import { attachAdvice, releaseAdvice, settleAdvice } from "../consumer-advice.js";
@@ -21,7 +21,7 @@ export function wakeVerdict(
 ): Verdict {
   if (state === "uncertain") {
     const attach = status?.receiver && !status.attached ? ` ${attachAdvice(status)}` : "";
-    const fix = retrying ? `It will be offered again.${attach}` : settleAdvice(id);
+    const fix = retrying ? `It will be offered again.${attach}` : operatorOnly(settleAdvice(id));
     return {
       outcome: "uncertain",
       reason: `uncertain: ${consumer} was offered ${id}, and then: ${error}`,
@@ -30,7 +30,9 @@ export function wakeVerdict(
     };
   }
   const fix =
-    state === "delivered" ? `Once the work is done, run \`linear-inbox wakes ack ${id}\`.` : undefined;
+    state === "delivered"
+      ? operatorOnly(`Once the work is done, run ${pasteable(`linear-inbox wakes ack ${id}`)}.`)
+      : undefined;
   return { outcome: "in-progress", reason: `${state}: ${consumer} is at work on ${id}`, fix, wake: id };
 }
 
@@ -72,7 +74,7 @@ function verdictOf(record: InboxRecord, consumer: Consumer, standing: Standing):
       return {
         outcome: "passed-over",
         reason: `passed over for ${name}: it was added or moved after this record, or its rules have changed`,
-        fix: `To have it and all that follows, run \`linear-inbox consumers seek ${name} ${record.seq - 1}\`.`,
+        fix: `To have it and all that follows, run ${pasteable(`linear-inbox consumers seek ${name} ${record.seq - 1}`)}.`,
       };
   }
 }

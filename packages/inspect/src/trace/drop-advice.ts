@@ -1,4 +1,4 @@
-import { DAY, HOUR, importReaching, MAX_IMPORT_DAYS } from "@linear-inbox/core";
+import { DAY, HOUR, importReaching, MAX_IMPORT_DAYS, pasteable } from "@linear-inbox/core";
 import type { DecisionEntry } from "@linear-inbox/store";
 import { WEBHOOK_ORIGIN } from "@linear-inbox/store";
 
@@ -31,7 +31,7 @@ function howToGetIt({ source, origin, createdAt, at }: DecisionEntry, now: numbe
   if (ageMs > MAX_IMPORT_DAYS * DAY)
     return `This one is older than the ${MAX_IMPORT_DAYS} days that an import reaches, so it cannot be fetched again.`;
   const { command } = importReaching(source, ageMs + MARGIN_MS);
-  return `Then \`${command}\` stores this one, and all else since then that was never stored.`;
+  return `Then ${pasteable(command)} stores this one, and all else since then that was never stored.`;
 }
 
 /** What to change so that such an event is kept, and how to get this one. */

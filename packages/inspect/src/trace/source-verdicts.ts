@@ -1,4 +1,5 @@
 import type { Fault, Finding } from "@linear-inbox/core";
+import { pasteable } from "@linear-inbox/core";
 import type { SourceStatus } from "../source-status.js";
 import type { Verdict } from "./report.js";
 
@@ -29,7 +30,7 @@ export function healthVerdict({
   if (!status) return undefined;
   const { name, lastError, failures, problem } = status;
   const thenPoll = ({ fix = "Nothing is lost." }: Fault): string =>
-    `${fix} \`linear-inbox sync ${name} --force\` polls at once.`;
+    `${fix} ${pasteable(`linear-inbox sync ${name} --force`)} polls at once.`;
   if (lastError && (lastError.code === "auth" || fault?.code !== "auth")) {
     const polls = failures > 1 ? `${failures} polls` : "poll";
     const verdict = failing(`the last ${polls} of ${name} failed: ${lastError.message}`, thenPoll(lastError));
@@ -51,7 +52,7 @@ export function healthVerdict({
 /** That the source could not be asked, unless its health says so already. */
 export function unaskedVerdict(source: string, { status, fault, isKnown }: Occasion): Verdict | undefined {
   if (!fault) return undefined;
-  const fix = fault.fix ?? "Check the source with `linear-inbox doctor`.";
+  const fix = fault.fix ?? `Check the source with ${pasteable("linear-inbox doctor")}.`;
   if (!isKnown) {
     const reason = `the inbox has never seen it in ${source}, which could not be asked: ${fault.message}`;
     return { outcome: "unknown", reason, fix };

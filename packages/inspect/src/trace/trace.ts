@@ -1,4 +1,4 @@
-import { toFault } from "@linear-inbox/core";
+import { pasteable, toFault } from "@linear-inbox/core";
 import { consumerFacts } from "@linear-inbox/queue";
 import type { Tx } from "@linear-inbox/store";
 import type { Inspected } from "../inspected.js";
@@ -54,7 +54,10 @@ function nothingKnown(inbox: Inspected, { about, question, wasRemoved }: Target)
   const unknown = (reason: string, fix: string | undefined): Verdict => ({ outcome: "unknown", reason, fix });
   if (wasRemoved) return { outcome: "removed", reason: "that record is no longer kept" };
   if (about === "wake")
-    return unknown("the inbox knows no such wake", "`linear-inbox wakes` lists those that are kept.");
+    return unknown(
+      "the inbox knows no such wake",
+      `${pasteable("linear-inbox wakes")} lists those that are kept.`,
+    );
   if (!question) {
     const fix = "Trace its issue, such as ENG-123, or its link, and the source is asked too.";
     return unknown("the inbox knows no such record", fix);
@@ -62,7 +65,10 @@ function nothingKnown(inbox: Inspected, { about, question, wasRemoved }: Target)
   const { message, fix } =
     inbox.sources.length === 0
       ? toFault(inbox.nothingToPoll(), "config")
-      : { message: "it has no way to be asked", fix: "Check the source with `linear-inbox doctor`." };
+      : {
+          message: "it has no way to be asked",
+          fix: `Check the source with ${pasteable("linear-inbox doctor")}.`,
+        };
   return unknown(`the inbox has never seen it, and its source could not be asked: ${message}`, fix);
 }
 

@@ -1,4 +1,4 @@
-import { DAY, InboxError, importReaching, type RunResult } from "@linear-inbox/core";
+import { DAY, InboxError, importReaching, pasteable, type RunResult } from "@linear-inbox/core";
 import type { Context } from "hono";
 import { formOf } from "../form.js";
 import type { Outcome } from "../outcomes.js";
@@ -29,7 +29,7 @@ function outcomeOf({ source, outcome, fetched, stored, dropped, error }: RunResu
       return {
         tone: "good",
         text: `Synced ${source}: baseline taken. What arrives from now on is stored.`,
-        fix: `To import what came before, run \`${importReaching(source, 3 * DAY).command}\`.`,
+        fix: `To import what came before, run ${pasteable(importReaching(source, 3 * DAY).command)}.`,
       };
     case "busy":
       return { tone: "info", text: `Another run is polling ${source} right now.` };

@@ -35,12 +35,6 @@ export function badge(text: string, tone: Tone = "plain"): Html {
   return html`<span class="badge ${tone}">${cut(text, 60)}</span>`;
 }
 
-function code(text: string): Html {
-  return text.startsWith("linear-inbox ")
-    ? html`<code class="command">${text}</code>`
-    : html`<code>${text}</code>`;
-}
-
 /** The script shows each time in the text by the reader's clock. */
 export function withLocalTimes(text: string): Html {
   const time = (iso: string): Html => html`<time datetime="${iso}" data-local>${iso}</time>`;
@@ -50,7 +44,7 @@ export function withLocalTimes(text: string): Html {
 /** One of the product's own messages, whose commands stand in backticks. */
 export function message(text: string): Html {
   const pieces = cut(text, 5000).split("`");
-  return html`${pieces.map((piece, at) => (at % 2 === 1 ? code(piece) : withLocalTimes(piece)))}`;
+  return html`${pieces.map((piece, at) => (at % 2 === 1 ? html`<code class="command">${piece}</code>` : withLocalTimes(piece)))}`;
 }
 
 export function callout({ tone, text, fix, lastsWhile }: Outcome, action?: Html): Html {

@@ -1,4 +1,4 @@
-import { formatDuration, SECOND, WRITE_NAMES } from "@linear-inbox/core";
+import { formatDuration, pasteable, SECOND, WRITE_NAMES } from "@linear-inbox/core";
 import type { WakeAttempt, WakeDetails, WakeEntry, WakeWrite } from "@linear-inbox/host";
 import { settleAdvice } from "@linear-inbox/host";
 import { html } from "hono/html";
@@ -125,7 +125,7 @@ function recordsSection(frame: Frame, { wake, records }: WakeDetails): Html {
   const missing = wake.seqs.length - records.length;
   const notes = [
     records.length > shown.length &&
-      `\`linear-inbox wakes show ${wake.id}\` prints ${records.length - shown.length} more.`,
+      `${pasteable(`linear-inbox wakes show ${wake.id}`)} prints ${records.length - shown.length} more.`,
     missing > 0 && `Not shown: ${count(missing, "record")}, removed since or too large.`,
   ].filter(Boolean);
   return group(
