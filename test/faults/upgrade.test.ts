@@ -111,6 +111,20 @@ describe.each(engines)("a busy inbox of schema 1, on %s", (engine) => {
       }));
   });
 
+  test("hands a removed lead's records to the default, though no config here has named that lead", () =>
+    withThawed(async ({ site, open, config, sync }) => {
+      // The default has looked at everything, and the lead has not.
+      await site.probe.execute(
+        "update cursors set seq = (select max(seq) from records), unread = 0 where consumer = 'default'",
+      );
+      const { lead: _, ...consumers } = config.consumers;
+      const routes = { ...config.routes, projects: { Search: "away" } };
+      await open({ ...config, consumers, routes }, async (inbox) => {
+        await inbox.removeConsumer("lead");
+        expect((await sync(inbox)).default?.flat()).toEqual(["Routed", "Rerouted", "Unscanned", "Unscanned"]);
+      });
+    }));
+
   test("is left whole by a migration that fails at its last step", () =>
     withThawed(async ({ site, open, config }) => {
       const { execute, rows } = site.probe;
