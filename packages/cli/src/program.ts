@@ -1,4 +1,5 @@
-import { setAudience, VERSION } from "@linear-inbox/core";
+import { VERSION } from "@linear-inbox/core";
+import { setAudience } from "@linear-inbox/host";
 import { Command } from "commander";
 import { addAck } from "./commands/ack.js";
 import { addBackup } from "./commands/backup.js";

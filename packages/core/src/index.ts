@@ -13,7 +13,7 @@ export type {
   WebhookContext,
 } from "./abilities.js";
 export { linkAbort, untilAborted, withDeadline } from "./abort.js";
-export { operatorOnly, pasteable, setAudience, shellWords, withAudience } from "./advice.js";
+export { type Audience, operatorOnly, pasteable, shellWords, takeAudienceFrom } from "./advice.js";
 export { type Clock, MAX_TIMER_MS, repeat, sleep, systemClock } from "./clock.js";
 export {
   FEEDBACK,

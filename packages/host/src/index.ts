@@ -49,3 +49,4 @@ export { unsettledWakes } from "./unsettled-wakes.js";
 export { webTokenFile } from "./web-config.js";
 
 export const loadSelftest = () => import("./selftest.js");
+export { setAudience, withAudience } from "./audience.js";

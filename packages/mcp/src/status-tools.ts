@@ -1,5 +1,4 @@
-import { withAudience } from "@linear-inbox/core";
-import { fence, traceLines, underWarning } from "@linear-inbox/host";
+import { fence, traceLines, underWarning, withAudience } from "@linear-inbox/host";
 import type { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { consumer, LOOKS_ONLY } from "./read-tools.js";

@@ -1,4 +1,4 @@
-import { withAudience } from "@linear-inbox/core";
+import { withAudience } from "@linear-inbox/host";
 import type { MiddlewareHandler } from "hono";
 
 /** Each command that a page advises has `--config`, so that it can be pasted in any folder. */
