@@ -7,7 +7,7 @@ import {
   watchConfig,
   webhooksOff,
 } from "@linear-inbox/config";
-import { InboxError, looksLikeConnection, parseName, type Source } from "@linear-inbox/core";
+import { InboxError, looksLikeConnection, parseName, pasteable, type Source } from "@linear-inbox/core";
 import { checkStore, describeConsumers, listSources, status, teamKeys, trace } from "@linear-inbox/inspect";
 import {
   addConsumer,
@@ -172,7 +172,7 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
         throw new InboxError("usage", `consumer "${name}" would be made again at the next start`, {
           fix:
             name === DEFAULT_CONSUMER
-              ? "Skip its records with `linear-inbox consumers seek inbox latest`."
+              ? `Skip its records with ${pasteable("linear-inbox consumers seek inbox latest")}.`
               : "Take it out of the config first.",
         });
       }
@@ -213,7 +213,7 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
     async backup(given) {
       if (looksLikeConnection(given)) {
         throw new InboxError("usage", "a backup goes to a file", {
-          fix: "To copy the inbox into Postgres, use the copy command. `linear-inbox copy --help` shows how.",
+          fix: `To copy the inbox into Postgres, use the copy command. ${pasteable("linear-inbox copy --help")} shows how.`,
         });
       }
       const path = resolve(given);

@@ -1,4 +1,4 @@
-import { EVENTS, InboxError, type InboxRecord } from "@linear-inbox/core";
+import { EVENTS, InboxError, type InboxRecord, pasteable } from "@linear-inbox/core";
 import { readIssueName, requireIssue, resolveIssue } from "@linear-inbox/inspect";
 import { MAX_READ } from "@linear-inbox/queue";
 import { findRecord, history, type KnownIssue, requireSource, type Tx } from "@linear-inbox/store";
@@ -43,7 +43,7 @@ export async function recordAt(tx: Tx, seq: number): Promise<InboxRecord> {
   if (record) return record;
   const why = seq > 0 && seq <= tx.lastSeq ? ": it has been removed" : "";
   throw new InboxError("usage", `there is no record ${seq}${why}`, {
-    fix: "`linear-inbox history` lists those that are kept.",
+    fix: `${pasteable("linear-inbox history")} lists those that are kept.`,
   });
 }
 
@@ -68,7 +68,7 @@ export async function recordOfIssue(host: Host, given: string, options: WriteOpt
     "usage",
     `the inbox holds no record of the ${keyPrefix ? "linked comment" : "issue"}`,
     {
-      fix: "Give a record's seq. `linear-inbox history` lists those that are kept.",
+      fix: `Give a record's seq. ${pasteable("linear-inbox history")} lists those that are kept.`,
     },
   );
 }

@@ -1,4 +1,11 @@
-import { compileGlobs, InboxError, parseName, type RunResult, type Source } from "@linear-inbox/core";
+import {
+  compileGlobs,
+  InboxError,
+  parseName,
+  pasteable,
+  type RunResult,
+  type Source,
+} from "@linear-inbox/core";
 import { renameFindings } from "@linear-inbox/inspect";
 import * as queue from "@linear-inbox/queue";
 import { sourceWith } from "./abilities.js";
@@ -45,7 +52,7 @@ export async function renameSource(host: Host, old: string, name: string): Retur
       "usage",
       `"${from}" and "${to}" have both been polled, and not for one Linear user`,
       {
-        fix: `Nothing was renamed. Choose another name, or remove ${to} and its records first, with \`linear-inbox sources forget ${to} --yes\`.`,
+        fix: `Nothing was renamed. Choose another name, or remove ${to} and its records first, with ${pasteable(`linear-inbox sources forget ${to} --yes`)}.`,
       },
     );
   });

@@ -1,4 +1,4 @@
-import { InboxError } from "@linear-inbox/core";
+import { InboxError, pasteable } from "@linear-inbox/core";
 import { sql } from "kysely";
 import { isLive, LEASE_MS } from "./lease.js";
 import { BODY_BYTES, fitting } from "./log/page.js";
@@ -65,7 +65,7 @@ async function refuseInUse({ db, now, locks }: Tx, label: string): Promise<void>
   }
   if (!inUse) return;
   throw new InboxError("usage", `${label} is in use, and what it does after the copy would be done again`, {
-    fix: "Stop `linear-inbox run`, cron jobs and consumers first. After a kill, wait 15 seconds.",
+    fix: `Stop ${pasteable("linear-inbox run")}, cron jobs and consumers first. After a kill, wait 15 seconds.`,
   });
 }
 

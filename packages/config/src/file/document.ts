@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { InboxError, messageOf } from "@linear-inbox/core";
+import { InboxError, messageOf, pasteable } from "@linear-inbox/core";
 import { LineCounter, parseDocument } from "yaml";
 import { isMapAt } from "./keys.js";
 
@@ -78,7 +78,7 @@ function readText(file: string): string {
     // YAML counts a lone carriage return as a line's end, but the reader does not.
     return readFileSync(file, "utf8").replace(/\r(?!\n)/g, "\n");
   } catch (error) {
-    const fix = "Check the path, or write a config with `linear-inbox init`.";
+    const fix = `Check the path, or write a config with ${pasteable("linear-inbox init")}.`;
     throw configError(file, `cannot be read: ${messageOf(error)}`, fix);
   }
 }

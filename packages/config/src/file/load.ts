@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { InboxError, type ReceiverKind } from "@linear-inbox/core";
+import { InboxError, pasteable, type ReceiverKind } from "@linear-inbox/core";
 import { linear } from "@linear-inbox/source-linear";
 import type { RunCondenser } from "../condenser.js";
 import { AGENT_WORKDIR, addConsumers, routesOf } from "../consumers.js";
@@ -45,7 +45,7 @@ export function settingsFromEnv(env: NodeJS.ProcessEnv): Settings {
   const apiKey = env[KEY_VARIABLE]?.trim();
   if (!apiKey) {
     const problem = new InboxError("config", `there is no config file, and ${KEY_VARIABLE} is not set`, {
-      fix: `Set ${KEY_VARIABLE} to a Linear API key, or write a config with \`linear-inbox init\`.`,
+      fix: `Set ${KEY_VARIABLE} to a Linear API key, or write a config with ${pasteable("linear-inbox init")}.`,
     });
     return { ...settings, idleSources: [{ name: "linear", problem }] };
   }

@@ -1,4 +1,4 @@
-import { InboxError } from "@linear-inbox/core";
+import { InboxError, pasteable } from "@linear-inbox/core";
 import type { Store, Tx } from "@linear-inbox/store";
 import { selectEach, updateEach } from "@linear-inbox/store";
 import { advanceCursors } from "../cursors.js";
@@ -20,7 +20,7 @@ import {
 export function refuseFuture(tx: Tx, seq: number): void {
   if (seq <= tx.lastSeq) return;
   throw new InboxError("usage", `there is no record ${seq} yet: the newest is ${tx.lastSeq}`, {
-    fix: "Give the seq of a record that `linear-inbox read` showed.",
+    fix: `Give the seq of a record that ${pasteable("linear-inbox read")} showed.`,
   });
 }
 

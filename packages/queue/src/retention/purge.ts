@@ -1,4 +1,4 @@
-import { InboxError } from "@linear-inbox/core";
+import { InboxError, pasteable } from "@linear-inbox/core";
 import type { Store, Tx } from "@linear-inbox/store";
 import { recover } from "../wakes/recover.js";
 import { removeRecords } from "./remove-records.js";
@@ -17,7 +17,7 @@ async function refuseUnanswered({ db }: Tx, source: string | undefined, upTo: nu
       "usage",
       `the purge is refused: ${open.wake} is at work, and its answer would be lost`,
       {
-        fix: `Let it finish, or end it with \`linear-inbox wakes stop ${open.wake}\`.`,
+        fix: `Let it finish, or end it with ${pasteable(`linear-inbox wakes stop ${open.wake}`)}.`,
       },
     );
   }
@@ -28,7 +28,7 @@ async function refuseUnanswered({ db }: Tx, source: string | undefined, upTo: nu
     .executeTakeFirst();
   if (!unsent) return;
   throw new InboxError("usage", `the purge is refused: the answer of ${unsent.wake} is not sent yet`, {
-    fix: "Send it with `linear-inbox sync`. If that fails, `linear-inbox status` says why.",
+    fix: `Send it with ${pasteable("linear-inbox sync")}. If that fails, ${pasteable("linear-inbox status")} says why.`,
   });
 }
 

@@ -1,4 +1,4 @@
-import { InboxError } from "@linear-inbox/core";
+import { InboxError, pasteable } from "@linear-inbox/core";
 import type { Store, Tx } from "@linear-inbox/store";
 import { requireSource } from "@linear-inbox/store";
 import { sql } from "kysely";
@@ -23,7 +23,7 @@ async function refuseAtWork(tx: Tx, source: string): Promise<void> {
     .executeTakeFirst();
   if (!open) return;
   throw new InboxError("usage", `source "${source}" was not forgotten: its wake ${open.id} is at work`, {
-    fix: `Let it finish, or end it with \`linear-inbox wakes stop ${open.id}\`.`,
+    fix: `Let it finish, or end it with ${pasteable(`linear-inbox wakes stop ${open.id}`)}.`,
   });
 }
 

@@ -1,4 +1,4 @@
-import { InboxError } from "@linear-inbox/core";
+import { InboxError, pasteable } from "@linear-inbox/core";
 import type { LaneRow, Tx } from "@linear-inbox/store";
 import type { Selectable } from "kysely";
 import { renameDeliveryLanes } from "../deliveries/transitions.js";
@@ -24,7 +24,7 @@ async function joinLanes(tx: Tx, old: Lane, current: Lane): Promise<void> {
   if (old.open_wake !== null && current.open_wake !== null) {
     const message = `${consumer} has two wakes at work that would share a lane: ${old.open_wake} and ${current.open_wake}`;
     throw new InboxError("usage", message, {
-      fix: `Nothing was renamed. Let one finish, or end it with \`linear-inbox wakes stop ${old.open_wake}\`.`,
+      fix: `Nothing was renamed. Let one finish, or end it with ${pasteable(`linear-inbox wakes stop ${old.open_wake}`)}.`,
     });
   }
   const earlierTurns = await turnsOf(tx, old);

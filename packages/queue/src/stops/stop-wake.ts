@@ -1,4 +1,4 @@
-import { InboxError } from "@linear-inbox/core";
+import { InboxError, pasteable } from "@linear-inbox/core";
 import type { KnownIssue, Store, Tx } from "@linear-inbox/store";
 import { labelColumn } from "@linear-inbox/store";
 import { hasConsumer } from "../consumers.js";
@@ -76,7 +76,7 @@ async function placesOfIssue(
       "usage",
       `${issues[0]?.identifier} names an issue in each of ${sources.join(" and ")}`,
       {
-        fix: "Give the wake's id, which `linear-inbox wakes` lists, or the issue's link or id.",
+        fix: `Give the wake's id, which ${pasteable("linear-inbox wakes")} lists, or the issue's link or id.`,
       },
     );
   }

@@ -1,4 +1,4 @@
-import { InboxError } from "@linear-inbox/core";
+import { InboxError, pasteable } from "@linear-inbox/core";
 import type { Store } from "@linear-inbox/store";
 import { hasConsumer } from "../consumers.js";
 import type { SeenWake, WakeEntry } from "../reports/wake-entry.js";
@@ -21,7 +21,7 @@ export function ackWake(store: Store, id: string, consumer?: string, seen?: Seen
     }
     if (before.state === "unavailable") {
       throw new InboxError("usage", `wake ${before.id} was never taken`, {
-        fix: `Its records are offered again in a new wake. \`linear-inbox read --ack --consumer ${before.consumer}\` takes them instead.`,
+        fix: `Its records are offered again in a new wake. ${pasteable(`linear-inbox read --ack --consumer ${before.consumer}`)} takes them instead.`,
       });
     }
     const wake = await asSettledByHand(tx, before);

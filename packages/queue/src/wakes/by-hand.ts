@@ -1,5 +1,5 @@
 import { endAbandoned } from "@linear-inbox/command";
-import { InboxError } from "@linear-inbox/core";
+import { InboxError, pasteable } from "@linear-inbox/core";
 import type { Tx } from "@linear-inbox/store";
 import { loadHolders } from "../holders.js";
 import type { SeenWake } from "../reports/wake-entry.js";
@@ -11,7 +11,7 @@ export async function requireWake(tx: Tx, id: string): Promise<Wake> {
   const [wake] = await findWakes(tx, [String(id).trim()]);
   if (wake) return wake;
   throw new InboxError("usage", `there is no wake ${JSON.stringify(String(id).slice(0, 100))}`, {
-    fix: "`linear-inbox wakes` lists them.",
+    fix: `${pasteable("linear-inbox wakes")} lists them.`,
   });
 }
 

@@ -1,5 +1,5 @@
 import { endAbandoned } from "@linear-inbox/command";
-import { InboxError } from "@linear-inbox/core";
+import { InboxError, pasteable } from "@linear-inbox/core";
 import type { Store, Tx } from "@linear-inbox/store";
 import { hasConsumer } from "../consumers.js";
 import { loadHolders } from "../holders.js";
@@ -30,7 +30,7 @@ export function retryWake(store: Store, id: string, seen?: SeenWake): Promise<Wa
     }
     if ((await deliveriesIn(tx, [wake])).length === 0) {
       throw new InboxError("usage", `the records of wake ${wake.id} were purged`, {
-        fix: `Acknowledge it instead: \`linear-inbox wakes ack ${wake.id}\`.`,
+        fix: `Acknowledge it instead: ${pasteable(`linear-inbox wakes ack ${wake.id}`)}.`,
       });
     }
     const after = withRetry(wake);

@@ -1,4 +1,4 @@
-import { type Explanation, isoTime, type PollContext, type TraceTarget } from "@linear-inbox/core";
+import { type Explanation, isoTime, type PollContext, pasteable, type TraceTarget } from "@linear-inbox/core";
 import { createClient } from "../client/index.js";
 import { entryOfType, oneLine, typesOfStops } from "../mapping/index.js";
 import type { Settings } from "../options.js";
@@ -65,7 +65,7 @@ function findCause(
     return {
       reason: "not-polled-yet",
       message: `Linear has a notification about ${name} that is not polled yet. The last poll was at ${isoTime(stored.listedAt)}.`,
-      fix: `Run \`linear-inbox sync${settings.name === "linear" ? "" : ` ${settings.name}`}\`, or wait for the next poll.`,
+      fix: `Run ${pasteable(`linear-inbox sync${settings.name === "linear" ? "" : ` ${settings.name}`}`)}, or wait for the next poll.`,
     };
   }
   const isCovered = stored.audit && settings.auditMs && handled && covers(stored.audit);

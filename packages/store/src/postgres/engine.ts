@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { InboxError, type Logger } from "@linear-inbox/core";
+import { InboxError, type Logger, pasteable } from "@linear-inbox/core";
 import { sql } from "kysely";
 import pLimit from "p-limit";
 import type { WriteOptions } from "../engine.js";
@@ -127,7 +127,7 @@ export function openPostgres(database: string, logger?: Logger): Engine {
     async verify() {},
     async backUp() {
       throw new InboxError("usage", "backup is for SQLite", {
-        fix: `Use pg_dump --schema ${schema}, or \`linear-inbox copy --to inbox-copy.db\`.`,
+        fix: `Use pg_dump --schema ${schema}, or ${pasteable("linear-inbox copy --to inbox-copy.db")}.`,
       });
     },
     async close() {

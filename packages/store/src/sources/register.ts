@@ -1,4 +1,4 @@
-import { InboxError } from "@linear-inbox/core";
+import { InboxError, pasteable } from "@linear-inbox/core";
 import type { Tx } from "../store.js";
 
 export async function sourceNames(tx: Tx): Promise<string[]> {
@@ -20,6 +20,8 @@ export async function requireSource(tx: Tx, name: string | undefined): Promise<v
   if (names.includes(name)) return;
   throw new InboxError("usage", `there is no source named "${name}"`, {
     fix:
-      names.length > 0 ? `Use one of: ${names.join(", ")}.` : "Enable one and run `linear-inbox sync` first.",
+      names.length > 0
+        ? `Use one of: ${names.join(", ")}.`
+        : `Enable one and run ${pasteable("linear-inbox sync")} first.`,
   });
 }

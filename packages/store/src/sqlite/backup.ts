@@ -1,6 +1,6 @@
 import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { InboxError, messageOf } from "@linear-inbox/core";
+import { InboxError, messageOf, pasteable } from "@linear-inbox/core";
 import type Sqlite from "better-sqlite3";
 
 /** Writes a snapshot while others go on writing. The file appears whole or not at all. */
@@ -26,7 +26,7 @@ export function backUp(sqlite: Sqlite.Database, path: string): void {
   } catch (error) {
     if (existsSync(draft)) rmSync(draft);
     throw new InboxError("storage", `no backup was written to ${path}: ${messageOf(error)}`, {
-      fix: "Check that the folder can be written to and has room, and that `linear-inbox doctor` finds the inbox sound.",
+      fix: `Check that the folder can be written to and has room, and that ${pasteable("linear-inbox doctor")} finds the inbox sound.`,
       cause: error,
     });
   }

@@ -9,7 +9,7 @@ import type { Db, Engine } from "../engine.js";
 import { backUp } from "./backup.js";
 import { batchRunnerOn } from "./batch.js";
 import { queryBuilderOn } from "./connection.js";
-import { cannotOpen, DAMAGED_FIX, explain, isBusy, lostByAnother, lostFile } from "./errors.js";
+import { cannotOpen, damagedFix, explain, isBusy, lostByAnother, lostFile } from "./errors.js";
 import { FileGuard } from "./file-guard.js";
 import { lossNotice } from "./loss-notice.js";
 
@@ -167,7 +167,7 @@ export function openSqlite(path: string, clock: Clock, logger?: Logger): Engine 
       inTurn(() => {
         const verdict = pragma("quick_check(1)");
         if (verdict === "ok") return;
-        throw new InboxError("storage", `${path} is damaged (${verdict})`, { fix: DAMAGED_FIX });
+        throw new InboxError("storage", `${path} is damaged (${verdict})`, { fix: damagedFix() });
       }),
     async close() {
       clearInterval(guardTimer);

@@ -1,12 +1,12 @@
-import { InboxError, messageOf } from "@linear-inbox/core";
+import { InboxError, messageOf, pasteable } from "@linear-inbox/core";
 import Sqlite from "better-sqlite3";
 
-export const DAMAGED_FIX =
-  "It was left as it is. Restore a backup, or move it away to start an empty inbox; `linear-inbox sync --since 90d` then imports what the sources still have.";
+export const damagedFix = (): string =>
+  `It was left as it is. Restore a backup, or move it away to start an empty inbox; ${pasteable("linear-inbox sync --since 90d")} then imports what the sources still have.`;
 const PATH_FIX = "Set `database` to a file in a folder that this user can write to.";
 
-const CAUSES: [code: RegExp, problem: string, fix: string][] = [
-  [/CORRUPT|NOTADB/, "is damaged, or is not a database", DAMAGED_FIX],
+const CAUSES: [code: RegExp, problem: string, fix?: string][] = [
+  [/CORRUPT|NOTADB/, "is damaged, or is not a database"],
   [/BUSY|LOCKED/, "is locked by another process", "End or resume the process that holds it, and try again."],
   [/FULL/, "cannot grow: the disk is full", "Free some space. Nothing that was stored is lost."],
   [
@@ -25,7 +25,7 @@ export function isBusy(error: unknown): boolean {
 /** SQLite's errors in the user's terms. Any other error is returned as it is. */
 export function explain(error: unknown, path: string): unknown {
   if (!(error instanceof Sqlite.SqliteError)) return error;
-  const [, problem = "failed", fix = DAMAGED_FIX] = CAUSES.find(([code]) => code.test(error.code)) ?? [];
+  const [, problem = "failed", fix = damagedFix()] = CAUSES.find(([code]) => code.test(error.code)) ?? [];
   return new InboxError("storage", `${path} ${problem} (${error.message})`, { fix, cause: error });
 }
 
@@ -42,7 +42,7 @@ export function lostFile(path: string, loss: string): InboxError {
 export function lostByAnother(path: string): InboxError {
   const message = `${path} was deleted or replaced while another process had it open, and that process has stopped working`;
   return new InboxError("storage", message, {
-    fix: "Put the right file there if it is not, and restart `linear-inbox run` and whatever else had it open.",
+    fix: `Put the right file there if it is not, and restart ${pasteable("linear-inbox run")} and whatever else had it open.`,
   });
 }
 
