@@ -46,7 +46,7 @@ async function looksAt(scope, size) {
 }
 
 export async function measure({ quick, scope }) {
-  const [small, large] = quick ? [1000, 10_000] : [100_000, 1_000_000];
+  const [small, large] = quick ? [5000, 50_000] : [100_000, 1_000_000];
   const [few, many] = [await looksAt(scope, small), await looksAt(scope, large)];
   const result = {
     method: `unread() and then read() of 50, on an open inbox with a warm cache. The inboxes are filled
