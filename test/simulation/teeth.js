@@ -32,8 +32,8 @@ export const TEETH = [
   {
     name: "rewind on uncertain",
     file: "packages/queue/src/wakes/save.ts",
-    from: 'returnRefused(tx, became("unavailable"))',
-    to: 'returnRefused(tx, [...became("unavailable"), ...became("uncertain")])',
+    from: 'after.state === "unavailable" && before',
+    to: "/^un/.test(after.state) && before",
   },
   {
     name: "acknowledge on read",

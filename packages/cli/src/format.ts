@@ -95,9 +95,19 @@ export function progressLine({ source, fetched, stored, total }: RunProgress): s
   return `${source}: ${fetched}${total === undefined ? "" : ` of ${total}`} fetched, ${stored} stored`;
 }
 
-export function wakeLine({ id, consumer, lane, issue, state, seqs, retrying, error }: WakeEntry): string {
+export function wakeLine({
+  id,
+  consumer,
+  lane,
+  issue,
+  state,
+  seqs,
+  retrying,
+  resuming,
+  error,
+}: WakeEntry): string {
   const on = issue && lane !== "consumer" ? ` on ${issue}` : "";
-  const again = retrying ? "; it will be offered again" : "";
+  const again = resuming ? "; it will be resumed" : retrying ? "; it will be offered again" : "";
   return `${consumer}: ${id} with ${count(seqs.length, "record")}${on} is ${state}${error ? ` (${oneLine(error)})` : ""}${again}`;
 }
 
@@ -111,6 +121,6 @@ export function failedWakeLine(wake: WakeEntry): string {
   return `${wakeLine(wake)}. ${fix}`;
 }
 
-export function hasFailed({ state }: WakeEntry): boolean {
-  return state === "uncertain" || state === "unavailable";
+export function hasFailed({ state, resuming }: WakeEntry): boolean {
+  return (state === "uncertain" && !resuming) || state === "unavailable";
 }

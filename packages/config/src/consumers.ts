@@ -35,7 +35,12 @@ export const AGENT_WORKDIR = "./work";
 
 function withAgentDefaults(consumer: string, wake: CheckedWake): CheckedWake {
   const { agent, per = "issue", workdir = AGENT_WORKDIR, feedback = FEEDBACK } = wake;
-  if (agent) return { ...wake, per, workdir, feedback };
+  if (agent) {
+    const { onUncertain = "resume", context = per === "issue" } = wake;
+    const { onMessage = onUncertain === "resume" ? "interrupt" : "queue" } = wake;
+    const { blocked = per === "issue" && context ? "wait" : "start" } = wake;
+    return { ...wake, per, workdir, feedback, onUncertain, onMessage, blocked };
+  }
   const stray = (["sandbox", "agentArgs"] as const).find((key) => wake[key] !== undefined);
   if (!stray) return wake;
   const fix = "Remove it, or use agent: claude or agent: codex as the receiver.";
@@ -59,14 +64,39 @@ function lanesOf(
   };
 }
 
-function rulesOf(consumer: string, wake: CheckedWake, inboxGraceMs: number): WakeRules {
+function refuseClashes(consumer: string, wake: CheckedWake): void {
+  const refuse = (key: keyof CheckedWake, problem: string, fix: string): never => {
+    throw new OptionError(["consumers", consumer, "wake", key], problem, fix);
+  };
   if (wake.instructions && wake.instructionsFile !== undefined)
-    throw new OptionError(
-      ["consumers", consumer, "wake", "instructionsFile"],
-      "instructions are given too",
-      "Give only one of the two.",
+    refuse("instructionsFile", "instructions are given too", "Give only one of the two.");
+  if (wake.onMessage === "interrupt" && wake.onUncertain !== "resume")
+    refuse(
+      "onMessage",
+      "interrupt needs a receiver that can resume",
+      "Add on_uncertain: resume, or use queue.",
     );
+  if (wake.onUncertain === "resume" && (wake.http || wake.mcp))
+    refuse(
+      "onUncertain",
+      "resume needs a receiver whose end the inbox can see",
+      "With http or mcp, use hold or retry.",
+    );
+  if (wake.blocked === "wait" && (wake.per !== "issue" || wake.context === false))
+    refuse(
+      "blocked",
+      "wait needs a lane and a context for each issue",
+      "Set per: issue and leave context on, or use start.",
+    );
+}
+
+function rulesOf(consumer: string, wake: CheckedWake, inboxGraceMs: number): WakeRules {
+  refuseClashes(consumer, wake);
   return {
+    when: wake.when ?? (wake.feedback?.includes("reply") ? "addressed" : "always"),
+    waitsForBlockers: wake.blocked === "wait",
+    resumes: wake.onUncertain === "resume" ? wake.maxAttempts - 1 : undefined,
+    interrupts: wake.onMessage === "interrupt",
     lanes: lanesOf(consumer, wake),
     context: wake.context ?? wake.per === "issue",
     feedback: FEEDBACK.filter((entry) => wake.feedback?.includes(entry)),
@@ -141,10 +171,13 @@ export function routesOf(routes: z.output<typeof routesSchema>, { consumers }: S
     const fix = "Name a consumer that stands under consumers.";
     throw new OptionError(["routes", key], `"${name}" is not a configured consumer`, fix);
   };
+  const table = (key: "projects" | "labels" | "teams"): Routes["projects"] =>
+    Object.entries(routes[key]).map(([glob, lead]) => [glob, known(key, lead)]);
   return {
     default: known("default", routes.default),
-    projects: Object.entries(routes.projects).map(([glob, lead]) => [glob, known("projects", lead)]),
-    labels: Object.entries(routes.labels).map(([glob, lead]) => [glob, known("labels", lead)]),
+    projects: table("projects"),
+    labels: table("labels"),
+    teams: table("teams"),
     fallbackAfterMs: routes.fallbackAfter,
   };
 }

@@ -26,6 +26,8 @@ export interface Routes {
   projects: readonly (readonly [glob: string, lead: string])[];
   /** The same for an issue's labels, which are tried first. */
   labels: Routes["projects"];
+  /** The same for teams, which are tried last. */
+  teams: Routes["projects"];
   fallbackAfterMs: number;
 }
 
@@ -43,7 +45,16 @@ export interface LaneRules {
 export const FEEDBACK = ["seen", "start", "reply", "failure"] as const;
 export type Feedback = (typeof FEEDBACK)[number];
 
+/** What ended an attempt through no fault of its receiver. */
+export type Cut = "shutdown" | "crash" | "interrupted";
+
 export interface WakeRules {
+  when: "addressed" | "always";
+  waitsForBlockers: boolean;
+  /** How often a wake is taken up again after a crash. Undefined if no cut wake is. */
+  resumes: number | undefined;
+  /** Whether a new request cuts in on the work at hand. */
+  interrupts: boolean;
   context: boolean;
   feedback: readonly Feedback[];
   lanes: LaneRules;
@@ -96,6 +107,8 @@ export interface WakePayload<Data = unknown> {
   id: string;
   consumer: string;
   attempt: number;
+  /** Why the last attempt was cut short, if this one takes up its work. */
+  resumed?: Cut;
   lane: WakeLane;
   /** Oldest first. */
   records: InboxRecord<Data>[];

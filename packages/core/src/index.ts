@@ -16,6 +16,7 @@ export { linkAbort, untilAborted, withDeadline } from "./abort.js";
 export { type Audience, operatorOnly, pasteable, shellWords, takeAudienceFrom } from "./advice.js";
 export { type Clock, MAX_TIMER_MS, repeat, sleep, systemClock } from "./clock.js";
 export {
+  type Cut,
   FEEDBACK,
   type Feedback,
   type HttpTarget,
@@ -53,6 +54,7 @@ export {
   type IssueContext,
   type IssueLink,
 } from "./issue-context.js";
+export type { IssueCheck, IssueNow, Lapse, WatchedIssue } from "./issue-now.js";
 export { jsonBytesOver } from "./json-size.js";
 export { nearMiss, parseName } from "./names.js";
 export { Notifier } from "./notifier.js";
@@ -90,6 +92,7 @@ export {
   DEFAULT_SCHEDULE,
   type Finding,
   type Merge,
+  type Needs,
   type OfflineAbilities,
   type PollContext,
   type Quota,

@@ -11,6 +11,7 @@ import type {
 } from "./abilities.js";
 import type { Duration } from "./duration.js";
 import type { ContextRequest, IssueContext } from "./issue-context.js";
+import type { IssueCheck, IssueNow, WatchedIssue } from "./issue-now.js";
 import type { FilterRules } from "./options/source-options.js";
 import type { Draft, EventDraft } from "./record.js";
 import type { Drop } from "./rules.js";
@@ -45,9 +46,16 @@ export interface PollContext extends SourceContext {
   stops?: readonly Stop["kind"][] | undefined;
   /** Whether some consumer or route goes by `scope.labels`. */
   labels?: boolean | undefined;
+  /** Whether some consumer goes by `aside`, so that it is worth a request to settle that for a reply. */
+  asides?: boolean | undefined;
+  /** Give the stops of these issues that notified nobody, and how they stand in `issues`. */
+  watched?: readonly WatchedIssue[] | undefined;
   /** The ids that stored batches gave as `handled`, and that are not forgotten. */
   handledIds?(): Promise<ReadonlySet<string>>;
 }
+
+/** What a poll must fetch beyond its records, since some consumer or route goes by it. */
+export type Needs = Pick<PollContext, "stops" | "labels" | "asides" | "watched">;
 
 /** An event that ends the work on an issue. No filter applies to it, and it need not be a record. */
 export interface Stop {
@@ -67,6 +75,8 @@ export interface Batch<Data = unknown> {
   dropped?: readonly Drop[];
   /** Those of the kinds in `context.stops` that this part of the poll found. */
   stops?: readonly Stop[];
+  /** Those of `context.watched` that this part of the poll read. */
+  issues?: readonly IssueNow[];
   /** Events that are dealt with, kept or not, for `context.handledIds`. Times are the source's, in epoch milliseconds. */
   handled?: readonly { id: string; createdAt: number }[];
   /** What earlier batches handled may be forgotten, if it was created before this. */
@@ -147,6 +157,11 @@ export interface Source<Data = unknown> {
   start?(record: EventDraft<Data>, context: SourceContext): Promise<void>;
   /** An issue as it stands, if the source's team filters allow it. For any other, it throws `usage`. */
   context?(request: ContextRequest<Data>, context: SourceContext): Promise<IssueContext>;
+  /** Before a wake, in place of `context`: the same, and what has become of the wake's records on that issue. */
+  checkIssue?(
+    request: ContextRequest<Data> & { records: readonly EventDraft<Data>[] },
+    context: SourceContext,
+  ): Promise<IssueCheck<Data>>;
   /** Marks what is behind the record as read. Safe to repeat. */
   markRead?(record: EventDraft<Data>, context: SourceContext): Promise<void>;
   readonly mcpServer?: SourceMcpServer | undefined;

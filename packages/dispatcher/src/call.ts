@@ -1,13 +1,13 @@
+import type { Cut } from "@linear-inbox/core";
 import {
   type Clock,
   formatDuration,
   messageOf,
-  type Receipt,
   type Receiver,
   type WakeRules,
   type WakeStop,
 } from "@linear-inbox/core";
-import type { Answer } from "@linear-inbox/queue";
+import type { Answer, Said } from "@linear-inbox/queue";
 
 export type Outcome = Omit<Answer, "id" | "attempt" | "holder">;
 
@@ -31,13 +31,15 @@ export class Call {
   #state: "running" | "cut" | "ended" = "running";
   #isStopped = false;
   #hasTimedOut = false;
+  #cut: Cut | undefined;
   #end = (): void => {};
 
-  constructor(work: (signal: AbortSignal) => Promise<Receipt>, options: CallOptions) {
+  constructor(work: (signal: AbortSignal) => Promise<Said>, options: CallOptions) {
     const { clock, rules, shutdown } = options;
     this.#options = options;
     const after = (ms: number, act: () => void): void => void this.#timers.push(clock.setTimer(act, ms));
-    const onShutdown = (): void => after(rules.graceMs, () => this.cut("it was cut short by a shutdown"));
+    const onShutdown = (): void =>
+      after(rules.graceMs, () => this.cut("it was cut short by a shutdown", "shutdown"));
     this.ended = new Promise((resolve) => {
       this.#end = () => {
         this.cancelTimers();
@@ -55,8 +57,9 @@ export class Call {
   }
 
   /** Tells the receiver to end. Whatever it then answers, the wake is uncertain. */
-  cut(why: string): void {
+  cut(why: string, cut?: Cut): void {
     if (this.#state !== "running") return;
+    if (!this.#cutting.signal.aborted) this.#cut = cut;
     this.#state = "cut";
     this.#cutting.abort(new Error(why));
     // Only a function can ignore its signal.
@@ -64,8 +67,16 @@ export class Call {
       this.#options.onOutcome({
         receipt: { state: "uncertain", error: why },
         wasCut: true,
+        cut: this.#cut,
         stillRunning: true,
       });
+  }
+
+  /** Tells the receiver to end, so that its work can be taken up again with a new request. */
+  interrupt(): void {
+    if (this.#cutting.signal.aborted) return;
+    this.#cut = "interrupted";
+    this.#cutting.abort(new Error("it was interrupted by a new request"));
   }
 
   /** The wake is stopped. A session goes on holding its lane until it has taken that in. */
@@ -87,10 +98,12 @@ export class Call {
     const error = `it was not finished within ${formatDuration(this.#options.rules.timeoutMs)}`;
     this.#hasTimedOut = !this.#cutting.signal.aborted;
     this.#cutting.abort(new Error(error));
-    if (this.#options.receiver.kind === "function") this.#finish({ state: "uncertain", error });
+    if (this.#options.receiver.kind !== "function") return;
+    this.#cut = undefined;
+    this.#finish({ state: "uncertain", error });
   }
 
-  #finish(given: Receipt): void {
+  #finish(given: Said): void {
     if (this.#state === "ended") return;
     this.#state = "ended";
     this.#end();
@@ -102,8 +115,12 @@ export class Call {
       receiver.kind === "command" && (this.#hasTimedOut || (given.state === "uncertain" && !wasCut));
     onOutcome({
       // A command may well exit 0 when it is told to end.
-      receipt: aborted ? { ...given, state: "uncertain", error: messageOf(reason) } : given,
+      receipt:
+        aborted && (!given.notCalled || this.#hasTimedOut)
+          ? { ...given, state: "uncertain", error: messageOf(reason), notCalled: undefined }
+          : given,
       wasCut,
+      cut: aborted ? this.#cut : wasCut ? "shutdown" : undefined,
       goesOnElsewhere:
         given.state === "delivered" || (receiver.kind === "http" && given.state === "uncertain"),
       ...(hasFailed && rules.pauseAfter > 0 && { pauseAfter: rules.pauseAfter }),

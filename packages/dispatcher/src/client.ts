@@ -1,5 +1,6 @@
+import type { IssueCheck } from "@linear-inbox/core";
 import { InboxError, type InboxRecord, type Receiver, type WakeRules } from "@linear-inbox/core";
-import type { Claimant, WakeEntry } from "@linear-inbox/queue";
+import type { Claimant, Said, WakeEntry } from "@linear-inbox/queue";
 import type { Brief } from "./prompt.js";
 
 /** A consumer, with the receiver that this process has for it. */
@@ -8,7 +9,9 @@ export interface Target {
   rules: WakeRules;
   receiver: Receiver;
   /** Gathers what a wake has besides its records. If it throws, the wake is `unavailable`. */
-  brief?: ((records: readonly InboxRecord[], signal: AbortSignal) => Promise<Brief>) | undefined;
+  brief?:
+    | ((records: readonly InboxRecord[], signal: AbortSignal) => Promise<Brief & Partial<IssueCheck>>)
+    | undefined;
   /** A wake takes no further record once their JSON is this long. */
   maxLength?: number | undefined;
 }
@@ -110,8 +113,8 @@ export class Client {
     this.#foundNothing = false;
   }
 
-  noteRefused(wake: { consumer: string; lane: string }): void {
-    if (this.service.mode === "once") this.#refused.push(wake);
+  noteUnavailable(wake: { consumer: string; lane: string }, { notCalled }: Said): void {
+    if (this.service.mode === "once" && !notCalled) this.#refused.push(wake);
     // A session never saw it, and goes on waiting.
     this.#hasTaken = false;
   }

@@ -159,6 +159,7 @@ export class Loop {
       answers: this.#receipts.all(),
       told: this.#messages.results(),
       held,
+      interruptible: this.#running.interruptible(),
       requests: this.#requests(),
     };
     this.#isBeatDue = false;
@@ -182,6 +183,7 @@ export class Loop {
     this.#running.noteStored(answers, work.settled);
     this.#messages.noteStored(told);
     this.#running.follow(held, work.held);
+    this.#running.interrupt(work.interruptions.ids);
     for (const wake of work.own) {
       if (wake.tellAt) this.#messages.giveBack(wake.id);
       else this.#running.giveBack(wake, "the answer to its claim was lost");
@@ -195,7 +197,7 @@ export class Loop {
       for (const client of clients) client.noteLook(requests.filter((request) => request.client === client));
     // Another session may be waiting behind one that now has its wake.
     const isServed = offers.some(({ claimant }) => claimant.state === "delivered") && clients.length > 1;
-    this.#claimAlarm.within(isServed ? 0 : waitMs);
+    this.#claimAlarm.within(isServed ? 0 : Math.min(waitMs, work.interruptions.waitMs));
     this.#upkeepAlarm.within(UPKEEP_MS);
   }
 

@@ -1,8 +1,10 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
+import type { IssueCheck } from "@linear-inbox/core";
 import { InboxError, messageOf, toFault, type WakePayload, type WakeStop } from "@linear-inbox/core";
-import type { Offer, Said, Wake } from "@linear-inbox/queue";
+import type { NotCalled, Offer, Said, Wake } from "@linear-inbox/queue";
 import type { Request } from "./client.js";
+import { reasonNotToCall, withPresentTexts } from "./issue-check.js";
 import type { Brief } from "./prompt.js";
 import { promptOf } from "./prompt.js";
 
@@ -15,11 +17,12 @@ function payloadOf(
   postsReply: boolean,
 ): WakePayload {
   const { instructions, context, contextError } = brief;
-  const { id, consumer, attempt, issue } = wake;
+  const { id, consumer, attempt, issue, cut: resumed } = wake;
   return {
     id,
     consumer,
     attempt,
+    ...(resumed && { resumed }),
     lane: {
       key: wake.lane,
       turn: wake.turn ?? 1,
@@ -32,7 +35,7 @@ function payloadOf(
     ...(context && { context }),
     ...(contextError && { contextError }),
     ...(instructions && { instructions }),
-    prompt: promptOf(id, attempt, records, { ...brief, postsReply }),
+    prompt: promptOf(id, attempt, records, { ...brief, postsReply, resumed }),
   };
 }
 
@@ -44,6 +47,10 @@ async function makeFolder(dir: string): Promise<void> {
       fix: "Set wake.workdir to a folder that this user can write to",
     });
   }
+}
+
+function wentBack(notCalled: NotCalled): Said {
+  return { state: "unavailable", error: "it went back before its receiver was called", notCalled };
 }
 
 /** Makes what the wake needs, and calls its receiver. */
@@ -58,24 +65,26 @@ export async function deliver(
   } = offer.claimant;
   const started = performance.now();
   const dir = workdir === undefined || offer.lane.dir === null ? undefined : join(workdir, offer.lane.dir);
-  let brief: Brief = {};
+  let brief: Brief & Partial<IssueCheck> = {};
   try {
-    if (dir !== undefined) await makeFolder(dir);
     if (offer.claimant.brief) brief = await offer.claimant.brief(offer.records, signal);
+    const notCalled = reasonNotToCall(offer, brief);
+    if (notCalled) return wentBack(notCalled);
+    if (dir !== undefined) await makeFolder(dir);
   } catch (error) {
     const { message, fix } = toFault(error, "config");
-    return { state: "unavailable", error: fix ? `${message}. ${fix}` : message };
+    if (!signal.aborted) return { state: "unavailable", error: fix ? `${message}. ${fix}` : message };
   }
-  signal.throwIfAborted();
+  if (signal.aborted) return wentBack({});
   // The brief can take seconds, in which an earlier attempt's acknowledgement may come.
   if (isAcknowledged()) return { state: "consumed" };
   const postsReply = feedback.includes("reply") && receiver.kind !== "session";
-  const receipt = await receiver.call(payloadOf(offer, dir, brief, postsReply), {
+  const records = withPresentTexts(offer.records, brief);
+  return receiver.call(payloadOf({ ...offer, records }, dir, brief, postsReply), {
     signal,
     postsReply,
     leftMs: timeoutMs - (performance.now() - started),
   });
-  return { ...receipt, asideThreads: brief.context?.asideThreads };
 }
 
 export function stopOf({ id, consumer, lane, issue, error = "" }: Wake): WakeStop {

@@ -1,5 +1,5 @@
 import { messageOf, type Runtime } from "@linear-inbox/core";
-import type { Answer, Offer, Wake } from "@linear-inbox/queue";
+import type { Answer, Interruptible, Offer, Wake } from "@linear-inbox/queue";
 import { entryOf } from "@linear-inbox/queue";
 import { Call, type Outcome } from "./call.js";
 import type { Client, Request } from "./client.js";
@@ -10,6 +10,8 @@ interface Running {
   attempt: number;
   client: Client;
   call: Call;
+  /** Set while a new request would cut in on it. */
+  interruptible: Interruptible | undefined;
   /** Someone has said that the work is done. */
   isAcknowledged?: boolean;
 }
@@ -52,11 +54,12 @@ export class RunningWakes {
       rules,
       shutdown,
       onOutcome: (outcome) => {
-        if (outcome.receipt.state === "unavailable") client.noteRefused(wake);
+        if (outcome.receipt.state === "unavailable") client.noteUnavailable(wake, outcome.receipt);
         if (this.#attemptOf(wake.id) <= wake.attempt) this.#answer(wake, outcome);
       },
     });
-    this.#running.set(wake.id, { attempt: wake.attempt, client, call });
+    const interruptible = rules.interrupts ? { ...wake, lastSeq: offer.lastSeq, rules } : undefined;
+    this.#running.set(wake.id, { attempt: wake.attempt, client, call, interruptible });
   }
 
   /** For a wake that is this process's, and that no receiver has seen. */
@@ -67,12 +70,12 @@ export class RunningWakes {
 
   /** After the commit that stored these answers, and left these wakes. */
   noteStored(answers: readonly Answer[], wakes: readonly Wake[]): void {
-    for (const { id, attempt, stillRunning } of answers) {
+    for (const { id, attempt, stillRunning, receipt } of answers) {
       const running = this.#running.get(id);
       if (!running || running.attempt > attempt) continue;
       if (!stillRunning) this.#running.delete(id);
       const wake = wakes.find((one) => one.id === id);
-      if (!running.client.unsettled.delete(id) || !wake) continue;
+      if (!running.client.unsettled.delete(id) || !wake || receipt.notCalled) continue;
       try {
         running.client.service.onWake?.(entryOf(wake));
       } catch (error) {
@@ -90,6 +93,17 @@ export class RunningWakes {
         running?.call.cut("this process no longer holds the wake");
       else if (wake.state === "stopped") running.call.stop(stopOf(wake));
       else if (wake.state === "consumed") running.isAcknowledged = true;
+    }
+  }
+
+  interruptible(): Interruptible[] {
+    return [...this.#running.values()].flatMap(({ interruptible }) => interruptible ?? []);
+  }
+
+  interrupt(ids: readonly string[]): void {
+    for (const running of ids.flatMap((id) => this.#running.get(id) ?? [])) {
+      running.interruptible = undefined;
+      running.call.interrupt();
     }
   }
 

@@ -1,5 +1,5 @@
-import type { Answer, Claimed, MessageResult, Store, Tx, Wake } from "@linear-inbox/queue";
-import { claim, findWakes, openWakes, settle, settleMessages } from "@linear-inbox/queue";
+import type { Answer, Claimed, Interruptible, MessageResult, Store, Tx, Wake } from "@linear-inbox/queue";
+import { claim, dueInterruptions, findWakes, openWakes, settle, settleMessages } from "@linear-inbox/queue";
 import type { Request } from "./client.js";
 import type { Heartbeat } from "./heartbeat.js";
 
@@ -17,6 +17,7 @@ export interface StepInput {
   told: readonly MessageResult[];
   /** The wakes for which it has a receiver at work. */
   held: readonly string[];
+  interruptible: readonly Interruptible[];
   requests: readonly Request[];
 }
 
@@ -30,6 +31,7 @@ export interface StepResult {
     held: Wake[];
     /** After a failed step, every wake that the database gives to this process. */
     own: Wake[];
+    interruptions: { ids: string[]; waitMs: number };
     claimed: Claimed<Request>;
   };
 }
@@ -45,6 +47,10 @@ async function stepIn(tx: Tx, input: StepInput, found: readonly Wake[]): Promise
       settled,
       held: found.map((wake) => settled.find(({ id }) => id === wake.id) ?? wake),
       own: seen === undefined ? (await openWakes(tx)).filter(({ holder }) => holder === heartbeat.id) : [],
+      interruptions: await dueInterruptions(
+        tx,
+        input.interruptible.filter(({ id }) => !answers.some((answer) => answer.id === id)),
+      ),
       claimed: await claim(tx, requests, heartbeat.id),
     };
   }

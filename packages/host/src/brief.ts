@@ -1,4 +1,5 @@
 import { readInstructions, type WakeSettings } from "@linear-inbox/config";
+import type { IssueCheck } from "@linear-inbox/core";
 import {
   CONTEXT_MS,
   type EventDraft,
@@ -21,10 +22,9 @@ async function contextOf(
   records: readonly InboxRecord[],
   { rules, maxLength }: { rules: WakeRules; maxLength: number },
   stop: AbortSignal,
-): Promise<Pick<Brief, "context" | "contextError">> {
-  const record = records.findLast(
-    (one): one is InboxRecord & EventDraft => one.event !== "notice" && one.scope?.issue !== undefined,
-  );
+): Promise<Pick<Brief, "contextError"> & Partial<IssueCheck>> {
+  const events = records.filter((one): one is InboxRecord & EventDraft => one.event !== "notice");
+  const record = events.findLast(({ scope }) => scope?.issue);
   const issue = record?.scope?.issue?.id;
   if (!record || issue === undefined) return {};
   try {
@@ -39,7 +39,15 @@ async function contextOf(
     const expired = (): Error =>
       new Error(`${source.name} did not answer within ${formatDuration(CONTEXT_MS)}`);
     const deadline = { clock: host.runtime.clock, ms: CONTEXT_MS, signal: stop, expired };
-    return { context: await withDeadline(deadline, (signal) => fetchContext(host, source, request, signal)) };
+    const { checkIssue } = source;
+    const own = events.filter((one) => one.source === record.source && one.scope?.issue?.id === issue);
+    return await withDeadline(deadline, async (signal) =>
+      checkIssue
+        ? host.callSource(source, signal, (given) =>
+            checkIssue.call(source, { ...request, records: own }, given),
+          )
+        : { context: await fetchContext(host, source, request, signal) },
+    );
   } catch (error) {
     stop.throwIfAborted();
     const contextError = host.redact(messageOf(error));

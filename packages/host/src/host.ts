@@ -55,6 +55,7 @@ export async function applySettings(store: Store, settings: Settings): Promise<v
         following: wake.rules.following,
         lanes: wake.rules.lanes,
         feedback: wake.rules.feedback,
+        ...(wake.rules.when === "addressed" && { onlyRequests: true as const }),
         ...(wake.agent && { refusesGuests: true as const }),
       };
     return [name, { ...rest, wake: shared }] as const;

@@ -49,4 +49,5 @@ export { unsettledWakes } from "./unsettled-wakes.js";
 export { webTokenFile } from "./web-config.js";
 
 export const loadSelftest = () => import("./selftest.js");
+export { blockersOf } from "@linear-inbox/inspect";
 export { setAudience, withAudience } from "./audience.js";

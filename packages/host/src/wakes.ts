@@ -72,8 +72,14 @@ export function wakeMethods(host: Host): WakeMethods {
     describeWake: (id) => store.read((tx) => describeWake(tx, id)),
     ackWake: async (id, { consumer, seen } = {}) => ackWake(store, id, consumerNameOf(consumer), seen),
     retryWake: (id, { seen } = {}) => retryWake(store, id, seen),
-    retryAllWakes: async ({ consumer, only } = {}) =>
-      retryAllWakes(store, consumerNameOf(consumer), seenWakesOf(only)),
+    async retryAllWakes({ consumer, only } = {}) {
+      const { retried, leftOut } = await retryAllWakes(store, consumerNameOf(consumer), seenWakesOf(only));
+      for (const { id, issue, lane } of leftOut)
+        host.runtime.logger.warn(
+          `${id} is not retried, since a later turn on ${issue ?? lane} has finished. Acknowledge it, or retry it by its id.`,
+        );
+      return retried;
+    },
     async stopWake(target, { consumer, seen, upTo } = {}) {
       const options = {
         consumer: consumerNameOf(consumer),

@@ -12,4 +12,4 @@ export { listSources, renameFindings, type SourceEntry } from "./sources.js";
 export { type Status, status } from "./status.js";
 export { spansSources, type Trace, type TraceStep, traceLines } from "./trace/report.js";
 export { trace } from "./trace/trace.js";
-export { WAITS } from "./wordings.js";
+export { blockersOf, WAITS } from "./wordings.js";

@@ -1,6 +1,6 @@
 import type { ConsumerStatus } from "@linear-inbox/queue";
 import { QUEUE_REASONS } from "@linear-inbox/queue";
-import { WAITS } from "./wordings.js";
+import { blockersOf, WAITS } from "./wordings.js";
 
 const MAX_LINES = 20;
 
@@ -16,7 +16,7 @@ export function laneLines({ running, queued }: ConsumerStatus, when = (time: str
     const names = queued.first
       .filter((lane) => lane.reason === reason && lane.lane !== "consumer")
       .slice(0, MAX_LINES)
-      .map(({ issue, lane }) => issue ?? lane);
+      .map((one) => (one.issue ?? one.lane) + blockersOf(one));
     const listed = names.length > 0 ? `: ${names.join(", ")}${count > names.length ? ", …" : ""}` : "";
     const isCapped = queued.capped && reason !== "open-wake" && reason !== "stopping";
     return `queued: ${count}${isCapped ? "+" : ""} ${count === 1 ? "lane waits" : "lanes wait"} ${WAITS[reason].phrase}${listed}`;

@@ -1,6 +1,6 @@
 import type { InboxRecord } from "@linear-inbox/core";
 import { operatorOnly, pasteable } from "@linear-inbox/core";
-import type { ConsumerFacts, PassOver, QueueReason } from "@linear-inbox/queue";
+import type { ConsumerFacts, PassOver, QueuedLane, QueueReason } from "@linear-inbox/queue";
 import { attachAdvice } from "./consumer-advice.js";
 
 // The words for the queue's reasons, as `status`, `doctor`, `trace`, MCP and the page all show them.
@@ -41,6 +41,11 @@ export const WAITS: Record<QueueReason, Wait> = {
       isUntold(consumer, behind)
         ? operatorOnly(`If that work has ended, run ${pasteable(`linear-inbox wakes ack ${behind}`)}.`)
         : "A command is killed within seconds. A function must heed its signal.",
+  },
+  blocked: {
+    phrase: "for a blocker",
+    why: ({ name }) => `${name} starts an assignment only when its issue has no open blocker`,
+    fix: () => "Close the blocker, or mention the agent on the issue.",
   },
   paused: {
     phrase: "during the pause",
@@ -86,6 +91,7 @@ export const OUTCOMES = [
   { outcome: "stopped", isOpen: false, step: "stopped" },
   { outcome: "withdrawn", isOpen: false, step: "withdrawn" },
   { outcome: "consumed", isOpen: false, step: "acknowledged" },
+  { outcome: "not-addressed", isOpen: false, step: "passed-over" },
   { outcome: "passed-over", isOpen: false, step: "passed-over" },
 ] as const;
 
@@ -107,7 +113,14 @@ export function passOverWords(
         "allow_actors: it is from a guest, whom that list does not name",
         `sync.${source}.allow_actors`,
       ];
+    case "not-addressed":
+      return ["when: it asks nothing of the agent", `consumers.${consumer}.wake.when`];
     case "loop-guard":
       return [`the loop guard: it is about ${why.owner}`];
   }
+}
+
+/** Goes on from a wait's phrase. */
+export function blockersOf({ blockers }: Pick<QueuedLane, "blockers">): string {
+  return blockers ? ` (blocked by ${blockers.join(", ")})` : "";
 }

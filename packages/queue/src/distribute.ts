@@ -1,4 +1,4 @@
-import type { Draft, Stop } from "@linear-inbox/core";
+import type { Draft, Batch as SourceBatch } from "@linear-inbox/core";
 import { type Append, append, type Tx } from "@linear-inbox/store";
 import { countStored, passSubscribedCursors } from "./cursors.js";
 import { addDeliveries } from "./deliveries/add.js";
@@ -7,6 +7,7 @@ import { moveWrites } from "./outbox/add.js";
 import { followAmended, followReplaced } from "./replaced.js";
 import { applyStops } from "./stops/stop.js";
 import { subscriptionsOf } from "./subscriptions/subscriptions.js";
+import { followIssues } from "./watching.js";
 
 /**
  * Stores drafts and, in the same transaction, acts on stops and gives each new record to the subscribed consumers whose it is.
@@ -15,7 +16,7 @@ import { subscriptionsOf } from "./subscriptions/subscriptions.js";
 export async function storeAndDistribute(
   tx: Tx,
   { onlyFor, ...drafts }: Omit<Append, "route"> & { onlyFor?: string },
-  stops: readonly Stop[] = [],
+  { stops = [], issues = [] }: Pick<SourceBatch, "stops" | "issues"> = {},
 ): Promise<Draft[]> {
   const seqBefore = tx.lastSeq;
   const subscriptions = await subscriptionsOf(tx);
@@ -27,6 +28,7 @@ export async function storeAndDistribute(
   if (subscriptions.byConsumer.size === 0) return records;
 
   await applyStops(tx, subscriptions, { source: drafts.source.name, stops, records, seqBefore });
+  await followIssues(tx, subscriptions, drafts.source.name, issues);
   await followAmended(tx, subscriptions, amended);
   await followReplaced(tx, subscriptions, records);
   const consumers = [...subscriptions.byConsumer.keys()];

@@ -67,12 +67,21 @@ export async function enqueue(
   await upsertLanes(tx, [...lanes.values()]);
 }
 
+/** In SQL, for a query on `lanes`. */
+const hasPending = (event: InboxRecord["event"]): string => `exists (select 1 from deliveries
+  where consumer = lanes.consumer and lane = lanes.key and state = 'pending' and (select event from records where seq = deliveries.seq) = '${event}')`;
+
+/** A mention starts the work whatever blocks it. */
+export const IS_MENTIONED = hasPending("mentioned");
+export const IS_BLOCKED = `(blocked_by is not null and not ${IS_MENTIONED})`;
+
 /** Sets what a lane waits with from its deliveries and wakes. */
 export const RECOUNT = `
   waiting_since = (select since from deliveries
     where consumer = lanes.consumer and lane = lanes.key and state = 'pending' order by seq limit 1),
-  retry_at = (select min(settled_at) + ${RETRY_PAUSE_MS} from wakes
-    where consumer = lanes.consumer and lane = lanes.key and state = 'uncertain' and attempt < max_attempts)`;
+  retry_at = (select min(settled_at + case when cut is null then ${RETRY_PAUSE_MS} else 0 end) from wakes
+    where consumer = lanes.consumer and lane = lanes.key and state = 'uncertain' and attempt < max_attempts),
+  blocked_by = case when blocked_by is not null and ${hasPending("assigned")} then blocked_by end`;
 
 const recountLanes = updateEach(
   "lanes",

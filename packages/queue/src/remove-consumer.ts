@@ -77,7 +77,12 @@ export function removeConsumer(store: Store, name: string): Promise<void> {
     const without = (table: Routes["projects"]) => table.filter(([, lead]) => lead !== name);
     const left =
       routes && !isDefault
-        ? { ...routes, projects: without(routes.projects), labels: without(routes.labels) }
+        ? {
+            ...routes,
+            projects: without(routes.projects),
+            labels: without(routes.labels),
+            teams: without(routes.teams),
+          }
         : undefined;
     await replaceSubscriptions(tx, current, new Subscriptions(others, left));
   });

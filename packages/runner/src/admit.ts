@@ -1,15 +1,16 @@
+import type { IssueNow, Needs } from "@linear-inbox/core";
 import {
   applyRules,
+  type Batch,
   type Draft,
   type Drop,
-  type PollContext,
   type Runtime,
   type Source,
   type Stop,
 } from "@linear-inbox/core";
 import type { SourceState } from "@linear-inbox/store";
 import { type Append, logDecisions, type Store, type Tx } from "@linear-inbox/store";
-import { checkDraft, checkStops, withinLimit } from "./check-draft.js";
+import { checkDraft, checkIssues, checkStops, withinLimit } from "./check-draft.js";
 import { type CondenseLimits, condenseAll } from "./condense.js";
 import type { RunLimiter } from "./run-limiter.js";
 
@@ -18,8 +19,8 @@ export interface Runner {
   store: Store;
   runtime: Runtime;
   /** Stores drafts, with all that must happen in the same transaction. Returns those that are new. */
-  append(tx: Tx, drafts: Omit<Append, "route">, stops: readonly Stop[]): Promise<Draft[]>;
-  sourceNeeds(tx: Tx): Promise<Pick<PollContext, "stops" | "labels">>;
+  append(tx: Tx, drafts: Omit<Append, "route">, found: Pick<Batch, "stops" | "issues">): Promise<Draft[]>;
+  sourceNeeds(tx: Tx, source: string): Promise<Needs>;
   /** Called in the transaction that ends a run which worked. `before` is how the source stood until then. */
   afterGoodPoll(tx: Tx, before: SourceState, credential: string | undefined): Promise<void>;
   limiter?: RunLimiter;
@@ -29,6 +30,7 @@ interface Admitted {
   records: Draft[];
   dropped: Drop[];
   stops: Stop[];
+  issues: IssueNow[];
 }
 
 /** The guardrail: whatever the source and the way in, records are checked, filtered and condensed here. */
@@ -39,6 +41,7 @@ export async function admit(
     records: readonly Draft[];
     dropped?: readonly Drop[] | undefined;
     stops?: readonly Stop[] | undefined;
+    issues?: readonly IssueNow[] | undefined;
   },
   limits: CondenseLimits,
 ): Promise<Admitted> {
@@ -49,6 +52,7 @@ export async function admit(
   return {
     records: await condenseAll(runner, source, records.map(withinLimit), limits),
     dropped: [...(given.dropped ?? []), ...dropped],
+    issues: checkIssues(source.name, given.issues),
     stops: checkStops(source.name, given.stops),
   };
 }
@@ -58,7 +62,7 @@ export async function storeAdmitted(
   tx: Tx,
   { append }: Runner,
   source: Source,
-  { records, dropped, stops }: Admitted,
+  { records, dropped, stops, issues }: Admitted,
   origin: string,
 ): Promise<Draft[]> {
   // Field by field, so that nothing else that a source has put into a drop is logged.
@@ -75,7 +79,7 @@ export async function storeAdmitted(
     action: "dropped" as const,
   }));
   await logDecisions(tx, source.name, decisions);
-  return append(tx, { source, drafts: records, origin }, stops);
+  return append(tx, { source, drafts: records, origin }, { stops, issues });
 }
 
 export function logDrops({ runtime }: Runner, source: Source, { dropped }: Admitted): void {

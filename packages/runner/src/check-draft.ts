@@ -1,3 +1,4 @@
+import type { IssueNow } from "@linear-inbox/core";
 import {
   ACTOR_KINDS,
   type Draft,
@@ -19,6 +20,25 @@ const issueSchema = z.object({ id: text, identifier: text });
 const stopsSchema = z.array(
   z.object({ key, kind: z.enum(["unassigned", "closed"]), issue: issueSchema, createdAt: time }),
 );
+const scopeSchema = z.object({
+  team: z.object({ id: text, key: text, name: text }).optional(),
+  project: z.object({ id: text, name: text }).optional(),
+  issue: issueSchema.optional(),
+  document: z.object({ id: text }).optional(),
+  initiative: z.object({ id: text }).optional(),
+  labels: z.array(z.object({ id: text, name: text })).optional(),
+  priority: z.int().min(1).max(1000).optional(),
+});
+
+const issuesSchema = z.array(
+  z.object({
+    id: text,
+    scope: scopeSchema,
+    isOwnChange: z.boolean().optional(),
+    blockers: z.array(text).optional(),
+  }),
+);
+
 const draftSchema = z.object({
   key,
   event: z.enum(EVENTS),
@@ -33,17 +53,7 @@ const draftSchema = z.object({
     email: text.optional(),
     kind: z.enum(ACTOR_KINDS),
   }),
-  scope: z
-    .object({
-      team: z.object({ id: text, key: text, name: text }).optional(),
-      project: z.object({ id: text, name: text }).optional(),
-      issue: issueSchema.optional(),
-      document: z.object({ id: text }).optional(),
-      initiative: z.object({ id: text }).optional(),
-      labels: z.array(z.object({ id: text, name: text })).optional(),
-      priority: z.int().min(1).max(1000).optional(),
-    })
-    .optional(),
+  scope: scopeSchema.optional(),
   uncondensed: text.optional(),
   asksToStop: z.literal(true).optional(),
   fromGuest: z.literal(true).optional(),
@@ -64,6 +74,12 @@ function refusal(source: string, what: string, { issues: [issue] }: z.ZodError):
       fix: "Correct the source. Its cursor was kept.",
     },
   );
+}
+
+export function checkIssues(source: string, issues: readonly IssueNow[] = []): IssueNow[] {
+  const { data, error } = issuesSchema.safeParse(issues);
+  if (data) return data;
+  throw refusal(source, "issue", error);
 }
 
 export function checkStops(source: string, stops: readonly Stop[] = []): Stop[] {

@@ -64,7 +64,7 @@ export async function receiveWebhook(
   const started = runtime.clock.now();
   const known = await runner.store.read(async (tx) => ({
     cursor: await sourceCursor(tx, source.name),
-    labels: (await runner.sourceNeeds(tx)).labels,
+    labels: (await runner.sourceNeeds(tx, source.name)).labels,
   }));
   const isReply = async (key: string): Promise<boolean> =>
     (await runner.store.read((tx) => retirementOf(tx, source.name, key))) === "own_reply";

@@ -1,3 +1,4 @@
+import type { Needs } from "@linear-inbox/core";
 import {
   type Clock,
   type Fault,
@@ -61,7 +62,7 @@ async function credentialOf(source: Source, clock: Clock, signal?: AbortSignal):
 async function poll(
   runner: Runner,
   source: Source,
-  { run, tally, ...wanted }: Pick<PollContext, "cursor" | "stops" | "labels"> & { run: Run; tally: Tally },
+  { run, tally, ...wanted }: Needs & Pick<PollContext, "cursor"> & { run: Run; tally: Tally },
   options: RunOptions,
 ): Promise<Ending> {
   const { store, runtime } = runner;
@@ -148,7 +149,7 @@ async function runOnce(runner: Runner, source: Source, options: RunOptions): Pro
       return {
         run: await beginRun(tx, name),
         cursor: await sourceCursor(tx, name),
-        ...(await runner.sourceNeeds(tx)),
+        ...(await runner.sourceNeeds(tx, name)),
       };
     });
     if (start === "busy") return result(start, before);

@@ -1,8 +1,8 @@
-import type { StopKind, WakeState, WriteKind } from "@linear-inbox/core";
+import type { Cut, Lapse, StopKind, WakeState, WriteKind } from "@linear-inbox/core";
 import type { Generated } from "kysely";
 
 /** Why a delivery was withdrawn. */
-export type Withdrawal = StopKind | "hand" | "stop-comment" | "already-closed" | "already-unassigned";
+export type Withdrawal = StopKind | Lapse | "hand" | "stop-comment" | "moved";
 
 /** A record that is a subscribed consumer's. */
 export interface DeliveryRow {
@@ -25,6 +25,8 @@ export interface DeliveryRow {
   shown: Generated<number>;
   /** 1 if it is a lead's, and the default would take it. */
   can_move: Generated<number>;
+  /** 1 if someone asks something of the consumer in it. */
+  is_request: Generated<number>;
 }
 
 /** The unit of order. It is queued while it has `waiting_since` or `retry_at`, and no open wake. */
@@ -56,6 +58,8 @@ export interface LaneRow {
   newest_seq: Generated<number>;
   /** When its issue was closed, if nothing has come since. */
   closed_at: number | null;
+  /** The open blockers that its assignment waits for, as a list of identifiers. */
+  blocked_by: string | null;
 }
 
 interface WakeRow {
@@ -77,6 +81,8 @@ interface WakeRow {
   /** On a stopped wake whose work goes on elsewhere: when to send word next. 0 if its holder has the session. */
   tell_at: number | null;
   deadline: number;
+  resumes_left: number | null;
+  cut: Cut | null;
   error: string | null;
 }
 

@@ -55,6 +55,8 @@ export const routesSchema = section("routes", {
   projects: map(consumerName).default({}),
   /** The same for an issue's labels. They are tried before `projects`. */
   labels: map(consumerName).default({}),
+  /** The same for a team's key, name or id. They are tried last. */
+  teams: map(consumerName).default({}),
   /** How long a lead may be unavailable before its records move to the default. Default 10m. */
   fallbackAfter: duration().prefault("10m"),
 });

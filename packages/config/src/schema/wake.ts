@@ -69,7 +69,7 @@ const sandboxSchema = z.union(
 
 export const wakeSchema = section("wake", {
   handler: callback<WakeHandler>().optional(),
-  /** A coding agent on the `PATH`, run in its sandbox. It changes the defaults of `per`, `workdir` and `feedback`. */
+  /** A coding agent on the `PATH`, run in its sandbox. It changes the defaults of several other keys. */
   agent: word(["claude", "codex"]).optional(),
   /** More arguments for `agent`, such as a model or a spending cap. */
   agentArgs: list(argument).optional(),
@@ -116,9 +116,15 @@ export const wakeSchema = section("wake", {
   maxRecords: number(1, 1000).default(40),
   /** How long a receiver has for one wake. Default 1h. */
   timeout: wait(1).prefault("1h"),
-  /** `retry` is for a receiver that can take a repeat. Default `hold`. */
-  onUncertain: word(["hold", "retry"]).default("hold"),
-  /** How often a wake is tried, if `onUncertain` is `retry`. Default 3. */
+  /** Which records wake it: only requests to the agent, or all. Default `addressed` if `feedback` has `reply`, else `always`. */
+  when: word(["addressed", "always"]).optional(),
+  /** With `wait`, an assignment waits while its issue has an open blocker. Default `start`, or with `agent`, `wait`. */
+  blocked: word(["start", "wait"]).optional(),
+  /** `resume` is for a receiver that can take up its own unfinished work, and `retry` for one that can take any repeat. Default `hold`, or with `agent`, `resume`. */
+  onUncertain: word(["hold", "resume", "retry"]).optional(),
+  /** With `interrupt`, a new request cuts in on the work at hand. It needs `resume`. Default `queue`, or with `agent`, `interrupt`. */
+  onMessage: word(["queue", "interrupt"]).optional(),
+  /** How often a wake is tried with `retry`, or through crashes with `resume`. Default 3. */
   maxAttempts: number(1, 100).default(3),
   /** Wakes an hour for one issue, past which its records are held. Default 20; 0 for no limit. */
   maxPerIssue: number(0, 1_000_000).default(20),

@@ -25,7 +25,7 @@ export async function askSources(
     const { name } = source;
     const place = await store.read(async (tx) => ({
       cursor: await sourceCursor(tx, name),
-      ...(await sourceNeeds(tx)),
+      ...(await sourceNeeds(tx, name)),
     }));
     const subject = subjects.find((one) => one.source === name);
     const until = knownUntil.get(name);

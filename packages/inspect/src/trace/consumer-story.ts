@@ -2,7 +2,7 @@ import { type InboxRecord, operatorOnly, pasteable, WRITE_NAMES } from "@linear-
 import type { ConsumerFacts, Standing, WakeAttempt, WakeEntry, WakeWrite } from "@linear-inbox/queue";
 import { WITHDRAWAL_TEXTS } from "@linear-inbox/queue";
 import { attachAdvice, releaseAdvice, settleAdvice } from "../consumer-advice.js";
-import { OUTCOMES, passOverWords, WAITS } from "../wordings.js";
+import { blockersOf, OUTCOMES, passOverWords, WAITS } from "../wordings.js";
 import type { TraceStep, Verdict } from "./report.js";
 
 type Consumer = ConsumerFacts["status"];
@@ -61,12 +61,16 @@ function verdictOf(record: InboxRecord, consumer: Consumer, standing: Standing):
       const { why, fix } = WAITS[reason];
       return {
         outcome: "waiting",
-        reason: `waiting: ${why(consumer, behind)}`,
+        reason: `waiting: ${why(consumer, behind)}${blockersOf(standing.lane)}`,
         fix: fix?.(consumer, behind),
       };
     }
     case "passed-over": {
       const [rule, key] = passOverWords(standing.why, name, record);
+      if (standing.why.by === "not-addressed") {
+        const fix = `Mention the agent. To wake it for everything, set ${key} to always.`;
+        return { outcome: "not-addressed", reason: `not addressed to ${name}`, fix };
+      }
       const fix = key && `To have such records, change ${key}.`;
       return { outcome: "passed-over", reason: `passed over for ${name} by ${rule}`, fix };
     }

@@ -1,5 +1,6 @@
 import type { InboxRecord } from "@linear-inbox/core";
 import { type DeliveryRow, insertEach, labelColumn, type Tx } from "@linear-inbox/store";
+import { isRequest } from "../feedback/requests.js";
 import { queueSeen } from "../feedback/seen.js";
 import { enqueue, placementOf } from "../lanes.js";
 import { withdrawalsOf } from "../stops/withdrawal.js";
@@ -33,6 +34,7 @@ const insertRows = insertEach(
     unseen: "int",
     shown: "int",
     can_move: "int",
+    is_request: "int",
     reason: "text",
     done_at: "int",
   },
@@ -64,6 +66,7 @@ export async function addDeliveries(
       created_at: Date.parse(record.createdAt),
       unseen,
       shown,
+      is_request: isRequest(record) ? 1 : 0,
       can_move: subscriptions.canMove(consumer, record) ? 1 : 0,
     };
   });

@@ -48,9 +48,9 @@ function commentOn({ before, after, said }: Change): Comment | undefined {
 }
 
 /** The newest request of each thread, newest first. If nobody asked, the newest event stands for them. */
-function askersOf(records: readonly InboxRecord[], said: Said | undefined): InboxRecord[] {
+function askersOf(records: readonly InboxRecord[]): InboxRecord[] {
   const events = records.filter(({ event }) => event !== "notice").sort((a, b) => b.seq - a.seq);
-  const requests = events.filter((record) => isRequest(record, said?.asideThreads));
+  const requests = events.filter(isRequest);
   return requests.length > 0 ? onePerThread(requests) : events.slice(0, 1);
 }
 
@@ -69,11 +69,11 @@ async function unansweredAssignment(tx: Tx, records: readonly InboxRecord[]): Pr
 
 async function targetsOf(
   tx: Tx,
-  { kind, text, said }: Comment & Change,
+  { kind, text }: Comment,
   records: readonly InboxRecord[],
 ): Promise<InboxRecord[]> {
   if (text === undefined) return unansweredAssignment(tx, records);
-  const askers = askersOf(records, said);
+  const askers = askersOf(records);
   const [newest] = askers;
   // A wake that was offered before `reply` was set may hold several issues.
   return askers.filter((record) => kind === "failure" || (newest && subjectOf(record) === subjectOf(newest)));

@@ -9,13 +9,8 @@ export const REQUEST_EVENTS: readonly InboxRecord["event"][] = [
   "replied",
 ];
 
-/** `asideThreads` are those in which the agent has no part. */
-export function isRequest(
-  { event, aside, thread }: InboxRecord,
-  asideThreads: readonly string[] = [],
-): boolean {
-  if (!REQUEST_EVENTS.includes(event) || aside) return false;
-  return event !== "replied" || thread === undefined || !asideThreads.includes(thread);
+export function isRequest({ event, aside }: InboxRecord): boolean {
+  return REQUEST_EVENTS.includes(event) && !aside;
 }
 
 export function subjectOf(record: InboxRecord): string {

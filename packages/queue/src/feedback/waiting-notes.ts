@@ -39,6 +39,7 @@ const selectHeld = selectEach<Waiting>()(
 const selectStalled = selectEach<Waiting>()(
   { consumer: "text", refusals: "int" },
   `${WAITING} from deliveries where consumer = @consumer and state = 'pending'
+     and lane not in (select key from lanes where consumer = @consumer and blocked_by is not null)
      and (@refusals = 0 or (select refusals from lanes where lanes.consumer = @consumer and key = deliveries.lane) > 0)
    union all ${WAITING} from deliveries where @refusals = 0 and wake in
      (select id from wakes where consumer = @consumer and state = 'uncertain' and attempt < max_attempts)`,
@@ -96,7 +97,7 @@ async function queueNotes(tx: Tx, consumer: string, why: keyof typeof NOTES, row
       step.flat().map(({ seq }) => seq),
     );
     const askers = step.flatMap((own) =>
-      onePerThread(recordsAt(own.map(({ seq }) => seq)).filter((record) => isRequest(record)))
+      onePerThread(recordsAt(own.map(({ seq }) => seq)).filter(isRequest))
         .slice(0, why === "held" ? MAX_NOTES_WHILE_HELD : undefined)
         .filter((record) => own.some(({ seq, noted }) => seq === record.seq && !noted)),
     );

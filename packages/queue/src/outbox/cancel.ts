@@ -22,3 +22,10 @@ export const cancelMarks = deleteEach(
   { seq: "int", consumer: "text" },
   "seq = @seq and kind = 'read' and consumer = @consumer",
 );
+
+/** All that is still due about a record that no longer stands. */
+export const cancelFeedback = deleteEach(
+  "outbox",
+  { seq: "int", consumer: "text" },
+  "seq = @seq and consumer = @consumer and done_at is null",
+);

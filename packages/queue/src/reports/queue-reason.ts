@@ -8,13 +8,14 @@ export interface SharedWaits extends Pick<ConsumerStatus, "following" | "attache
 }
 
 /** What a lane's own row says. */
-export type OwnWait = Extract<QueueReason, "backoff" | "retry" | "coalescing" | "ready">;
+export type OwnWait = Extract<QueueReason, "blocked" | "backoff" | "retry" | "coalescing" | "ready">;
 
 /** Of all that a lane waits for, the one that most needs someone or will last longest. */
 export function queueReason(shared: SharedWaits, own: OwnWait, lane?: string): QueueReason {
   const wake = shared.running.find((open) => open.lane === lane);
   if (!shared.following) return "following-off";
   if (wake?.state === "stopped") return "stopping";
+  if (own === "blocked") return own;
   if (shared.isAway) return "backoff";
   if (wake) return "open-wake";
   if (shared.pause) return "paused";

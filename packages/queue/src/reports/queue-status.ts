@@ -1,6 +1,6 @@
 import type { WakeRules } from "@linear-inbox/core";
-import { fromTime, selectEach, type Tx } from "@linear-inbox/store";
-import { IN_QUEUE, READY } from "../lanes.js";
+import { fromJson, fromTime, selectEach, type Tx } from "@linear-inbox/store";
+import { IN_QUEUE, IS_BLOCKED, READY } from "../lanes.js";
 import { type OwnWait, queueReason, type SharedWaits } from "./queue-reason.js";
 import type { QueuedLane, QueueStatus } from "./types.js";
 
@@ -15,6 +15,7 @@ interface LaneRow {
   issue: string | null;
   waiting_since: number | null;
   own: OwnWait;
+  blocked_by?: string | null;
 }
 
 const MAX_COUNTED = 1000;
@@ -25,13 +26,13 @@ const OF_LANE = "consumer = lanes.consumer and lane = lanes.key";
 // A lane's times may stay set after its work has gone.
 const HAS_WORK = `((select 1 from deliveries where ${OF_LANE} and state = 'pending' limit 1) is not null
   or (select 1 from wakes where ${OF_LANE} and state = 'uncertain' and attempt < max_attempts limit 1) is not null)`;
-const OWN = `case when refusals > 0 then 'backoff' when retry_at is not null then 'retry'
+const OWN = `case when ${IS_BLOCKED} then 'blocked' when refusals > 0 then 'backoff' when retry_at is not null then 'retry'
   when ${READY.windowIsOpen} and not ${READY.isFull} then 'coalescing'
   else 'ready' end as own`;
 // While a wake is open, its lane still has the time of that wake's records.
 const SINCE = `case when open_wake is null then waiting_since
   else (select since from deliveries where ${OF_LANE} and state = 'pending' order by seq limit 1) end as waiting_since`;
-const LANES = `select key as lane, issue, ${SINCE}, ${OWN} from lanes where consumer = @consumer`;
+const LANES = `select key as lane, issue, blocked_by, ${SINCE}, ${OWN} from lanes where consumer = @consumer`;
 const QUEUED = `${LANES} and ${IN_QUEUE} and ${HAS_WORK} order by rank, queue_seq, queue_wake`;
 
 const FIELDS = { consumer: "text", now: "int", window: "int", max_records: "int" } as const;
@@ -52,13 +53,14 @@ function fieldsOf({ now }: Tx, { name, rules }: Queue) {
   };
 }
 
-function entryOf(queue: Queue, { lane, issue, waiting_since, own }: LaneRow): QueuedLane {
+function entryOf(queue: Queue, { lane, issue, waiting_since, own, blocked_by = null }: LaneRow): QueuedLane {
   const behind = queue.running.find((wake) => wake.lane === lane)?.id;
   return {
     lane,
     issue: issue ?? undefined,
     reason: queueReason(queue, own, lane),
     behind,
+    ...(own === "blocked" && { blockers: fromJson(blocked_by) }),
     since: fromTime(waiting_since),
   };
 }

@@ -30,6 +30,7 @@ export const QUEUE_REASONS = [
   "following-off",
   "open-wake",
   "stopping",
+  "blocked",
   "paused",
   "backoff",
   "concurrency",
@@ -47,6 +48,8 @@ export interface QueuedLane {
   reason: QueueReason;
   /** The lane's own wake that it waits for. */
   behind?: string;
+  /** The open issues that it waits for. */
+  blockers?: string[];
   /** When its oldest waiting record arrived. */
   since?: string;
 }

@@ -1,3 +1,4 @@
+import type { Cut } from "@linear-inbox/core";
 import { MINUTE, type WakeState } from "@linear-inbox/core";
 
 /** A request that has waited this long for a receiver that cannot take it is reported as stuck. */
@@ -28,6 +29,8 @@ export interface WakeEntry {
   settledAt?: string;
   /** Whether it will be offered again under the same id. */
   retrying: boolean;
+  /** Why it was cut short, if that next attempt takes up its work. */
+  resuming?: Cut;
   /** Why it failed, or was stopped. */
   error?: string;
 }

@@ -7,7 +7,7 @@ import { REMOVAL_STEP } from "./step.js";
 const KEY_TTL_MS = 90 * DAY;
 const KEPT_WAKES = 50_000;
 const ATTEMPT_TTL_MS = 30 * DAY;
-const CLOSED_LANE_TTL_MS = 90 * DAY;
+const IDLE_LANE_TTL_MS = 90 * DAY;
 /** How long a wake counts for the loop guard. */
 export const GUARD_MS = HOUR;
 
@@ -44,7 +44,7 @@ const LOGS: readonly Prune[] = [
     deleteSome(tx, "stops", ["key", "source", "consumer"], limit, (eb) =>
       eb("stored_at", "<", tx.now - KEY_TTL_MS),
     ),
-  // A lane keeps an issue's conversation, so it goes only long after that issue was closed.
+  // A lane keeps an issue's conversation, so it goes only when it has long been idle.
   (tx, limit) =>
     deleteSome(tx, "lanes", ["consumer", "key"], limit, (eb) => {
       const unfinished = eb
@@ -53,8 +53,7 @@ const LOGS: readonly Prune[] = [
         .whereRef("deliveries.consumer", "=", "lanes.consumer")
         .where("state", "in", ["pending", "held", "in-wake"])
         .whereRef("lane", "=", "lanes.key");
-      return eb("closed_at", "<", tx.now - CLOSED_LANE_TTL_MS)
-        .and("used_at", "<", tx.now - CLOSED_LANE_TTL_MS)
+      return eb("used_at", "<", tx.now - IDLE_LANE_TTL_MS)
         .and("open_wake", "is", null)
         .and(eb.not(eb.exists(unfinished)));
     }),

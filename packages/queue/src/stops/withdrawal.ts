@@ -11,6 +11,9 @@ export const WITHDRAWAL_TEXTS: Record<Withdrawal, string> = {
   comment: "a comment said stop",
   hand: "it was stopped by hand",
   "stop-comment": "it is the comment that said stop",
+  moved: "the issue was moved, and is no longer this consumer's",
+  "comment-deleted": "the comment was deleted",
+  "issue-deleted": "the issue was deleted or archived",
   "already-closed": "the issue was already closed",
   "already-unassigned": "the issue was no longer assigned to the agent",
 };

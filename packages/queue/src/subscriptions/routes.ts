@@ -1,8 +1,8 @@
-import { compileGlobs, type Draft, type InboxRecord, type Routes } from "@linear-inbox/core";
+import { compileGlobs, type Draft, type InboxRecord, type Routes, teamNames } from "@linear-inbox/core";
 import { labelNames, projectNames } from "./match.js";
 
 export interface Router extends Routes {
-  /** The leads of labels and projects, without the default. */
+  /** The leads of labels, projects and teams, without the default. */
   leads: readonly string[];
   /** The default and the leads. */
   consumers: readonly string[];
@@ -19,13 +19,18 @@ function compileTable(table: Routes["projects"]): (names: (string | undefined)[]
 
 export function compileRoutes(routes: Routes): Router {
   const [byLabel, byProject] = [compileTable(routes.labels), compileTable(routes.projects)];
-  const named = [...routes.labels, ...routes.projects].map(([, lead]) => lead);
+  const byTeam = compileTable(routes.teams);
+  const named = [...routes.labels, ...routes.projects, ...routes.teams].map(([, lead]) => lead);
   const leads = [...new Set(named)].filter((lead) => lead !== routes.default);
   return {
     ...routes,
     leads,
     consumers: [routes.default, ...leads],
-    routeOf: (draft) => byLabel(labelNames(draft)) ?? byProject(projectNames(draft)) ?? routes.default,
+    routeOf: (draft) =>
+      byLabel(labelNames(draft)) ??
+      byProject(projectNames(draft)) ??
+      byTeam(teamNames(draft.scope)) ??
+      routes.default,
     ownerOf: ({ route }) => (route !== undefined && leads.includes(route) ? route : routes.default),
   };
 }

@@ -1,5 +1,6 @@
 import type { Feedback, InboxRecord, LaneRules, Match, ReceiverKind, Routes } from "@linear-inbox/core";
 import type { Db, Tx } from "@linear-inbox/store";
+import { isRequest } from "../feedback/requests.js";
 import { compileMatch, type Mismatch } from "./match.js";
 import { compileRoutes, type Router } from "./routes.js";
 
@@ -10,6 +11,8 @@ export interface SharedWakeRules {
   following: boolean;
   lanes: LaneRules;
   feedback: readonly Feedback[];
+  /** Set if only what is addressed to it wakes it. */
+  onlyRequests?: true;
   /** Set for a coding agent, which a guest does not start. */
   refusesGuests?: true;
 }
@@ -22,7 +25,8 @@ export interface Subscription {
 }
 
 /** Why a record is not for a consumer. `owner` is the consumer that it is for. */
-export type PassOver = Mismatch | { by: "guest" } | { by: "routes" | "loop-guard"; owner: string };
+export type PassOver =
+  Mismatch | { by: "guest" | "not-addressed" } | { by: "routes" | "loop-guard"; owner: string };
 
 const ONE_LANE: LaneRules = { per: "consumer", concurrency: 1, order: "oldest", stopOn: [] };
 
@@ -67,13 +71,16 @@ export class Subscriptions {
   }
 
   passOver(consumer: string, record: InboxRecord): PassOver | undefined {
+    const wake = this.byConsumer.get(consumer)?.wake;
+    const unasked: PassOver | undefined =
+      wake?.onlyRequests && !isRequest(record) ? { by: "not-addressed" } : undefined;
     if (record.event === "notice" && record.data?.notice === "loop")
       return record.data.consumer === consumer
-        ? undefined
+        ? unasked
         : { by: "loop-guard", owner: String(record.data.consumer) };
-    if (record.fromGuest && this.byConsumer.get(consumer)?.wake?.refusesGuests) return { by: "guest" };
+    if (record.fromGuest && wake?.refusesGuests) return { by: "guest" };
     const owner = this.router && this.isRouted(consumer) ? this.router.ownerOf(record) : consumer;
-    return owner === consumer ? this.mismatch(consumer, record) : { by: "routes", owner };
+    return owner === consumer ? (this.mismatch(consumer, record) ?? unasked) : { by: "routes", owner };
   }
 
   /** Whether the record could fall back from this lead. What the default refuses stays, or nobody would have it. */

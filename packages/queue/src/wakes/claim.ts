@@ -14,6 +14,10 @@ export interface Offer<C extends Claimant = Claimant> {
   wake: Omit<Wake, "n">;
   lane: Pick<ReadyLane, "dir" | "previous"> & { session: string };
   records: InboxRecord[];
+  /** Whether an open blocker sends it back. */
+  mayWait: boolean;
+  /** The newest `seq` at the claim. A later request came while the receiver was at work. */
+  lastSeq: number;
 }
 
 export interface Claimed<C extends Claimant> {
@@ -29,7 +33,7 @@ export interface Claimed<C extends Claimant> {
 }
 
 function offerOf<C extends Claimant>(
-  { now }: Tx,
+  { now, lastSeq }: Tx,
   { lane, wake }: Plan<C>,
   records: InboxRecord[],
   holder: string,
@@ -44,6 +48,8 @@ function offerOf<C extends Claimant>(
   return {
     claimant,
     records,
+    lastSeq,
+    mayWait: lane.may_wait === 1 && wake.attempt === 1 && records.some(({ event }) => event === "assigned"),
     lane: { session: lane.session ?? randomUUID(), dir, previous },
     wake: {
       ...wake,
@@ -73,15 +79,20 @@ const upsertWakes = insertEach(
     offered_at: "int",
     deadline: "int",
     holder: "text",
+    resumes_left: "int",
   },
   `on conflict (id) do update set state = excluded.state, attempt = excluded.attempt, offered_at = excluded.offered_at,
-     deadline = excluded.deadline, holder = excluded.holder, issue = excluded.issue, settled_at = null, error = null`,
+     deadline = excluded.deadline, holder = excluded.holder, issue = excluded.issue, seqs = excluded.seqs, resumes_left = excluded.resumes_left,
+     settled_at = null, error = null`,
 );
 
 const openLanes = updateEach(
   "lanes",
   { consumer: "text", lane: "text", id: "text", session: "text", dir: "text" },
-  { set: "open_wake = @id, session = @session, dir = @dir", where: "consumer = @consumer and key = @lane" },
+  {
+    set: "open_wake = @id, session = @session, dir = @dir, blocked_by = null",
+    where: "consumer = @consumer and key = @lane",
+  },
 );
 
 /** Opens every wake that is due for these consumers. It is one transaction, so no two processes get the same. */
@@ -120,6 +131,7 @@ export async function claim<C extends Claimant>(
     offers.map(({ wake }) => ({
       ...wake,
       max_attempts: wake.maxAttempts,
+      resumes_left: wake.resumesLeft,
       offered_at: wake.offeredAt,
       seqs: JSON.stringify(wake.seqs),
     })),

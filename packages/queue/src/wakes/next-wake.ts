@@ -23,7 +23,7 @@ export interface Claimant extends Demand {
 
 export interface Plan<C extends Claimant> {
   lane: ReadyLane<C>;
-  wake: Pick<Wake, "id" | "seqs" | "attempt" | "maxAttempts" | "turn">;
+  wake: Pick<Wake, "id" | "seqs" | "attempt" | "maxAttempts" | "turn" | "resumesLeft" | "cut">;
   /** Where its records are now. */
   seqs: number[];
 }
@@ -34,6 +34,25 @@ const selectRetries = selectEach<StoredWake>()(
    where consumer = @consumer and lane = @lane and state = 'uncertain' and attempt < max_attempts
    order by case when lane = 'consumer' then settled_at else 0 end, n limit 1`,
 );
+
+/** Work that is taken up again goes with what has come since, on the same subject. Returns those records. */
+async function addNewer<C extends Claimant>(
+  tx: Tx,
+  { lane, pending, demand }: ReadyLane<C>,
+  { id }: Wake,
+  inWakes: readonly { wake: string; source: string; issue_id: string | null }[],
+): Promise<number[]> {
+  const { maxPerIssue } = demand.rules;
+  const own = inWakes.filter(({ wake }) => wake === id);
+  const belongs = ({ source, issue_id }: Pending): boolean =>
+    hasOneSubject(lane) ||
+    (issue_id !== null && own.some((row) => row.source === source && row.issue_id === issue_id));
+  const allowed = pending.filter((row) => belongs(row) && (maxPerIssue === 0 || row.taken < maxPerIssue));
+  const rows = fitting(allowed, demand.maxLength).map((row) => ({ ...row, wake: id }));
+  await putInWake(tx, rows);
+  if (maxPerIssue > 0) await countWakes(tx, rows);
+  return rows.map(({ seq }) => seq);
+}
 
 export async function nextRetries<C extends Claimant>(
   tx: Tx,
@@ -50,9 +69,19 @@ export async function nextRetries<C extends Claimant>(
     const last = wakes.find((wake) => wake.consumer === lane.consumer && wake.lane === lane.lane);
     const seqs = rows.flatMap(({ wake, seq }) => (wake === last?.id ? seq : [])).sort((a, b) => a - b);
     if (!last) await refreshLanes(tx, [lane]);
-    else if (seqs.length > 0)
-      plans.push({ lane, seqs, wake: { ...last, attempt: last.attempt + 1, turn: last.turn ?? lane.turn } });
-    else
+    else if (seqs.length > 0) {
+      const { resumes } = lane.demand.rules;
+      const resumesLeft = resumes === undefined ? null : (last.resumesLeft ?? resumes);
+      const newer = last.cut ? await addNewer(tx, lane, last, rows) : [];
+      const wake = {
+        ...last,
+        resumesLeft,
+        seqs: [...last.seqs, ...newer],
+        attempt: last.attempt + 1,
+        turn: last.turn ?? lane.turn,
+      };
+      plans.push({ lane, seqs: [...seqs, ...newer], wake });
+    } else
       await saveWakes(tx, [
         { before: last, after: { ...last, maxAttempts: last.attempt, error: "its records were purged" } },
       ]);
@@ -116,7 +145,19 @@ export async function nextRecords<C extends Claimant>(
     taken.push(...fit.map((row) => ({ ...row, wake: id, isCounted: maxPerIssue > 0 })));
     for (const issue of fit.map(issueOf))
       takenNow.set(issue, (takenNow.get(issue) ?? new Set<string>()).add(id));
-    plans.push({ lane: ready, seqs, wake: { id, seqs, attempt: 1, maxAttempts, turn: turn + 1 } });
+    plans.push({
+      lane: ready,
+      seqs,
+      wake: {
+        id,
+        seqs,
+        attempt: 1,
+        maxAttempts,
+        turn: turn + 1,
+        resumesLeft: demand.rules.resumes ?? null,
+        cut: null,
+      },
+    });
   }
   await putInWake(tx, taken);
   await countWakes(

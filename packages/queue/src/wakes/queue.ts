@@ -2,7 +2,15 @@ import type { LaneRules, WakeRules } from "@linear-inbox/core";
 import { fromJson, selectEach, type Tx } from "@linear-inbox/store";
 import { MAX_MISSES } from "../holders.js";
 import { perOf } from "../lane-key.js";
-import { IN_QUEUE, isAhead, MAX_REFUSAL_WAIT_MS, READY, RETRY_PAUSE_MS } from "../lanes.js";
+import {
+  IN_QUEUE,
+  IS_BLOCKED,
+  IS_MENTIONED,
+  isAhead,
+  MAX_REFUSAL_WAIT_MS,
+  READY,
+  RETRY_PAUSE_MS,
+} from "../lanes.js";
 import { GUARD_MS } from "../retention/retention.js";
 import { subscriptionsOf } from "../subscriptions/subscriptions.js";
 import { allowance } from "./pause.js";
@@ -34,6 +42,8 @@ interface LaneState {
   previous: Wake["state"] | null;
   /** 1 if a retry goes first. */
   retries: number;
+  /** 1 if its assignment is to wait for any blocker. */
+  may_wait: number;
 }
 
 /** A pending delivery, with its record. */
@@ -98,7 +108,7 @@ const RECORDS_ARE_DUE = `(waiting_since is not null and (retry_at is null or key
 const WAITS = { consumer: "text", now: "int", window: "int", pause: "int", backoff: "int" } as const;
 
 /** For a query on `deliveries`. */
-const WAKES_TAKEN = `(select count(*) from issue_wakes
+export const WAKES_TAKEN = `(select count(*) from issue_wakes
   where consumer = deliveries.consumer and issue_id = deliveries.issue_id and offered_at > @now - ${GUARD_MS})`;
 
 const FREE_PLACES = `(select case when open >= @concurrency then 0 when @concurrency - open < @slots then @concurrency - open
@@ -108,10 +118,11 @@ type ReadyRow = LaneState & (Omit<Pending, "consumer" | "lane"> | { seq: null })
 
 // The lanes, their oldest pending deliveries and those records, in one statement.
 const selectReady = selectEach<ReadyRow>()(
-  { ...WAITS, max_records: "int", concurrency: "int", slots: "int", refused: "int" },
-  `select consumer, key as lane, issue, turn, session, dir, previous, case when ${READY.retryIsDue} then 1 else 0 end as retries
+  { ...WAITS, max_records: "int", concurrency: "int", slots: "int", refused: "int", waits: "int" },
+  `select consumer, key as lane, issue, turn, session, dir, previous, case when ${READY.retryIsDue} then 1 else 0 end as retries,
+     case when @waits = 1 and not ${IS_MENTIONED} then 1 else 0 end as may_wait
    from lanes where consumer = @consumer and ${IN_QUEUE} and (${READY.retryIsDue} or ${RECORDS_ARE_DUE})
-     and (refused_until is null or not ${isAhead("refused_until", "@backoff")})
+     and (refused_until is null or not ${isAhead("refused_until", "@backoff")}) and (@waits = 0 or not ${IS_BLOCKED})
    order by rank, queue_seq, queue_wake limit ${FREE_PLACES} + @refused`,
   `select seq, source, issue_id, ${WAKES_TAKEN} as taken
    from deliveries where consumer = @consumer and lane = @1.lane and state = 'pending' order by seq limit @max_records`,
@@ -203,6 +214,7 @@ export async function readyLanes<D extends Demand>(tx: Tx, demands: readonly D[]
       concurrency,
       slots: Math.min(demand.slots, concurrency),
       refused: refused.length,
+      waits: rules.waitsForBlockers ? 1 : 0,
       window: skipsWindow ? 0 : rules.coalesceMs,
       pause: skipsWindow ? 0 : RETRY_PAUSE_MS,
       backoff: skipsBackoff ? 0 : MAX_REFUSAL_WAIT_MS,

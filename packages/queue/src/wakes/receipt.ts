@@ -1,3 +1,4 @@
+import type { Cut, Lapse } from "@linear-inbox/core";
 import { isoTime, type Receipt } from "@linear-inbox/core";
 import type { Holders } from "../holders.js";
 import type { WakeEntry } from "../reports/wake-entry.js";
@@ -11,8 +12,14 @@ import type { Wake } from "./wake.js";
 //     uncertain ─► consumed | offered
 //     offered, delivered, uncertain ─► stopped
 
-/** A receipt, with the threads in which the issue's context showed the agent to have no part. */
-export type Said = Receipt & { asideThreads?: readonly string[] | undefined };
+/** Why a wake went back before its receiver was called. It may also just have been cut short. */
+export interface NotCalled {
+  lapsed?: { seq: number; reason: Lapse }[];
+  blockers?: string[];
+}
+
+/** A receipt. One with `notCalled` is `unavailable`, and says nothing of the receiver. */
+export type Said = Receipt & { notCalled?: NotCalled | undefined };
 
 /** A receipt, and whose it is. */
 export interface Answer {
@@ -24,6 +31,8 @@ export interface Answer {
   stillRunning?: boolean;
   /** This process ended the receiver. */
   wasCut?: boolean;
+  /** Set if the reason allows the work to be resumed. */
+  cut?: Cut | undefined;
   /** The work may go on where no signal reaches it. */
   goesOnElsewhere?: boolean;
   /** Set if a command failed or timed out: how many such failures in a row pause its consumer. */
@@ -34,11 +43,18 @@ export function holdsLane(wake: Wake): boolean {
   return isOpenState(wake.state) || wake.holder !== null || wake.tellAt !== null;
 }
 
+/** An uncertain wake, with one more attempt if its work can be taken up again. Only crashes are counted. */
+function afterCut(wake: Wake, cut: Cut | undefined): Wake {
+  const resumesLeft = (wake.resumesLeft ?? -1) - (cut === "crash" ? 1 : 0);
+  if (!cut || resumesLeft < 0) return { ...wake, cut: null };
+  return { ...wake, cut, resumesLeft, maxAttempts: Math.max(wake.maxAttempts, wake.attempt + 1) };
+}
+
 /** The wake once it is known that its holder has no receiver at work on it. */
 export function withoutHolder(wake: Wake, now: number): Wake {
   if (!isOpenState(wake.state)) return { ...wake, holder: null, tellAt: wake.tellAt || null };
   const error = "the process that offered it ended or froze";
-  return { ...wake, state: "uncertain", settledAt: now, holder: null, error };
+  return afterCut({ ...wake, state: "uncertain", settledAt: now, holder: null, error }, "crash");
 }
 
 /** The wake as it stands now, whether or not that has been written. A live holder keeps the timeout itself. */
@@ -47,7 +63,13 @@ export function asOf(wake: Wake, holders: Pick<Holders, "hasLost">, now: number)
     return holders.hasLost(wake.holder, wake.deadline) ? withoutHolder(wake, now) : wake;
   if (!holdsLane(wake) || now < wake.deadline) return wake;
   if (wake.state === "stopped") return { ...wake, tellAt: null };
-  return { ...wake, state: "uncertain", settledAt: now, error: "it was not finished within the timeout" };
+  return {
+    ...wake,
+    state: "uncertain",
+    settledAt: now,
+    cut: null,
+    error: "it was not finished within the timeout",
+  };
 }
 
 export function afterAnswer(wake: Wake, answer: Answer, now: number): Wake {
@@ -71,6 +93,7 @@ export function afterAnswer(wake: Wake, answer: Answer, now: number): Wake {
   if (receipt.state === "delivered") return { ...wake, state: "delivered", holder };
   const error = "error" in receipt ? receipt.error : undefined;
   const settled = { ...wake, state: receipt.state, error, settledAt: now, holder };
+  if (receipt.state === "uncertain") return afterCut(settled, answer.cut);
   if (receipt.state !== "unavailable" || wake.attempt === 1) return settled;
   // An earlier attempt may have been taken, so the records must not go into another wake. The attempt is given back.
   return { ...settled, state: "uncertain", maxAttempts: wake.maxAttempts + 1 };
@@ -113,6 +136,7 @@ export function entryOf(wake: Wake): WakeEntry {
     offeredAt: isoTime(offeredAt),
     ...(settledAt !== null && { settledAt: isoTime(settledAt) }),
     retrying: state === "uncertain" && attempt < maxAttempts,
+    ...(state === "uncertain" && attempt < maxAttempts && wake.cut && { resuming: wake.cut }),
     ...(error !== undefined && { error }),
   };
 }

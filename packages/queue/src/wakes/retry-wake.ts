@@ -1,8 +1,10 @@
 import { endAbandoned } from "@linear-inbox/command";
 import { InboxError, pasteable } from "@linear-inbox/core";
 import type { Store, Tx } from "@linear-inbox/store";
+import { selectEach } from "@linear-inbox/store";
 import { hasConsumer } from "../consumers.js";
 import { loadHolders } from "../holders.js";
+import { hasOneSubject } from "../lane-key.js";
 import { requeueRefused } from "../outbox/revive.js";
 import type { SeenWake, WakeEntry } from "../reports/wake-entry.js";
 import { unknownConsumer } from "../unknown-consumer.js";
@@ -57,6 +59,17 @@ async function unsettledWakes(tx: Tx, consumer: string | undefined): Promise<Wak
   return (await findWakes(tx, ids)).sort((a, b) => a.n - b.n);
 }
 
+const selectLaterTurn = selectEach<{ id: string }>()(
+  { id: "text", consumer: "text", lane: "text", n: "int" },
+  "select @id as id from wakes where consumer = @consumer and state = 'consumed' and n > @n and lane = @lane limit 1",
+);
+
+/** Those whose issue has had a later turn that finished. That turn has most likely done their work. */
+async function overtakenAmong(tx: Tx, wakes: readonly Wake[]): Promise<string[]> {
+  const undecided = wakes.filter((wake) => hasOneSubject(wake.lane) && wake.attempt >= wake.maxAttempts);
+  return (await selectLaterTurn(tx, undecided)).map(({ id }) => id);
+}
+
 async function endPause(tx: Tx, name: string | undefined): Promise<void> {
   await tx.db
     .updateTable("consumers")
@@ -74,21 +87,32 @@ export function retryAllWakes(
   store: Store,
   consumer?: string,
   only?: readonly SeenWake[],
-): Promise<WakeEntry[]> {
+): Promise<{ retried: WakeEntry[]; leftOut: WakeEntry[] }> {
   return store.write(async (tx) => {
     if (consumer !== undefined && !(await hasConsumer(tx, consumer))) throw unknownConsumer(consumer);
     const holders = await loadHolders(tx);
     await endAbandoned(await leftCommands(tx, await openWakes(tx), holders));
     const isMeant = (wake: Wake): boolean => only?.some((seen) => isAsSeen(entryOf(wake), seen)) ?? true;
-    const changes = (await unsettledWakes(tx, consumer)).flatMap((before) => {
+    const meant = (await unsettledWakes(tx, consumer)).flatMap((before) => {
       const wake = asOf(before, holders, tx.now);
-      return wake.state === "uncertain" && isMeant(wake) ? { before, after: withRetry(wake) } : [];
+      return wake.state === "uncertain" && isMeant(wake) ? { before, wake } : [];
     });
+    const overtaken = await overtakenAmong(
+      tx,
+      meant.map(({ wake }) => wake),
+    );
+    const leftOut = meant.flatMap(({ wake }) => (overtaken.includes(wake.id) ? entryOf(wake) : []));
+    const changes = meant.flatMap(({ before, wake }) =>
+      overtaken.includes(wake.id) ? [] : { before, after: withRetry(wake) },
+    );
     await saveWakes(tx, changes);
     const retried = changes.map(({ after }) => entryOf(after));
     const resumed = only && consumer === undefined ? retried.map((wake) => wake.consumer) : [consumer];
     for (const name of new Set(resumed)) await endPause(tx, name);
     const resent = only ? [] : await findWakes(tx, await requeueRefused(tx, { consumer }));
-    return [...retried, ...resent.filter(({ state }) => state !== "uncertain").map(entryOf)];
+    return {
+      retried: [...retried, ...resent.filter(({ state }) => state !== "uncertain").map(entryOf)],
+      leftOut,
+    };
   });
 }

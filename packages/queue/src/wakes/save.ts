@@ -28,10 +28,12 @@ const updateWakes = updateEach(
     holder: "text",
     tellAt: "int",
     error: "text",
+    resumesLeft: "int",
+    cut: "text",
   },
   {
     set: `state = @state, max_attempts = @maxAttempts, settled_at = @settledAt, holder = @holder, tell_at = @tellAt,
-      error = @error`,
+      error = @error, resumes_left = @resumesLeft, cut = @cut`,
     where: "id = @id",
   },
 );
@@ -76,8 +78,11 @@ const dropRefusedAttempts = deleteEach(
   "wake in (select id from wakes where consumer = @consumer and state = 'unavailable' and id != @id)",
 );
 
-async function returnRefused(tx: Tx, wakes: readonly Wake[]): Promise<void> {
-  if (wakes.length === 0) return;
+const dropWakes = deleteEach("wakes", { id: "text" }, "id = @id");
+
+async function returnRefused(tx: Tx, changes: readonly WakeChange[]): Promise<void> {
+  if (changes.length === 0) return;
+  const wakes = changes.map(({ after }) => after);
   const returned = await deliveriesIn(tx, wakes);
   await uncount(tx, wakes);
   await takeOutOfWake(tx, returned);
@@ -86,8 +91,12 @@ async function returnRefused(tx: Tx, wakes: readonly Wake[]): Promise<void> {
     await subscriptionsOf(tx),
     returned.map(({ seq }) => seq),
   );
-  // Only a consumer's latest refusal is kept, or a receiver that is down would fill the log.
-  const latest = [...new Map(wakes.map((wake) => [wake.consumer, wake])).values()];
+  // A wake that no receiver saw leaves no trace. Of a consumer's refusals only the latest is kept, or a receiver that is down would fill the log.
+  const unseen = changes.flatMap(({ after, said }) => (said?.notCalled ? after : []));
+  await dropWakes(tx, unseen);
+  const latest = [
+    ...new Map(wakes.filter((wake) => !unseen.includes(wake)).map((wake) => [wake.consumer, wake])).values(),
+  ];
   await dropRefusedAttempts(tx, latest);
   await dropRefusals(tx, latest);
 }
@@ -143,7 +152,10 @@ export async function saveWakes(tx: Tx, all: readonly WakeChange[]): Promise<voi
   );
   await queueComments(tx, changes);
   await finishConsumed(tx, became("consumed"));
-  await returnRefused(tx, became("unavailable"));
+  await returnRefused(
+    tx,
+    changes.filter(({ before, after }) => after.state === "unavailable" && before.state !== after.state),
+  );
   const ended = changes.filter(({ before, after }) => holdsLane(before) && !holdsLane(after));
   await freeLanes(
     tx,

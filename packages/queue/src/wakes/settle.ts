@@ -1,6 +1,8 @@
 import { fromJson, insertEach, selectEach, type Tx, updateEach } from "@linear-inbox/store";
 import { perOf } from "../lane-key.js";
 import { REFUSAL_WAIT } from "../lanes.js";
+import { isOpenState } from "../reports/wake-entry.js";
+import { settleNotCalled } from "./not-called.js";
 import { afterFailure, afterStatedWait, NO_STREAK, type Streak } from "./pause.js";
 import { type Answer, afterAnswer } from "./receipt.js";
 import { saveWakes, type WakeChange } from "./save.js";
@@ -132,7 +134,7 @@ export async function settle(tx: Tx, answers: readonly Answer[], found: readonly
           before,
           after: afterAnswer(before, answer, tx.now),
           answer,
-          refused: answer.receipt.state === "unavailable",
+          refused: answer.receipt.state === "unavailable" && !answer.receipt.notCalled,
           said: answer.receipt,
         }
       : [];
@@ -147,9 +149,14 @@ export async function settle(tx: Tx, answers: readonly Answer[], found: readonly
     ),
   );
   await saveWakes(tx, changes);
+  for (const { before, after, answer } of own)
+    if (answer.receipt.notCalled && isOpenState(before.state))
+      await settleNotCalled(tx, after, answer.receipt.notCalled);
   await noteAnswers(
     tx,
-    changes.filter(({ before, after }) => before !== after && after.state !== "stopped"),
+    changes.filter(
+      ({ before, after, said }) => before !== after && after.state !== "stopped" && !said?.notCalled,
+    ),
   );
   return changes.map(({ after }) => after);
 }

@@ -1,4 +1,4 @@
-import type { WakeState } from "@linear-inbox/core";
+import type { Cut, WakeState } from "@linear-inbox/core";
 import { fromJson, selectEach, type Tx, textColumn } from "@linear-inbox/store";
 
 /** Times are epoch milliseconds by the database's clock. */
@@ -22,6 +22,10 @@ export interface Wake {
   /** On a stopped wake whose work goes on elsewhere: when to send word next. 0 if its holder has the session. */
   tellAt: number | null;
   deadline: number;
+  /** How many more crashes it is taken up again after. Null if its receiver cannot resume. */
+  resumesLeft: number | null;
+  /** Why an attempt was cut short, while the next one is to take up its work or is doing so. */
+  cut: Cut | null;
   error: string | undefined;
 }
 
@@ -30,7 +34,8 @@ export type StoredWake = Omit<Wake, "seqs" | "error"> & { seqs: string; error: s
 export const WAKE_COLUMNS = `wakes.n, wakes.id, wakes.consumer, wakes.lane, wakes.state, wakes.attempt,
   wakes.max_attempts as "maxAttempts", wakes.seqs, wakes.offered_at as "offeredAt",
   wakes.settled_at as "settledAt", wakes.holder, wakes.deadline, wakes.error, wakes.issue, wakes.turn,
-  wakes.tell_at as "tellAt"`;
+  wakes.tell_at as "tellAt",
+  wakes.resumes_left as "resumesLeft", wakes.cut`;
 
 export function toWake(row: StoredWake): Wake {
   return { ...row, seqs: JSON.parse(row.seqs), error: fromJson(row.error) };
@@ -62,7 +67,10 @@ export async function openWakes(tx: Tx, except = ""): Promise<Wake[]> {
   return (await selectOpen(tx, [{ except }])).map(toWake).sort((a, b) => a.n - b.n);
 }
 
-export const deliveriesIn = selectEach<{ consumer: string; source: string; seq: number; wake: string }>()(
-  { id: "text" },
-  "select consumer, source, seq, wake from deliveries where wake = @id",
-);
+export const deliveriesIn = selectEach<{
+  consumer: string;
+  source: string;
+  seq: number;
+  issue_id: string | null;
+  wake: string;
+}>()({ id: "text" }, "select consumer, source, seq, issue_id, wake from deliveries where wake = @id");

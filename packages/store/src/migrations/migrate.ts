@@ -8,11 +8,21 @@ import { schema4 } from "./schema-4.js";
 import { schema5 } from "./schema-5.js";
 import { schema6 } from "./schema-6.js";
 import { schema7 } from "./schema-7.js";
+import { schema8 } from "./schema-8.js";
 
 type Migration = (types: Engine["types"], engine: Engine) => string;
 
 /** Forward only. A released migration never changes: add the next one. */
-const MIGRATIONS: readonly Migration[] = [schema1, schema2, schema3, schema4, schema5, schema6, schema7];
+const MIGRATIONS: readonly Migration[] = [
+  schema1,
+  schema2,
+  schema3,
+  schema4,
+  schema5,
+  schema6,
+  schema7,
+  schema8,
+];
 
 export const SCHEMA_VERSION = MIGRATIONS.length;
 

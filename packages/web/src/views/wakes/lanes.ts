@@ -1,5 +1,12 @@
-import type { ConsumerStatus, HeldIssue, QueuedLane, RunningWake } from "@linear-inbox/host";
-import { isOpenState, WAITS } from "@linear-inbox/host";
+import {
+  blockersOf,
+  type ConsumerStatus,
+  type HeldIssue,
+  isOpenState,
+  type QueuedLane,
+  type RunningWake,
+  WAITS,
+} from "@linear-inbox/host";
 import { html } from "hono/html";
 import { link } from "../../site.js";
 import type { Frame } from "../layout.js";
@@ -63,12 +70,12 @@ export function runningSection(frame: Frame, consumers: ConsumerStatus[]): Html 
   );
 }
 
-function waitsFor(frame: Frame, { running }: ConsumerStatus, { reason, behind }: QueuedLane): Html {
+function waitsFor(frame: Frame, { running }: ConsumerStatus, { reason, blockers, behind }: QueuedLane): Html {
   const own = running.find(({ id }) => id === behind);
   if (own && reason === "open-wake")
     return html`waits behind ${wakeLink(frame, own.id, `its turn ${own.turn}`)}`;
   if (own && reason === "stopping") return html`waits behind ${wakeLink(frame, own.id, "a stopped wake")}`;
-  if (reason !== "concurrency") return html`waits ${WAITS[reason].phrase}`;
+  if (reason !== "concurrency") return html`waits ${WAITS[reason].phrase}${blockersOf({ blockers })}`;
   const ahead = running
     .slice(0, NAMED_AHEAD)
     .map((wake, at) => html`${at > 0 && ", "}${wakeLink(frame, wake.id, subjectOf(wake))}`);
