@@ -10,6 +10,7 @@ export interface Activity {
   resolveActor(actor: Actor | undefined): Actors;
   namedSubject(options: CommentOptions): Subject | undefined;
   addComment(options: CommentOptions & { id?: string }, subject?: Subject): Comment;
+  editComment(comment: Comment, body: string): void;
   addNotification(type: string, subject: Subject, options: EventOptions): Notification;
   /** The type is the kind of the comment's subject, then `suffix`. */
   aboutComment(suffix: string, comment: Comment, options: EventOptions): CommentNotification;
@@ -36,6 +37,7 @@ export function createActivity(workspace: Workspace): Activity {
       createdAt,
       updatedAt: createdAt,
       archivedAt: null,
+      editedAt: null,
       body: options.body ?? "A comment",
       url: `${subject.url}#comment-${id.slice(0, 8)}`,
       user: actor,
@@ -49,6 +51,12 @@ export function createActivity(workspace: Workspace): Activity {
     };
     comments.add(comment);
     return comment;
+  }
+
+  function editComment(comment: Comment, body: string): void {
+    comment.body = body;
+    comment.editedAt = now();
+    comment.updatedAt = comment.editedAt;
   }
 
   function addNotification(type: string, subject: Subject, options: EventOptions): Notification {
@@ -79,5 +87,5 @@ export function createActivity(workspace: Workspace): Activity {
     return Object.assign(addNotification(subject.kind + suffix, subject, options), { comment });
   }
 
-  return { subjects, resolveActor, namedSubject, addComment, addNotification, aboutComment };
+  return { subjects, resolveActor, namedSubject, addComment, editComment, addNotification, aboutComment };
 }

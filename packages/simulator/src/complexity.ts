@@ -24,6 +24,7 @@ const CONNECTIONS = new Set([
   "users",
   "workflowStates",
   "issues",
+  "history",
 ]);
 
 export type Variables = Record<string, unknown>;

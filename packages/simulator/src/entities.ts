@@ -41,8 +41,7 @@ export interface Project {
   description: string;
 }
 
-export interface Issue {
-  readonly id: string;
+export interface Issue extends Row {
   identifier: string;
   /** Those that it had in other teams, oldest first. */
   previousIdentifiers: string[];
@@ -65,8 +64,20 @@ export interface Issue {
   parent: Issue | null;
   blockedBy: Issue[];
   attachments: { title: string; url: string }[];
-  /** Epoch milliseconds. */
-  archivedAt?: number | null;
+  creator: User | null;
+  /** True once it is deleted, which also archives it. */
+  trashed: true | null;
+  /** In the order in which the changes were made. Setting a field by hand adds no entry. */
+  readonly history: HistoryEntry[];
+}
+
+/** One change of an issue, with the fields of Linear's `IssueHistory`. */
+interface HistoryEntry {
+  readonly id: string;
+  createdAt: number;
+  updatedAt: number;
+  actor: User | null;
+  [field: string]: unknown;
 }
 
 /** One step of a team's workflow. */
@@ -151,6 +162,7 @@ export type Subject = { readonly url: string } & (
 
 export interface Comment extends Row {
   body: string;
+  editedAt: number | null;
   url: string;
   user: User | null;
   botActor: Bot | null;

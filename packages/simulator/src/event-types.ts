@@ -1,5 +1,5 @@
 import type { Actor } from "./actors.js";
-import type { Comment, Issue, Notification, User } from "./entities.js";
+import type { Comment, Issue, Notification, Team, User } from "./entities.js";
 import type { Place } from "./subjects.js";
 
 export interface EventOptions {
@@ -42,7 +42,7 @@ interface NotifyOptions extends EventOptions {
   on?: Place;
 }
 
-interface CloseOptions extends EventOptions {
+export interface CloseOptions extends EventOptions {
   /** The type of its new state. Default `completed`. */
   as?: "completed" | "canceled" | "duplicate";
 }
@@ -50,17 +50,42 @@ interface CloseOptions extends EventOptions {
 export type IssueNotification = Notification & { readonly issue: Issue };
 export type CommentNotification = Notification & { readonly comment: Comment };
 
-/** Things that happen in Linear. Unlike there, a user's own action notifies them if you ask for it. */
-export interface Events {
+export type ChangeOptions = Pick<EventOptions, "actor" | "createdAt">;
+type IssueEdit = Partial<Pick<Issue, "title" | "description" | "priority" | "labels" | "project" | "state">>;
+
+/** With `notify: false`, the issue changes and nobody is told. */
+export interface MayNotify<Options = EventOptions> {
+  (options?: Partial<Options> & { notify?: true }): IssueNotification;
+  (options: Partial<Options> & { notify?: boolean }): IssueNotification | undefined;
+}
+
+/** Changes of an issue. All but those of its blockers are added to its history. */
+export interface IssueEvents {
   /** Assigns the issue to the recipient. */
-  assign(options?: EventOptions): IssueNotification;
+  assign: MayNotify;
   /** Makes the recipient the issue's delegate, which notifies as an assignment does. The assignee stays. */
-  delegate(options?: EventOptions): IssueNotification;
+  delegate: MayNotify;
   /** Takes the issue from the recipient, as its assignee and as its delegate. */
-  unassign(options?: EventOptions): IssueNotification;
-  closeIssue(options?: CloseOptions): IssueNotification;
+  unassign: MayNotify;
+  closeIssue: MayNotify<CloseOptions>;
   /** Puts the issue in the state `Todo`. */
-  reopenIssue(options?: EventOptions): IssueNotification;
+  reopenIssue: MayNotify;
+  /** This and the following notify nobody. */
+  editIssue(issue: Issue, fields: IssueEdit, options?: ChangeOptions): void;
+  /** Moves an issue to another team. It keeps its id, and gets that team's next identifier. */
+  moveIssue(issue: Issue, team: Team, options?: ChangeOptions): void;
+  /** Hides the issue from `issues` without `includeArchived`. `issue(id)` still returns it. */
+  archiveIssue(issue: Issue, options?: ChangeOptions): void;
+  /** Archives the issue and sets `trashed`. */
+  deleteIssue(issue: Issue, options?: ChangeOptions): void;
+  /** Undoes `archiveIssue` and `deleteIssue`. */
+  restoreIssue(issue: Issue, options?: ChangeOptions): void;
+  addBlocker(issue: Issue, blocker: Issue): void;
+  removeBlocker(issue: Issue, blocker: Issue): void;
+}
+
+/** Things that happen in Linear. Unlike there, a user's own action notifies them if you ask for it. */
+export interface Events extends IssueEvents {
   comment(options?: CommentOptions): CommentNotification;
   /** One comment that mentions the recipient, and the two notifications that it causes. */
   mention(options?: MentionOptions): {
@@ -68,6 +93,8 @@ export interface Events {
     comment: CommentNotification;
   };
   react(options?: ReactionOptions): CommentNotification;
+  /** Gives a comment a new text and sets `editedAt`. Nobody is notified. */
+  editComment(comment: Comment, body: string): void;
   /** Gives a comment a new text that mentions the recipient, who is notified of the mention alone. */
   mentionByEdit(comment: Comment, body: string, options?: EventOptions): CommentNotification;
   /** A notification of any type, known or not. */

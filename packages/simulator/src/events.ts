@@ -1,41 +1,14 @@
 import type { Activity } from "./activity.js";
-import type { Issue } from "./entities.js";
-import type { CommentNotification, EventOptions, Events, IssueNotification } from "./event-types.js";
-import { enterState } from "./states.js";
+import type { CommentNotification, Events } from "./event-types.js";
+import { createIssueEvents } from "./issue-events.js";
 import type { Workspace } from "./workspace.js";
-
-const CLOSED_STATE_NAMES = { completed: "Done", canceled: "Canceled", duplicate: "Duplicate" };
 
 export function createEvents(workspace: Workspace, activity: Activity): Events {
   const { now, viewer, comments, notifications } = workspace;
-  const { subjects, namedSubject, addComment, addNotification, aboutComment } = activity;
-
-  function changeIssue(type: string, options: EventOptions, change: Partial<Issue>): IssueNotification {
-    const subject = subjects.ofIssue(options.issue);
-    const issue = Object.assign(subject.issue, change);
-    return Object.assign(addNotification(type, subject, options), { issue });
-  }
+  const { subjects, namedSubject, addComment, editComment, addNotification, aboutComment } = activity;
 
   return {
-    assign: (options = {}) => changeIssue("issueAssignedToYou", options, { assignee: options.to ?? viewer }),
-    delegate: (options = {}) =>
-      changeIssue("issueAssignedToYou", options, { delegate: options.to ?? viewer }),
-    unassign(options = {}) {
-      const { assignee, delegate } = subjects.ofIssue(options.issue).issue;
-      const { id } = options.to ?? viewer;
-      return changeIssue("issueUnassignedFromYou", options, {
-        assignee: assignee?.id === id ? null : assignee,
-        delegate: delegate?.id === id ? null : delegate,
-      });
-    },
-    closeIssue: ({ as: type = "completed", ...options } = {}) =>
-      changeIssue(
-        "issueStatusChanged",
-        options,
-        enterState({ name: CLOSED_STATE_NAMES[type], type }, options.createdAt ?? now()),
-      ),
-    reopenIssue: (options = {}) =>
-      changeIssue("issueStatusChanged", options, enterState({ name: "Todo", type: "unstarted" }, now())),
+    ...createIssueEvents(workspace, activity),
     comment: (options = {}) => aboutComment("NewComment", addComment(options), options),
     mention(options = {}) {
       const body = options.body ?? `@${(options.to ?? viewer).displayName} please take a look`;
@@ -51,8 +24,9 @@ export function createEvents(workspace: Workspace, activity: Activity): Events {
         comment: half("NewComment", options.commentVisibleAfterMs),
       };
     },
+    editComment,
     mentionByEdit(comment, body, options = {}) {
-      Object.assign(comment, { body, updatedAt: now() });
+      editComment(comment, body);
       return aboutComment("CommentMention", comment, { actor: comment.user, ...options });
     },
     react(options = {}) {

@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { Audience } from "./audience.js";
 import type { Issue, Team, User } from "./entities.js";
 import { badArgument, entityNotFound, issueConflict } from "./errors.js";
+import { archived, changeIssue, RESTORED } from "./history.js";
 import { enterState, statesOf } from "./states.js";
 import { findIssue, findTeam, type Workspace } from "./workspace.js";
 
@@ -45,7 +46,7 @@ export class IssueWrites {
     const fields = this.#fieldsOf({ title: "", ...input }, team);
     const subscribers = (subscriberIds ?? []).map((userId) => this.#user(userId));
 
-    const issue = this.#workspace.directory.addIssue({ ...fields, team, id: id ?? undefined });
+    const issue = this.#workspace.directory.addIssue({ ...fields, team, creator, id: id ?? undefined });
     const audience = this.#audience;
     audience.subscribe(issue, [creator, ...subscribers]);
     audience.notifyOfIssue("issueAssignedToYou", issue, creator, holdersOf(issue));
@@ -56,7 +57,7 @@ export class IssueWrites {
   update(user: User, id: string, input: IssueInput): Issue {
     const issue = this.#issue(id);
     const before = { ...issue };
-    Object.assign(issue, this.#fieldsOf(input, issue.team));
+    this.#change(user, issue, this.#fieldsOf(input, issue.team));
 
     const audience = this.#audience;
     const notify = (type: string, users: User[]): void => audience.notifyOfIssue(type, issue, user, users);
@@ -72,9 +73,17 @@ export class IssueWrites {
     return issue;
   }
 
-  archive(id: string): Issue {
+  archive(user: User, id: string, trash: boolean): Issue {
     const issue = this.#issue(id);
-    issue.archivedAt ??= this.#workspace.now();
+    return this.#change(user, issue, archived(issue, this.#workspace.now(), trash));
+  }
+
+  restore(user: User, id: string): Issue {
+    return this.#change(user, this.#issue(id), RESTORED);
+  }
+
+  #change(actor: User, issue: Issue, fields: Partial<Issue>): Issue {
+    changeIssue(this.#workspace, issue, fields, { actor, botActor: null });
     return issue;
   }
 

@@ -153,7 +153,7 @@ export class Pager {
   }
 }
 
-function sizeOf(name: string, asked: number | null | undefined): number {
+export function sizeOf(name: string, asked: number | null | undefined): number {
   const size = asked ?? DEFAULT_PAGE_SIZE;
   if (size < 1 || size > MAX_PAGE_SIZE) throw badArgument(`${name} must be from 1 to ${MAX_PAGE_SIZE}.`);
   return size;

@@ -1,11 +1,12 @@
-import { fitsRelations, type RelationFilter } from "./comment-filter.js";
 import type { Comment, Issue, Notification, User } from "./entities.js";
 import { entityNotFound, internalError } from "./errors.js";
-import { type CommentLister, firstPage, issueNode } from "./issue-node.js";
+import { type CommentLister, issueNode } from "./issue-node.js";
 import type { IssueInput, NewIssueInput } from "./issue-writes.js";
 import { labelWithId } from "./labels.js";
 import { lookUps } from "./look-ups.js";
+import { matches } from "./matches.js";
 import type { Moment, PageArguments, Pager } from "./pager.js";
+import { shortList } from "./short-list.js";
 import { findIssue, WORKSPACE_URL, type Workspace } from "./workspace.js";
 import type { CommentInput, ReactionInput, Writes } from "./writes.js";
 
@@ -27,8 +28,21 @@ export function rootOf(workspace: Workspace, pager: Pager, writes: Writes, visit
   const isVisible = (row: Notification): boolean => row.user.id === user.id && row.visibleAt <= visit.now;
   const node = (row: Notification): object => notificationNode(workspace, row, visit.partial);
   const listComments: CommentLister = (test) => (args) => {
-    const { nodes, pageInfo } = pager.page(workspace.comments, args, visit, test);
-    return { nodes: nodes.map((comment) => commentNode(workspace, comment)), pageInfo };
+    const passes = (comment: Comment): boolean =>
+      test(comment) && (!args.filter || matches(commentFields(comment), args.filter, visit));
+    const { nodes, pageInfo } = pager.page(workspace.comments, args, visit, passes);
+    return { nodes: nodes.map(fullComment), pageInfo };
+  };
+  const fullComment = (comment: Comment | null | undefined): object | null => {
+    const plain = commentNode(workspace, comment);
+    if (!comment || !plain) return null;
+    const { subject } = comment;
+    return {
+      ...plain,
+      parent: () => fullComment(comment.parent),
+      children: listComments(({ parent }) => parent === comment),
+      issue: () => (subject.kind === "issue" ? fullIssue(subject.issue) : null),
+    };
   };
   const fullIssue = (issue: Issue | undefined): object =>
     issue ? issueNode(workspace, issue, listComments) : entityNotFound("Issue");
@@ -37,30 +51,28 @@ export function rootOf(workspace: Workspace, pager: Pager, writes: Writes, visit
   });
 
   return {
-    ...lookUps(workspace, user, fullIssue),
+    ...lookUps(workspace, fullIssue),
     viewer: user,
     user: ({ id }: ById) => workspace.users.get(id) ?? entityNotFound("User"),
     externalUser: ({ id }: ById) => workspace.externalUsers.get(id) ?? entityNotFound("ExternalUser"),
     issue: ({ id }: ById) => fullIssue(findIssue(workspace, id)),
     issueLabels: (args: PageArguments & { filter?: { id?: { in?: string[] } } }) =>
-      firstPage(() => (args.filter?.id?.in ?? []).map(labelWithId))(args),
+      shortList(() => (args.filter?.id?.in ?? []).map(labelWithId))(args, visit),
     projectUpdate: update,
     initiativeUpdate: update,
-    comment: ({ id }: ById) =>
-      commentNode(workspace, workspace.comments.get(id)) ?? entityNotFound("Comment"),
+    comment: ({ id }: ById) => fullComment(workspace.comments.get(id)) ?? entityNotFound("Comment"),
     notifications(args: PageArguments) {
       const { nodes, pageInfo } = pager.page(workspace.notifications, args, visit, isVisible);
       return { nodes: nodes.map(node), pageInfo };
     },
-    comments: (args: PageArguments & { filter?: RelationFilter | null }) =>
-      listComments((comment) => fitsRelations(comment, args.filter))(args),
+    comments: listComments(() => true),
     documents: (args: PageArguments) => pager.page(workspace.documents, args, visit),
-    initiatives: firstPage(() => [...workspace.initiatives.values()]),
-    customers: firstPage(() => [CUSTOMER]),
+    initiatives: shortList(() => [...workspace.initiatives.values()]),
+    customers: shortList(() => [CUSTOMER]),
     commentCreate: ({ input }: Input<CommentInput>) =>
-      done({ comment: commentNode(workspace, writes.createComment(user, input)) }),
+      done({ comment: fullComment(writes.createComment(user, input)) }),
     commentUpdate: ({ id, input }: ById & Input<{ body?: string | null }>) =>
-      done({ comment: commentNode(workspace, writes.updateComment(user, id, input)) }),
+      done({ comment: fullComment(writes.updateComment(user, id, input)) }),
     commentDelete({ id }: ById) {
       writes.deleteComment(user, id);
       return done({ entityId: id });
@@ -71,7 +83,10 @@ export function rootOf(workspace: Workspace, pager: Pager, writes: Writes, visit
       done({ issue: fullIssue(writes.issues.create(user, input)) }),
     issueUpdate: ({ id, input }: ById & Input<IssueInput>) =>
       done({ issue: fullIssue(writes.issues.update(user, id, input)) }),
-    issueArchive: ({ id }: ById) => done({ entity: fullIssue(writes.issues.archive(id)) }),
+    issueArchive: ({ id, trash }: ById & { trash?: boolean | null }) =>
+      done({ entity: fullIssue(writes.issues.archive(user, id, trash === true)) }),
+    issueDelete: ({ id }: ById) => done({ entity: fullIssue(writes.issues.archive(user, id, true)) }),
+    issueUnarchive: ({ id }: ById) => done({ entity: fullIssue(writes.issues.restore(user, id)) }),
     notificationUpdate: ({ id, input }: ById & Input<{ readAt?: unknown }>) =>
       done({ notification: node(writes.updateNotification(user, id, input)) }),
     notificationArchive: ({ id }: ById) => done({ entity: node(writes.archiveNotification(user, id)) }),
@@ -81,12 +96,20 @@ export function rootOf(workspace: Workspace, pager: Pager, writes: Writes, visit
 /** Null if it was deleted. */
 function commentNode(workspace: Workspace, comment: Comment | null | undefined): object | null {
   if (!comment || !workspace.comments.has(comment.id)) return null;
+  return {
+    ...commentFields(comment),
+    parent: () => commentNode(workspace, comment.parent),
+    reactions: () => workspace.reactions.filter((reaction) => reaction.comment === comment),
+  };
+}
+
+/** The fields that a filter can test. */
+function commentFields(comment: Comment): object {
   const { subject } = comment;
   return {
     ...comment,
-    parent: () => commentNode(workspace, comment.parent),
-    reactions: () => workspace.reactions.filter((reaction) => reaction.comment === comment),
     issue: subject.kind === "issue" ? subject.issue : null,
+    issueId: subject.kind === "issue" ? subject.issue.id : null,
     post: subject.kind === "teamUpdate" ? { id: subject.postId } : null,
     projectUpdate: subject.kind === "projectUpdate" ? { ...subject.update, project: subject.project } : null,
   };

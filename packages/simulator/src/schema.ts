@@ -1,7 +1,7 @@
 import { assertObjectType, assertScalarType, buildSchema, type GraphQLSchema } from "graphql";
 import type { Issue, User } from "./entities.js";
-import { firstPage } from "./issue-node.js";
 import { labelNamed } from "./labels.js";
+import { shortList } from "./short-list.js";
 import { profileUrl } from "./workspace.js";
 
 const notificationFields = `
@@ -24,7 +24,20 @@ const issueInput = `
   title: String description: String priority: Int stateId: String
   assigneeId: String delegateId: String parentId: String`;
 const logic = (filter: string): string => `and: [${filter}!] or: [${filter}!]`;
-const comments = `comments(${pageArguments}): CommentConnection!`;
+const comments = `comments(filter: CommentFilter, ${pageArguments}): CommentConnection!`;
+const times = "createdAt: DateComparator updatedAt: DateComparator";
+const dateOperators = ["eq", "neq", "gt", "gte", "lt", "lte"]
+  .map((name) => `${name}: DateTimeOrDuration`)
+  .join(" ");
+const userFilter = `
+  id: IDComparator name: StringComparator displayName: StringComparator email: StringComparator
+  app: BooleanComparator isMe: BooleanComparator`;
+const commentFilter = `
+  id: IDComparator user: UserFilter ${times}
+  issue: NullableIssueFilter projectUpdate: NullableProjectUpdateFilter parent: NullableCommentFilter`;
+const fromTo = (name: string, type: string): string => `from${name}: ${type} to${name}: ${type}`;
+const fromToWithId = (name: string, type: string): string =>
+  `${fromTo(name, type)} ${fromTo(`${name}Id`, "String")}`;
 
 /** The part of Linear's schema that the simulator serves. A test holds it against the whole. */
 export const schema: GraphQLSchema = buildSchema(`
@@ -62,6 +75,8 @@ export const schema: GraphQLSchema = buildSchema(`
     issueUpdate(id: String!, input: IssueUpdateInput!): IssuePayload!
     issueCreate(input: IssueCreateInput!): IssuePayload!
     issueArchive(id: String!, trash: Boolean): IssueArchivePayload!
+    issueDelete(id: String!): IssueArchivePayload!
+    issueUnarchive(id: String!): IssueArchivePayload!
     commentUpdate(id: String!, input: CommentUpdateInput!): CommentPayload!
     commentDelete(id: String!): DeletePayload!
     notificationArchive(id: String!): NotificationArchivePayload!
@@ -93,14 +108,9 @@ export const schema: GraphQLSchema = buildSchema(`
 
   input IDComparator { eq: ID neq: ID in: [ID!] nin: [ID!] }
   input StringComparator { eq: String neq: String eqIgnoreCase: String in: [String!] nin: [String!] }
-  input DateComparator {
-    eq: DateTimeOrDuration
-    neq: DateTimeOrDuration
-    gt: DateTimeOrDuration
-    gte: DateTimeOrDuration
-    lt: DateTimeOrDuration
-    lte: DateTimeOrDuration
-  }
+  input IssueIDComparator { eq: ID neq: ID in: [ID!] nin: [ID!] }
+  input DateComparator { ${dateOperators} }
+  input NullableDateComparator { ${dateOperators} null: Boolean }
   input NotificationFilter {
     id: IDComparator
     type: StringComparator
@@ -110,25 +120,25 @@ export const schema: GraphQLSchema = buildSchema(`
     and: [NotificationFilter!]
     or: [NotificationFilter!]
   }
-  input CommentFilter {
-    id: IDComparator issue: NullableIssueFilter projectUpdate: NullableProjectUpdateFilter parent: NullableCommentFilter
-  }
-  input NullableIssueFilter { null: Boolean }
+  input CommentFilter { ${commentFilter} ${logic("CommentFilter")} }
+  input NullableCommentFilter { null: Boolean ${commentFilter} ${logic("NullableCommentFilter")} }
+  input NullableIssueFilter { null: Boolean id: IssueIDComparator }
   input NullableProjectUpdateFilter { null: Boolean }
-  input NullableCommentFilter { null: Boolean }
   input IssueLabelFilter { id: IDComparator }
   input DocumentFilter { id: IDComparator }
   input BooleanComparator { eq: Boolean neq: Boolean }
   input TeamFilter { id: IDComparator key: StringComparator name: StringComparator ${logic("TeamFilter")} }
-  input UserFilter {
-    id: IDComparator name: StringComparator displayName: StringComparator email: StringComparator
-    app: BooleanComparator isMe: BooleanComparator ${logic("UserFilter")}
-  }
+  input UserFilter { ${userFilter} ${logic("UserFilter")} }
+  input NullableUserFilter { null: Boolean ${userFilter} ${logic("NullableUserFilter")} }
   input WorkflowStateFilter {
     id: IDComparator name: StringComparator type: StringComparator team: TeamFilter
     ${logic("WorkflowStateFilter")}
   }
-  input IssueFilter { title: StringComparator team: TeamFilter state: WorkflowStateFilter ${logic("IssueFilter")} }
+  input IssueFilter {
+    id: IssueIDComparator title: StringComparator team: TeamFilter state: WorkflowStateFilter
+    assignee: NullableUserFilter delegate: NullableUserFilter creator: NullableUserFilter
+    archivedAt: NullableDateComparator ${times} ${logic("IssueFilter")}
+  }
 
   type PageInfo { hasNextPage: Boolean! endCursor: String hasPreviousPage: Boolean! startCursor: String }
   type TeamConnection { nodes: [Team!]! pageInfo: PageInfo! }
@@ -139,6 +149,7 @@ export const schema: GraphQLSchema = buildSchema(`
   type InitiativeConnection { nodes: [Initiative!]! pageInfo: PageInfo! }
   type CustomerConnection { nodes: [Customer!]! pageInfo: PageInfo! }
   type IssueConnection { nodes: [Issue!]! pageInfo: PageInfo! }
+  type IssueHistoryConnection { nodes: [IssueHistory!]! pageInfo: PageInfo! }
   type IssueLabelConnection { nodes: [IssueLabel!]! pageInfo: PageInfo! }
   type IssueRelationConnection { nodes: [IssueRelation!]! pageInfo: PageInfo! }
   type AttachmentConnection { nodes: [Attachment!]! pageInfo: PageInfo! }
@@ -231,14 +242,33 @@ export const schema: GraphQLSchema = buildSchema(`
     completedAt: DateTime
     canceledAt: DateTime
     archivedAt: DateTime
+    trashed: Boolean
+    createdAt: DateTime!
+    updatedAt: DateTime!
+    creator: User
+    history(${pageArguments}): IssueHistoryConnection!
     parent: Issue
     labelIds: [String!]!
     labels(first: Int): IssueLabelConnection!
-    children(first: Int): IssueConnection!
-    inverseRelations(first: Int): IssueRelationConnection!
+    children(${pageArguments}): IssueConnection!
+    inverseRelations(${pageArguments}): IssueRelationConnection!
     attachments(first: Int): AttachmentConnection!
     reactions: [Reaction!]!
     ${comments}
+  }
+  type IssueHistory {
+    id: ID! createdAt: DateTime! updatedAt: DateTime!
+    actor: User actorId: String botActor: ActorBot
+    ${fromToWithId("State", "WorkflowState")}
+    ${fromToWithId("Assignee", "User")}
+    ${fromToWithId("Team", "Team")}
+    ${fromToWithId("Project", "Project")}
+    ${fromToWithId("Parent", "Issue")}
+    ${fromTo("Delegate", "User")}
+    ${fromTo("Title", "String")}
+    ${fromTo("Priority", "Float")}
+    addedLabels: [IssueLabel!] addedLabelIds: [String!] removedLabels: [IssueLabel!] removedLabelIds: [String!]
+    updatedDescription: Boolean archived: Boolean trashed: Boolean
   }
   type Project { id: ID! name: String! url: String! description: String! }
   type ProjectUpdate { id: ID! url: String! body: String! project: Project! ${comments} }
@@ -252,6 +282,10 @@ export const schema: GraphQLSchema = buildSchema(`
     url: String!
     createdAt: DateTime!
     updatedAt: DateTime!
+    editedAt: DateTime
+    archivedAt: DateTime
+    issueId: String
+    children(filter: CommentFilter, ${pageArguments}): CommentConnection!
     user: User
     botActor: ActorBot
     externalUser: ExternalUser
@@ -265,9 +299,13 @@ export const schema: GraphQLSchema = buildSchema(`
   }
 `);
 
-// Not in `issueNode`, since the issue of a notification has labels too.
-const { labels, labelIds } = assertObjectType(schema.getType("Issue")).getFields();
-if (labels) labels.resolve = (issue: Issue, args) => firstPage(() => issue.labels.map(labelNamed))(args);
+// Not in `issueNode`, since the issue of a notification has these too.
+const { labels, labelIds, history } = assertObjectType(schema.getType("Issue")).getFields();
+if (labels)
+  labels.resolve = (issue: Issue, args, asker) => shortList(() => issue.labels.map(labelNamed))(args, asker);
+if (history)
+  history.resolve = (issue: Issue, args, asker) =>
+    shortList(() => issue.history.toSorted((a, b) => a.createdAt - b.createdAt).reverse())(args, asker);
 if (labelIds) labelIds.resolve = (issue: Issue) => issue.labels.map((name) => labelNamed(name).id);
 
 const { url, isMe, active } = assertObjectType(schema.getType("User")).getFields();

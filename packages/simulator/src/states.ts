@@ -13,7 +13,7 @@ const DEFAULT_STATES: State[] = [
   { name: "Triage", type: "triage", position: -1 },
 ];
 
-export function stateId(team: Team, name: string): string {
+function stateId(team: Team, name: string): string {
   return `${team.id}:${name}`;
 }
 
@@ -22,6 +22,12 @@ export function statesOf({ states }: Workspace, team: Team): (State & { id: stri
     ...state,
     id: stateId(team, state.name),
   }));
+}
+
+/** The state that an issue is in. A test may have given it one that its team does not have. */
+export function stateNode(workspace: Workspace, { team, state }: Issue): State & { id: string; team: Team } {
+  const known = (workspace.states.get(team.id) ?? DEFAULT_STATES).find(({ name }) => name === state.name);
+  return { position: known?.position ?? 0, ...state, id: stateId(team, state.name), team };
 }
 
 /** The fields of an issue that a move to this state sets. */

@@ -23,7 +23,17 @@ const PRIORITY_LABELS = ["No priority", "Urgent", "High", "Medium", "Low"];
 
 type UserOptions = Partial<Omit<User, "id">>;
 type IssueOptions = Partial<
-  Omit<Issue, "identifier" | "previousIdentifiers" | "url" | "priorityLabel" | "archivedAt">
+  Omit<
+    Issue,
+    | "identifier"
+    | "previousIdentifiers"
+    | "url"
+    | "priorityLabel"
+    | "updatedAt"
+    | "archivedAt"
+    | "trashed"
+    | "history"
+  >
 >;
 export const KEY_SCOPES = ["read", "write", "comments:create", "initiative:read", "customer:read"] as const;
 export type KeyScope = (typeof KEY_SCOPES)[number];
@@ -36,8 +46,6 @@ export interface Directory {
   addProject(options: { name: string; description?: string }): Project;
   /** Adds an issue, by default to the team `ENG`. */
   addIssue(options?: IssueOptions): Issue;
-  /** Moves an issue to another team. It keeps its id, and gets that team's next identifier. */
-  moveIssue(issue: Issue, team: Team): void;
   /** Replaces a team's workflow. The default is Triage, Backlog, Todo, In Progress, In Review, Done, Canceled and Duplicate. */
   setStates(team: Team, states: State[]): void;
   /** Returns a new personal key for `user`, by default a new user. */
@@ -74,6 +82,8 @@ export interface Workspace {
   readonly documents: Table<Document>;
   /** Emits each new notification under the id of its recipient. */
   readonly arrivals: EventEmitter;
+  /** Takes the next number of that team. */
+  nextPlaceIn(team: Team): Pick<Issue, "team" | "identifier" | "url">;
   now(): number;
   newId(): string;
 }
@@ -124,6 +134,7 @@ export function createWorkspace(now: () => number, random: Random): Workspace {
     },
     addIssue(options = {}) {
       const team = options.team ?? teams.get(DEFAULT_TEAM.key) ?? directory.addTeam(DEFAULT_TEAM);
+      const createdAt = options.createdAt ?? now();
       const issue: Issue = {
         id: options.id ?? random.uuid(),
         ...nextPlaceIn(team),
@@ -142,14 +153,15 @@ export function createWorkspace(now: () => number, random: Random): Workspace {
         parent: options.parent ?? null,
         blockedBy: options.blockedBy ?? [],
         attachments: options.attachments ?? [],
+        creator: options.creator === undefined ? teammate : options.creator,
+        createdAt,
+        updatedAt: createdAt,
+        archivedAt: null,
+        trashed: null,
+        history: [],
       };
       issues.set(issue.id, issue);
       return issue;
-    },
-    moveIssue(issue, team) {
-      if (issue.team.id === team.id) return;
-      issue.previousIdentifiers.push(issue.identifier);
-      Object.assign(issue, nextPlaceIn(team));
     },
     addKey(user = directory.addUser()) {
       const key = newPersonalKey(random);
@@ -163,10 +175,13 @@ export function createWorkspace(now: () => number, random: Random): Workspace {
     },
   };
 
+  const viewer = directory.addUser({ name: "Agent" });
+  const teammate = directory.addUser({ name: "Test Teammate", displayName: "teammate" });
+
   return {
     directory,
-    viewer: directory.addUser({ name: "Agent" }),
-    teammate: directory.addUser({ name: "Test Teammate", displayName: "teammate" }),
+    viewer,
+    teammate,
     teams,
     keys,
     scopes,
@@ -183,6 +198,7 @@ export function createWorkspace(now: () => number, random: Random): Workspace {
     comments: new Table(),
     documents: new Table(),
     arrivals: new EventEmitter().setMaxListeners(0),
+    nextPlaceIn,
     now,
     newId: random.uuid,
   };

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Activity } from "./activity.js";
 import { Audience } from "./audience.js";
-import type { Comment, Issue, Notification, Reaction, User } from "./entities.js";
+import type { Comment, Notification, Reaction, User } from "./entities.js";
 import { badArgument, commentConflict, entityNotFound, reactionConflict } from "./errors.js";
 import { IssueWrites } from "./issue-writes.js";
 import type { SimulatorOptions } from "./options.js";
@@ -17,9 +17,6 @@ export interface ReactionInput {
   commentId?: string | null;
   issueId?: string | null;
 }
-
-const issueOf = ({ subject }: Comment): Issue | undefined =>
-  subject.kind === "issue" ? subject.issue : undefined;
 
 /** What a client can change. */
 export class Writes {
@@ -73,10 +70,8 @@ export class Writes {
       subject,
     );
     const audience = this.#audience;
-    const mentioned = audience.newlyMentioned(body);
-    audience.notifyOfComment("CommentMention", comment, author, mentioned);
-    const subscribers = new Set([...audience.subscribersOf(issueOf(comment)), ...mentioned]);
-    audience.notifyOfComment("NewComment", comment, author, [...subscribers]);
+    audience.notifyOfMentions(comment, author, audience.newlyMentioned(body));
+    audience.notifyOfComment("NewComment", comment, author, audience.readersOf(comment));
     return comment;
   }
 
@@ -85,8 +80,8 @@ export class Writes {
     if (body == null) return comment;
     if (!body.trim()) throw badArgument("body must not be empty.");
     const mentioned = this.#audience.newlyMentioned(body, comment.body);
-    Object.assign(comment, { body, updatedAt: this.#workspace.now() });
-    this.#audience.notifyOfComment("CommentMention", comment, author, mentioned);
+    this.#activity.editComment(comment, body);
+    this.#audience.notifyOfMentions(comment, author, mentioned);
     return comment;
   }
 
@@ -123,7 +118,7 @@ export class Writes {
     const reaction = { id: id ?? newId(), emoji, user, comment, issue };
     reactions.push(reaction);
     if (comment) {
-      const authors = this.#audience.subscribersOf(issueOf(comment)).filter((one) => one === comment.user);
+      const authors = this.#audience.readersOf(comment).filter((one) => one === comment.user);
       this.#audience.notifyOfComment("CommentReaction", comment, user, authors, emoji);
     }
     return reaction;
