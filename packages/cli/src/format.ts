@@ -1,4 +1,5 @@
 import {
+  adoptionAdvice,
   DAY,
   type Fault,
   formatDuration,
@@ -58,9 +59,18 @@ export function faultLines({ code, message, fix }: Fault): string[] {
   return [`(${code}) ${message}`, ...(fix ? [`  ${fix}`] : [])];
 }
 
+/** An agent would answer all the old chat that an import brings, so its owner is not pointed to one. */
+function baselineAdvice({ source, adoptable }: RunResult): string[] {
+  if (!adoptable)
+    return [`  To import what came before, run ${pasteable(importReaching(source, 3 * DAY).command)}.`];
+  const { message, fix } = adoptionAdvice(source, adoptable);
+  return adoptable.count > 0 ? [`  ${message}. ${fix}`] : [];
+}
+
 export function runLines(run: RunResult): string[] {
   const { source, outcome, fetched, stored, dropped, error, retryAt, health } = run;
-  const counts = `${fetched} fetched, ${stored} stored, ${dropped} dropped`;
+  const adopted = run.adopted === undefined ? "" : `; ${count(run.adopted, "assigned issue")} adopted`;
+  const counts = `${fetched} fetched, ${stored} stored, ${dropped} dropped${adopted}`;
   const [fault = "", ...fix] = error ? faultLines(error) : [];
   const next = retryAt
     ? [
@@ -69,10 +79,7 @@ export function runLines(run: RunResult): string[] {
     : [];
   const lines = {
     ok: [counts],
-    baseline: [
-      "baseline taken. What arrives from now on is stored.",
-      `  To import what came before, run ${pasteable(importReaching(source, 3 * DAY).command)}.`,
-    ],
+    baseline: ["baseline taken. What arrives from now on is stored.", ...baselineAdvice(run)],
     busy: [stored > 0 ? `${counts}; then another process took over` : "busy: another process is polling it"],
     "backing-off": [`backing off after ${fault}`, ...fix, ...next],
     failed: [`failed ${fault}`, ...(stored > 0 ? [`  Before that: ${counts}.`] : []), ...fix, ...next],

@@ -30,6 +30,10 @@ export interface RunResult {
   retryAt?: string;
   /** Oldest first, from this run or an earlier one. Absent if there is none. */
   skipped?: SkippedPeriod[];
+  /** With `assigned`: how many of the stored records are adopted issues. */
+  adopted?: number;
+  /** On a baseline, if a consumer has a wake: how many issues `assigned` would adopt. With `capped`, at least. */
+  adoptable?: { count: number; capped: boolean };
 }
 
 /** `degraded` after 2 failures in a row, `failing` after 5, or after 2 if the key was refused. */

@@ -9,6 +9,7 @@ import type {
   Twins,
   Webhook,
 } from "./abilities.js";
+import type { AssignmentPage } from "./assignments.js";
 import type { Duration } from "./duration.js";
 import type { ContextRequest, IssueContext } from "./issue-context.js";
 import type { IssueCheck, IssueNow, WatchedIssue } from "./issue-now.js";
@@ -132,6 +133,8 @@ export interface Source<Data = unknown> {
   poll(context: PollContext): AsyncIterable<Batch<Data>>;
   /** Without it, or when it returns undefined, an event whose key is stored is ignored. */
   merge?(stored: EventDraft<Data>, incoming: EventDraft<Data>): Merge<Data> | undefined;
+  /** For `sync --assigned`: the open issues that are the viewer's now. */
+  assigned?(context: SourceContext & Pick<PollContext, "labels">): AsyncIterable<AssignmentPage<Data>>;
   /** A one-way hash of the credential. When it changes, an `auth` backoff ends at once. */
   credentialId?(): Promise<string>;
   /** Whether the text holds one of its secrets. Such environment variables are kept from commands. */

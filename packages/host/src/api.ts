@@ -36,6 +36,8 @@ export interface SyncOptions {
   force?: boolean | undefined;
   /** Also store what came since then and was never held. At most 90 days back. */
   since?: Since | undefined;
+  /** Also store an `assigned` record for each open issue that is assigned or delegated to the viewer and has none. */
+  assigned?: boolean | undefined;
   /** With `false` it only polls, and leaves wakes and read marks to another call. */
   wake?: boolean | undefined;
   signal?: AbortSignal | undefined;

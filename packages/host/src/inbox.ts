@@ -21,6 +21,7 @@ import { expectedRun } from "@linear-inbox/runner";
 import type { Tx } from "@linear-inbox/store";
 import { copyStore, listDecisions, listRuns, openStore, requireSource } from "@linear-inbox/store";
 import pLimit from "p-limit";
+import { adoptionFindings } from "./adopting.js";
 import type { Inbox } from "./api.js";
 import { flagOf, limitOf, oneOf, sourceOf } from "./arguments.js";
 import { browseLog, hourlyRuns } from "./browse.js";
@@ -231,6 +232,7 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
     doctor: async () => [
       ...(await checkConfig(host.settings, runtime)),
       ...(await checkStore(inspected(host))),
+      ...(await adoptionFindings(host, host.settings.sources)),
     ],
     close() {
       if (closing) return closing;

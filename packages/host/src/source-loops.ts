@@ -1,5 +1,6 @@
 import type { Source } from "@linear-inbox/core";
 import { type SourceLoop, startSourceLoop } from "@linear-inbox/runner";
+import { warnIfAdoptable } from "./adopting.js";
 import type { StartOptions } from "./api.js";
 import type { Host } from "./host.js";
 import { warnIfRenamed } from "./stored-sources.js";
@@ -59,6 +60,7 @@ export class SourceLoops {
       ...this.#options,
       onRun: (run) => {
         void host.tasks.run(undefined, () => warnIfRenamed(host, source, run));
+        void host.tasks.run(undefined, (signal) => warnIfAdoptable(host, source, run, signal));
         this.#options.onRun?.(run);
       },
     });

@@ -1,5 +1,6 @@
 import { DAY, InboxError, MAX_IMPORT_DAYS, type RunResult, toFault } from "@linear-inbox/core";
-import { syncSource } from "@linear-inbox/runner";
+import { adopt, syncSource } from "@linear-inbox/runner";
+import { adoptableOf, requireAdopting } from "./adopting.js";
 import type { SyncOptions, SyncResult } from "./api.js";
 import { sourceOf } from "./arguments.js";
 import type { Host } from "./host.js";
@@ -29,12 +30,15 @@ export async function sync(host: Host, options: SyncOptions, signal: AbortSignal
   const sources = settings.sources.filter(chosen);
   if (sources.length === 0) throw nothingToPoll(settings, only);
 
-  const { force, onProgress } = options;
+  const { assigned, force, onProgress } = options;
+  if (assigned) requireAdopting(sources);
   const runs = await Promise.all(
-    sources.map(async (source) => {
+    sources.map(async (source): Promise<RunResult> => {
       const run = await syncSource(host, source, { force, sinceMs, signal, onProgress });
       await warnIfRenamed(host, source, run);
-      return run;
+      if (assigned && source.assigned) return adopt(host, source, run, { signal, onProgress });
+      const adoptable = run.outcome === "baseline" && (await adoptableOf(host, source, signal));
+      return adoptable ? { ...run, adoptable } : run;
     }),
   );
   const unable = settings.idleSources.filter(chosen).flatMap(({ name, problem }): RunResult[] => {

@@ -1,4 +1,5 @@
 export type { Runner } from "./admit.js";
+export { adopt, countAdoptable } from "./adopt.js";
 export { callSource } from "./call-source.js";
 export { expectedRun } from "./expected-run.js";
 export type { RunProgress } from "./progress.js";

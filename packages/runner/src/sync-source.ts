@@ -48,7 +48,10 @@ interface Ending {
   meter: Meter;
 }
 
-const STOPPED: Fault = { code: "interrupted", message: "the run was stopped; what it had stored is kept" };
+export const STOPPED: Fault = {
+  code: "interrupted",
+  message: "the run was stopped; what it had stored is kept",
+};
 
 const CREDENTIAL_WAIT_MS = 10 * SECOND;
 

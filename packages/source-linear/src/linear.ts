@@ -1,4 +1,6 @@
 import type { Source } from "@linear-inbox/core";
+import { listAssigned } from "./adopt/assigned.js";
+import { isAdopted, joinAdopted } from "./adopt/twins.js";
 import { check } from "./check.js";
 import { createClient } from "./client/index.js";
 import { holdsSignedLink, readContext } from "./context/read-context.js";
@@ -39,6 +41,7 @@ export function linear(options: LinearOptions): Source<LinearData> {
       for (const { message, fix } of unlogged.splice(0)) context.logger.warn(`${message}. ${fix}`);
       return poll(settings, context);
     },
+    assigned: (context) => listAssigned(settings, context),
     merge: mergeRecords,
     credentialId: () => settings.credential.id(),
     holdsSecret: (text) =>
@@ -54,7 +57,11 @@ export function linear(options: LinearOptions): Source<LinearData> {
     mcpServer: settings.mcp ? mcpServerOf(settings.name) : undefined,
     listen: settings.live ? (context) => listen(settings, context) : undefined,
     webhook: webhook && createWebhook(settings, webhook),
-    twins: { event: "assigned", join: (stored, incoming) => joinTwins(stored, incoming, settings.overlapMs) },
+    twins: {
+      event: "assigned",
+      join: (stored, incoming) =>
+        (isAdopted(stored) ? joinAdopted : joinTwins)(stored, incoming, settings.overlapMs),
+    },
     ...offlineLinear,
     identify: (identifier, context) => findIssue(createClient(settings, context), identifier),
     explain: (target, context) => explain(settings, target, context),

@@ -7,6 +7,7 @@ export type { Db } from "./engine.js";
 export { commitLazily } from "./lazy-commit.js";
 export { isLive, LEASE_MS, LOOK_AGAIN_MS, RENEW_MS } from "./lease.js";
 export { type Append, append, isNews } from "./log/append.js";
+export { ADOPTION_ORIGIN, unrecordedAssignments } from "./log/assignments.js";
 export { listDecisions, logDecisions, toDecision } from "./log/decisions.js";
 export { findRecord, firstSince, history, loadRecords } from "./log/history.js";
 export { findIssues, type KnownIssue } from "./log/issues.js";

@@ -6,6 +6,7 @@ import { withInbox } from "../session.js";
 import { explainWait, stopSignal } from "../signals.js";
 
 interface Flags {
+  assigned?: boolean;
   force?: boolean;
   since?: string;
   quiet?: boolean;
@@ -22,10 +23,14 @@ export function addSync(program: Command): void {
     .argument("[source]", "only this source")
     .option("--force", "ignore a backoff and another process's lease")
     .option("--since <time>", "also import what came since then, such as 3d or 2026-01-31 (at most 90d)")
+    .option("--assigned", "also store each open issue that is assigned to the account and has no record")
     .option("--no-wake", "only poll; leave wakes and writes to Linear for a later `sync` or `run`")
     .option("--quiet", "print only faults and warnings")
-    .addHelpText("after", examples("sync", "sync --since 3d --no-wake", "sync linear:work --force --json"))
-    .action((source: string | undefined, { force, since, quiet, wake }: Flags, command: Command) =>
+    .addHelpText(
+      "after",
+      examples("sync", "sync --assigned", "sync --since 3d --no-wake", "sync linear:work --force --json"),
+    )
+    .action((source: string | undefined, { assigned, force, since, quiet, wake }: Flags, command: Command) =>
       withInbox(command, async ({ inbox, output }) => {
         const signal = stopSignal("SIGHUP");
         explainWait({ inbox, output }, signal);
@@ -33,6 +38,7 @@ export function addSync(program: Command): void {
           source,
           force,
           since,
+          assigned,
           wake,
           signal,
           onProgress: quiet ? undefined : (progress) => output.progress(progressLine(progress)),
