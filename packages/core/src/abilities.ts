@@ -45,6 +45,7 @@ export interface WebhookContext extends SourceContext {
   cursor: string | undefined;
   /** As for a poll. */
   labels?: boolean | undefined;
+  asides?: boolean | undefined;
   /** Whether this inbox sent a reply with that key. */
   isReply(key: string): Promise<boolean>;
 }

@@ -55,7 +55,7 @@ export {
   type IssueContext,
   type IssueLink,
 } from "./issue-context.js";
-export type { IssueCheck, IssueNow, Lapse, WatchedIssue } from "./issue-now.js";
+export type { IssueCheck, IssueNow, Lapse, RecordChange, WatchedIssue } from "./issue-now.js";
 export { jsonBytesOver } from "./json-size.js";
 export { nearMiss, parseName } from "./names.js";
 export { Notifier } from "./notifier.js";

@@ -43,8 +43,6 @@ export interface IssueContext {
   attachments: { title: string; url: string }[];
   /** Oldest first, each with its root first. */
   threads: ContextComment[][];
-  /** The roots' ids of the threads that were read whole, and in which the viewer neither wrote nor was mentioned. */
-  asideThreads: string[];
   /** Comments that were left out because the source's filters would drop their authors. */
   filteredComments: number;
   /** What was cut to fit, a sentence each. */

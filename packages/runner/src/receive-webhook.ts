@@ -62,10 +62,10 @@ export async function receiveWebhook(
   const { source, webhook, body, headers } = incoming;
   const { runtime } = runner;
   const started = runtime.clock.now();
-  const known = await runner.store.read(async (tx) => ({
-    cursor: await sourceCursor(tx, source.name),
-    labels: (await runner.sourceNeeds(tx, source.name)).labels,
-  }));
+  const known = await runner.store.read(async (tx) => {
+    const { labels, asides } = await runner.sourceNeeds(tx, source.name);
+    return { cursor: await sourceCursor(tx, source.name), labels, asides };
+  });
   const isReply = async (key: string): Promise<boolean> =>
     (await runner.store.read((tx) => retirementOf(tx, source.name, key))) === "own_reply";
   const expired = (): Error => new InboxError("timeout", "a lookup took too long");

@@ -12,6 +12,7 @@ import { offlineLinear } from "./offline.js";
 import { readOptions } from "./options.js";
 import type { LinearOptions } from "./options-schema.js";
 import { poll } from "./polling/poll.js";
+import { checkIssue } from "./standing/check-issue.js";
 import { explain } from "./trace/explain.js";
 import { findIssue } from "./trace/search.js";
 import { createWebhook } from "./webhook/receive.js";
@@ -53,6 +54,7 @@ export function linear(options: LinearOptions): Source<LinearData> {
     move: (record, state, context) => move(settings, record, state, context),
     start: (record, context) => start(settings, record, context),
     context: (request, context) => readContext(settings, request, context),
+    checkIssue: (request, context) => checkIssue(settings, request, context),
     markRead: (record, context) => markRead(settings, record.data.notificationIds, context),
     mcpServer: settings.mcp ? mcpServerOf(settings.name) : undefined,
     listen: settings.live ? (context) => listen(settings, context) : undefined,

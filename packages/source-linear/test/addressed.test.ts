@@ -1,4 +1,4 @@
-import { DAY, MINUTE } from "@linear-inbox/core";
+import { MINUTE } from "@linear-inbox/core";
 import { describe, expect, test } from "vitest";
 import { present, started } from "./harness.js";
 
@@ -83,23 +83,4 @@ describe("aside", () => {
       await inbox.receive(inbox.sim.webhook("secret").comment(inbox.sim.comment({ issue, body }).comment));
     expect(inbox.events.map(({ aside }) => aside)).toEqual([undefined, true]);
   });
-});
-
-test("asideThreads has the threads that were read whole and do not involve the viewer", async () => {
-  const inbox = await started();
-  const { sim } = inbox;
-  const say = (options = {}) => {
-    sim.advance(1);
-    return sim.comment(options).comment;
-  };
-  const cutOff = say();
-  const fillers = Array.from({ length: 50 }, () => say());
-  say({ parent: cutOff });
-  say({ parent: say(), actor: sim.viewer });
-  say({ parent: say(), body: `Ask ${PROFILES}/agent` });
-  const other = say({ body: "@bob look" });
-  say({ parent: other });
-  const request = { issue: "ENG-1", linksValidMs: DAY, maxLength: 90_000 };
-  const context = await inbox.source.context?.(request, inbox.context());
-  expect(context?.asideThreads).toEqual([...fillers.slice(7), other].map(({ id }) => id));
 });

@@ -1,6 +1,7 @@
 import type { ContextComment, FilterRules, IssueContext, IssueLink } from "@linear-inbox/core";
 import { allowsTeam, authorFilter } from "../filters.js";
-import { actorOf, isClosed, mentions } from "../mapping/index.js";
+import { actorOf } from "../mapping/index.js";
+import { openBlockers } from "../standing/blockers.js";
 import type { CommentRow, ContextAnswer, LinkRow } from "./query.js";
 
 /** A context without its text. Each thread keeps its root's id, since a filter can take the root away. */
@@ -17,7 +18,7 @@ function linkOf({ id, identifier, title, url, state }: LinkRow): IssueLink {
 function threadsOf(
   { viewer, issue }: ContextAnswer,
   rules: FilterRules,
-): Pick<Brief, "threads" | "asideThreads" | "filteredComments"> {
+): Pick<Brief, "threads" | "filteredComments"> {
   const byRoot = new Map<string, { root: CommentRow; replies: CommentRow[] }>();
   const rows = issue.comments.nodes.toReversed().sort(byAge);
   // Of two roots with one time, one that is not listed is the older.
@@ -30,9 +31,6 @@ function threadsOf(
   }
   const threads: Brief["threads"] = [];
   const mayRead = authorFilter(rules, viewer.id);
-  const asideThreads: string[] = [];
-  const involvesViewer = ({ actor, body }: CommentRow): boolean =>
-    actor?.id === viewer.id || mentions(body, viewer);
   let filteredComments = 0;
   for (const { root, replies } of [...byRoot.values()].sort(
     (a, b) => byAge(a.root, b.root) || place(a.root) - place(b.root),
@@ -44,11 +42,8 @@ function threadsOf(
     });
     filteredComments += 1 + replies.length - comments.length;
     if (comments.length > 0) threads.push({ rootId: root.id, comments });
-    // The newest comments are listed, so a listed root comes with all its replies.
-    const isWhole = !issue.comments.pageInfo.hasNextPage || place(root) >= 0;
-    if (isWhole && ![root, ...replies].some(involvesViewer)) asideThreads.push(root.id);
   }
-  return { threads, asideThreads, filteredComments };
+  return { threads, filteredComments };
 }
 
 /** What of Linear's answer the source's filters allow. */
@@ -56,9 +51,7 @@ export function briefOf(answer: ContextAnswer, rules: FilterRules): Brief {
   const { issue } = answer;
   const { labels, children, inverseRelations, attachments, comments } = issue;
   const parents = issue.parent ? [issue.parent] : [];
-  const blockers = inverseRelations.nodes.flatMap(({ type, issue }) =>
-    type === "blocks" && !isClosed(issue) ? issue : [],
-  );
+  const blockers = openBlockers(inverseRelations.nodes);
   const hidden = [...parents, ...children.nodes, ...blockers].filter(({ team }) => !allowsTeam(rules, team));
   const shown = (rows: LinkRow[]): IssueLink[] => rows.filter((row) => !hidden.includes(row)).map(linkOf);
   const [parent] = shown(parents);

@@ -11,15 +11,19 @@ import {
 /** For each of labels, sub-issues, relations, attachments and comments. */
 export const MAX_LIST_LENGTH = 50;
 
-const LINK = `id identifier title url state { name type } team { ${TEAM_FIELDS} }`;
+const LINK = `id identifier title url archivedAt state { name type } team { ${TEAM_FIELDS} }`;
 const COMMENT = `id url body createdAt ${COMMENT_ACTORS}`;
 const page = (fields: string): string => `{ nodes { ${fields} } pageInfo { hasNextPage } }`;
 
 // Linear lists by `createdAt` newest first, so `first` gives the newest comments.
-export const CONTEXT = `query IssueContext($id: String!, $first: Int!, $comments: Int!) {
+export const contextQuery = ({
+  variables = "",
+  ofIssue = "",
+  beside = "",
+} = {}): string => `query IssueContext($id: String!, $first: Int!, $comments: Int!${variables}) {
   viewer { ${VIEWER_FIELDS} }
   issue(id: $id) {
-    ${LINK} description priority priorityLabel branchName
+    ${LINK} description priority priorityLabel branchName ${ofIssue}
     project { id name } assignee { id name } delegate { id name }
     parent { ${LINK} }
     labels(first: $first) ${page("name")}
@@ -28,6 +32,7 @@ export const CONTEXT = `query IssueContext($id: String!, $first: Int!, $comments
     attachments(first: $first) ${page("title url")}
     comments(first: $comments, orderBy: createdAt) ${page(`${COMMENT} parent { ${COMMENT} }`)}
   }
+  ${beside}
 }`;
 
 const text = z.string();
@@ -37,6 +42,7 @@ const link = z.object({
   identifier: text,
   title: text,
   url: text,
+  archivedAt: text.nullish(),
   state: z.object({ name: text, type: text }),
   team: teamSchema,
 });

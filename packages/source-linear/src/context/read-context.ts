@@ -1,5 +1,11 @@
-import { type ContextRequest, type IssueContext, SECOND, type SourceContext } from "@linear-inbox/core";
-import { createClient, failedFor } from "../client/index.js";
+import {
+  type ContextRequest,
+  type FilterRules,
+  type IssueContext,
+  SECOND,
+  type SourceContext,
+} from "@linear-inbox/core";
+import { type Answer, type Client, createClient, failedFor } from "../client/index.js";
 import { requireTeam } from "../filters.js";
 import { type LinearData, oneLine } from "../mapping/index.js";
 import type { Settings } from "../options.js";
@@ -7,7 +13,7 @@ import { readAnswer } from "../polling/queries.js";
 import { badRequest } from "../refusals.js";
 import { briefOf } from "./brief.js";
 import { fit } from "./fit.js";
-import { CONTEXT, type ContextAnswer, contextSchema, MAX_LIST_LENGTH } from "./query.js";
+import { type ContextAnswer, contextQuery, contextSchema, MAX_LIST_LENGTH } from "./query.js";
 
 const SIGNED_LINK = /uploads\.linear\.app\/[^\s?]{0,500}\?\S{0,500}?signature=/i;
 
@@ -17,29 +23,48 @@ export function holdsSignedLink(text: string): boolean {
 }
 
 /** One request, and no retry, since a wake is waiting. Only an answer that is cut off is asked for again, with fewer comments. */
-export async function readContext(
-  settings: Settings,
-  { issue, record, linksValidMs, maxLength }: ContextRequest<LinearData>,
-  context: SourceContext,
-): Promise<IssueContext> {
-  const client = createClient(settings, context);
+export function askForContext(
+  client: Client,
+  query: string,
+  { issue, linksValidMs }: ContextRequest<LinearData>,
+  moreVariables?: (isLastTry: boolean) => object,
+): Promise<Answer> {
   const headers = { "public-file-urls-expire-in": String(Math.ceil(linksValidMs / SECOND)) };
 
-  async function ask(comments: number): Promise<ContextAnswer> {
+  async function ask(comments: number): Promise<Answer> {
     try {
-      const variables = { id: issue, first: MAX_LIST_LENGTH, comments };
-      return readAnswer(contextSchema, await client.request(CONTEXT, variables, { retry: false, headers }));
+      const variables = { id: issue, first: MAX_LIST_LENGTH, comments, ...moreVariables?.(comments === 1) };
+      return await client.request(query, variables, { retry: false, headers });
     } catch (error) {
       if (failedFor(error, "too-large") && comments > 1) return ask(Math.ceil(comments / 4));
-      if (!failedFor(error, "not-found")) throw error;
-      throw badRequest(
-        `Linear has no issue ${oneLine(issue)} that the key's user can see`,
-        "Check the identifier, and that this user may see the issue's team.",
-      );
+      throw error;
     }
   }
+  return ask(MAX_LIST_LENGTH);
+}
 
-  const answer = await ask(MAX_LIST_LENGTH);
-  requireTeam(settings.rules, answer.issue.team, oneLine(issue));
-  return fit(briefOf(answer, settings.rules), maxLength, record?.data.comment);
+export function contextOf(
+  answer: ContextAnswer,
+  rules: FilterRules,
+  { issue, record, maxLength }: ContextRequest<LinearData>,
+): IssueContext {
+  requireTeam(rules, answer.issue.team, oneLine(issue));
+  return fit(briefOf(answer, rules), maxLength, record?.data.comment);
+}
+
+export async function readContext(
+  settings: Settings,
+  request: ContextRequest<LinearData>,
+  context: SourceContext,
+): Promise<IssueContext> {
+  try {
+    const answer = await askForContext(createClient(settings, context), contextQuery(), request);
+    return contextOf(readAnswer(contextSchema, answer), settings.rules, request);
+  } catch (error) {
+    if (!failedFor(error, "not-found")) throw error;
+    throw badRequest(
+      `Linear has no issue ${oneLine(request.issue)} that the key's user can see`,
+      "Check the identifier, and that this user may see the issue's team.",
+    );
+  }
 }

@@ -7,7 +7,7 @@ import type { Row } from "./row.js";
 import { actorOf, dataOf } from "./row-data.js";
 import { saysStop } from "./says-stop.js";
 import { belongsTo, isClosed, predatesClosing } from "./stops.js";
-import { type Subject, subjectOf } from "./subject.js";
+import { subjectOf } from "./subject.js";
 import { oneLine } from "./text.js";
 import { eventOfType, stopKindOfType } from "./types.js";
 
@@ -39,7 +39,8 @@ function sharedKey(event: Event, { comment, emoji }: LinearData, actor: Actor): 
   return event === "reacted" && emoji ? `reaction:${comment.id}:${actor.id}:${oneLine(emoji)}` : undefined;
 }
 
-function summaryOf(event: Event, data: LinearData, actor: Actor, subject: Subject): string {
+export function summaryOf(event: Event, data: LinearData, actor: Actor): string {
+  const subject = subjectOf(data);
   const name = oneLine(actor.name);
   const action = {
     assigned: `Assigned to you by ${name}`,
@@ -55,6 +56,10 @@ function summaryOf(event: Event, data: LinearData, actor: Actor, subject: Subjec
   return `[${oneLine(subject.tag)}] ${action}${title && `: ${title}`}`;
 }
 
+export function priorityOf(issue: { priority?: number } | undefined): number | undefined {
+  return PRIORITIES.find((priority) => priority === issue?.priority);
+}
+
 function scopeOf({ team, project, issue, document, initiative }: LinearData): Scope {
   return {
     team,
@@ -62,7 +67,7 @@ function scopeOf({ team, project, issue, document, initiative }: LinearData): Sc
     issue: issue && { id: issue.id, identifier: issue.identifier },
     document: document && { id: document.id },
     initiative: initiative && { id: initiative.id },
-    priority: PRIORITIES.find((priority) => priority === issue?.priority),
+    priority: priorityOf(issue),
     ...(issue?.labels && { labels: issue.labels }),
   };
 }
@@ -71,11 +76,13 @@ function commentFacts(
   event: Event,
   { comment, issue }: LinearData,
   viewer: Viewer,
+  { asideReplies }: Lookups,
 ): Pick<EventDraft, "thread" | "aside" | "asksToStop"> {
   if (!comment || !COMMENT_EVENTS.includes(event)) return {};
   const { id, parentId, body = "" } = comment;
   const isOnOtherWork = !parentId && issue !== undefined && (isClosed(issue) || !belongsTo(viewer.id, issue));
-  const isAside = event !== "mentioned" && (isOnOtherWork || opensWithMentionOfOther(body, viewer));
+  const isAside =
+    event !== "mentioned" && (isOnOtherWork || asideReplies.has(id) || opensWithMentionOfOther(body, viewer));
   return {
     thread: parentId ?? id,
     ...(isAside && { aside: true }),
@@ -95,13 +102,13 @@ export function toDraft(
   return {
     key: sharedKey(event, data, actor) ?? `notification:${row.id}`,
     event,
-    summary: summaryOf(event, data, actor, subject),
+    summary: summaryOf(event, data, actor),
     content: contentOf(data),
     url: data.comment?.url ?? subject.url,
     createdAt: row.createdAt,
     actor,
     scope: scopeOf(data),
-    ...commentFacts(event, data, viewer),
+    ...commentFacts(event, data, viewer, lookups),
     ...(row.actor?.guest && { fromGuest: true }),
     data,
   };

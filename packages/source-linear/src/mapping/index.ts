@@ -1,7 +1,8 @@
+export { contentOf } from "./content.js";
 export type { LinearComment, LinearData, LinearIssue } from "./data.js";
-export { toDraft } from "./draft.js";
+export { priorityOf, summaryOf, toDraft } from "./draft.js";
 export { type Lookups, lookUp } from "./look-up.js";
-export { mentions, namedViewerSchema, VIEWER_FIELDS, type Viewer } from "./mentions.js";
+export { namedViewerSchema, VIEWER_FIELDS, type Viewer } from "./mentions.js";
 export { mergeRecords } from "./merge.js";
 export {
   BOT_FIELDS,
@@ -24,7 +25,7 @@ export {
 export { actorOf } from "./row-data.js";
 export { readScopeOf, type ScopedSubject, scopedSubjectsOf } from "./scoped-subjects.js";
 export { withinSizeLimit } from "./size-limit.js";
-export { isClosed, markObsolete, stopsAmong } from "./stops.js";
+export { belongsTo, isClosed, markObsolete, stopsAmong } from "./stops.js";
 export { cutText, head, oneLine } from "./text.js";
 export { DELEGATION_PREFIX, joinTwins } from "./twins.js";
 export {

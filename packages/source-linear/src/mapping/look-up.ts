@@ -2,6 +2,8 @@ import { InboxError } from "@linear-inbox/core";
 import * as z from "zod";
 import { failedFor } from "../client/index.js";
 import type { AuthorFilter } from "../filters.js";
+import { findAsides, type Thread } from "./asides.js";
+import type { Viewer } from "./mentions.js";
 import {
   CUSTOMER_FIELDS,
   isRare,
@@ -42,6 +44,15 @@ export interface Lookups {
   rare: ReadonlyMap<string, RareRow>;
   /** The parent comments whose authors are not known to pass the source's filters. */
   filteredParents: ReadonlySet<string>;
+  /** The replies in threads in which the viewer is known to have had no part. */
+  asideReplies: ReadonlySet<string>;
+}
+
+interface LookUpOptions {
+  textsOmitted?: boolean;
+  mayRead: AuthorFilter | undefined;
+  /** The viewer, if some consumer goes by `aside`. */
+  asidesFor?: Viewer | undefined;
 }
 
 const MAX_PAGE_SIZE = 250;
@@ -140,7 +151,7 @@ async function filterParents(
 export async function lookUp(
   rows: readonly Row[],
   request: Request,
-  { textsOmitted = false, mayRead }: { textsOmitted?: boolean; mayRead: AuthorFilter | undefined },
+  { textsOmitted = false, mayRead, asidesFor }: LookUpOptions,
 ): Promise<Lookups> {
   const bare = rows.filter((row) => row.documentId ?? row.postId);
   const commentIds = bare.flatMap((row) => [row.commentId, row.parentCommentId]);
@@ -148,7 +159,16 @@ export async function lookUp(
   const comments = await fetchAll(commentIds, commentSchema, (variables) =>
     request(COMMENTS, { ...variables, texts: !textsOmitted }),
   );
-  const parents = rows.flatMap((row) => row.parentComment ?? comments.get(row.parentCommentId ?? "") ?? []);
+  const rootOf = (row: Row): CommentRow | undefined =>
+    row.parentComment ?? comments.get(row.parentCommentId ?? "");
+  const parents = rows.flatMap((row) => rootOf(row) ?? []);
+  const filteredParents = mayRead ? await filterParents(parents, request, mayRead) : new Set<string>();
+  const threadOf = (row: Row): Thread => ({
+    row,
+    reply: row.comment ?? comments.get(row.commentId ?? ""),
+    root: rootOf(row),
+    isRootFiltered: filteredParents.has(rootOf(row)?.id ?? ""),
+  });
   return {
     comments,
     documents: await fetchAll(documentIds, documentSchema, (variables) => request(DOCUMENTS, variables)),
@@ -158,6 +178,7 @@ export async function lookUp(
       (variables) => request(LABELS, variables),
     ),
     rare: await fetchRare(rows, request),
-    filteredParents: mayRead ? await filterParents(parents, request, mayRead) : new Set(),
+    filteredParents,
+    asideReplies: asidesFor ? await findAsides(rows.map(threadOf), asidesFor, request) : new Set(),
   };
 }

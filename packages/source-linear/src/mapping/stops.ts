@@ -1,13 +1,14 @@
 import { type EventDraft, MINUTE, type Stop } from "@linear-inbox/core";
-import type { LinearData, LinearIssue } from "./data.js";
+import type { LinearData } from "./data.js";
 import type { Row } from "./row.js";
 import { stopKindOfType } from "./types.js";
 
 type LinearDraft = EventDraft<LinearData>;
+type Maybe<T> = T | null | undefined;
 
 const CLOSED_STATES = ["completed", "canceled", "duplicate"];
 
-export function isClosed(issue: Pick<LinearIssue, "state"> | undefined): boolean {
+export function isClosed(issue: { state?: Maybe<{ type?: Maybe<string> }> } | undefined): boolean {
   return CLOSED_STATES.includes(issue?.state?.type ?? "");
 }
 
@@ -20,7 +21,10 @@ export function predatesClosing({ createdAt, issue }: Row): boolean {
   return closings.some((time) => Date.parse(createdAt) < time - CLOSING_SLACK_MS);
 }
 
-export function belongsTo(viewer: string, { assignee, delegate }: LinearIssue): boolean {
+export function belongsTo(
+  viewer: string,
+  { assignee, delegate }: { assignee?: Maybe<{ id: string }>; delegate?: Maybe<{ id: string }> },
+): boolean {
   return assignee?.id === viewer || delegate?.id === viewer;
 }
 

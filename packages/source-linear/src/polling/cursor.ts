@@ -21,6 +21,16 @@ export interface Audit {
   covered: readonly { from: number; types: readonly string[] }[];
 }
 
+/** Where the reading of watched issues stands. Its times are by the local clock. It is always safe to leave out. */
+export interface WatchPlace {
+  at: number;
+  /** The ids after which the next turn begins. */
+  lastWorking?: string | undefined;
+  lastBlocked?: string | undefined;
+  /** The issues that Linear would not serve. */
+  failedAt: Readonly<Record<string, number>>;
+}
+
 export interface Cursor {
   /** The user whose notifications these are. */
   viewer: string;
@@ -32,6 +42,7 @@ export interface Cursor {
   listedAt: number;
   stuck: readonly Stuck[];
   audit?: Audit | undefined;
+  watch?: WatchPlace | undefined;
   /** The handled ids before `since`, with their times, for a host that does not keep them. */
   handled?: Readonly<Record<string, number>> | undefined;
 }
@@ -50,6 +61,15 @@ const cursorSchema = z.object({
   stuck: z.array(z.object({ id: z.string(), createdAt: time, strikes: z.int().min(0) })).default([]),
   audit: z
     .object({ at: time, covered: z.array(z.object({ from: time, types: z.array(z.string()) })) })
+    .optional()
+    .catch(undefined),
+  watch: z
+    .object({
+      at: z.number(),
+      lastWorking: z.string().optional(),
+      lastBlocked: z.string().optional(),
+      failedAt: z.record(z.string(), z.number()),
+    })
     .optional()
     .catch(undefined),
   handled: z.record(z.string(), time).optional().catch(undefined),
@@ -77,7 +97,7 @@ export function readCursor(text: string): Cursor | undefined {
   return cursorSchema.safeParse(json).data;
 }
 
-export function writeCursor({ viewer, since, at, listedAt, stuck, audit, handled }: Cursor): string {
+export function writeCursor({ viewer, since, at, listedAt, stuck, audit, watch, handled }: Cursor): string {
   return JSON.stringify({
     v: VERSION,
     viewer,
@@ -86,6 +106,7 @@ export function writeCursor({ viewer, since, at, listedAt, stuck, audit, handled
     listedAt,
     ...(stuck.length > 0 && { stuck }),
     audit,
+    watch,
     handled,
   });
 }

@@ -51,6 +51,7 @@ export class Details {
   readonly #stopEvents: readonly Stop["kind"][];
   readonly #query: string;
   readonly #mayRead: AuthorFilter | undefined;
+  readonly #asides: boolean;
   #pageSize = FULL_PAGE;
 
   constructor(
@@ -58,7 +59,9 @@ export class Details {
     stopEvents: readonly Stop["kind"][] = [],
     extras: RowExtras = {},
     mayRead?: AuthorFilter,
+    asides = false,
   ) {
+    this.#asides = asides;
     this.#mayRead = mayRead;
     this.#query = rowsQuery(extras);
     this.#client = client;
@@ -148,7 +151,7 @@ export class Details {
     const lookups = await lookUp(
       group.flatMap(({ id }) => parsed.get(id) ?? []),
       async (query, variables) => (await this.#client.request(query, variables)).data,
-      options,
+      { ...options, asidesFor: this.#asides ? viewer : undefined },
     );
     return mapLazily(group, (entry) => {
       const failed = (why: string, isGone = false): Outcome => ({ entry, failure: { why, isGone } });

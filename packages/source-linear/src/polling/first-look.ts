@@ -1,4 +1,4 @@
-import { isoTime } from "@linear-inbox/core";
+import { InboxError, isoTime } from "@linear-inbox/core";
 import { type Client, failedFor } from "../client/index.js";
 import type { RowExtras } from "../mapping/index.js";
 import { type Cursor, type Entry, entriesOf } from "./cursor.js";
@@ -7,6 +7,7 @@ import {
   linearTime,
   listingFilter,
   pageSchema,
+  type QueryPart,
   readAnswer,
   rowsQuery,
   type Served,
@@ -23,6 +24,8 @@ export interface FirstLook {
   now: number;
   /** Every new row, newest first, if the first page held them all. */
   all?: Served & { entries: Entry[] };
+  /** The whole answer, for what was asked beside the rows. */
+  data?: unknown;
 }
 
 export async function askWhoAndWhen(client: Client): Promise<FirstLook> {
@@ -36,13 +39,15 @@ export async function firstLook(
   types: readonly string[],
   cursor: Cursor,
   extras: RowExtras,
+  beside?: QueryPart,
 ): Promise<FirstLook> {
   const filter = listingFilter(types, { gte: isoTime(cursor.since) }, entriesOf(cursor));
   try {
-    const answer = await client.request(rowsQuery(extras), { filter, first: FIRST_PAGE_SIZE, texts: true });
+    const variables = { filter, first: FIRST_PAGE_SIZE, texts: true, ...beside?.variables };
+    const answer = await client.request(rowsQuery(extras, beside), variables);
     const { viewer, notifications } = readAnswer(pageSchema, answer);
     const { nodes, pageInfo } = notifications;
-    const look = { viewer: viewer.id, now: linearTime(answer) };
+    const look = { viewer: viewer.id, now: linearTime(answer), data: answer.data };
     const listed = nodes.flatMap((node) => entrySchema.safeParse(node).data ?? []);
     if (pageInfo.hasNextPage || listed.length < nodes.length) return look;
     return {
@@ -50,6 +55,14 @@ export async function firstLook(
       all: { entries: listed.filter(({ id }) => !Object.hasOwn(cursor.at, id)), viewer, nodes },
     };
   } catch (error) {
+    // What was asked beside the rows must never keep them from being read.
+    if (
+      beside &&
+      error instanceof InboxError &&
+      ["api", "timeout"].includes(error.code) &&
+      !error.retryAfterMs
+    )
+      return firstLook(client, types, cursor, extras);
     // One row can spoil the page. The listing of ids joins nothing, so it will still work.
     if (failedFor(error, "too-large", "not-found", "unresolved")) return askWhoAndWhen(client);
     throw error;

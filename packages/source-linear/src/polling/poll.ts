@@ -3,6 +3,7 @@ import { type Client, createClient } from "../client/index.js";
 import { authorFilter } from "../filters.js";
 import { type LinearData, type RowExtras, scopedSubjectsOf } from "../mapping/index.js";
 import type { Settings } from "../options.js";
+import { Watch } from "../standing/watch.js";
 import { auditedTypes, coverAt, coveredFrom, coverFrom, coverTypes, listMissed } from "./audit.js";
 import { takeBaseline } from "./baseline.js";
 import { toBatches } from "./batches.js";
@@ -66,8 +67,14 @@ async function* pollWithIds(settings: Settings, context: PollContext): Batches {
   const run = { client, settings, finder, types, extras, context };
   const stored = context.cursor === undefined ? undefined : withoutOwnIds(readCursor(context.cursor));
   if (stored) {
-    const look = await (isImport ? askWhoAndWhen(client) : firstLook(client, types, stored, extras));
-    if (look.viewer === stored.viewer) return yield* catchUp(run, stored, look, sinceMs);
+    const watch = new Watch(client, settings, context, stored);
+    const look = await (isImport
+      ? askWhoAndWhen(client)
+      : firstLook(client, types, stored, extras, watch.part));
+    if (look.viewer === stored.viewer) {
+      const cursor = { ...stored, watch: await watch.read(look.data) };
+      return yield* watch.addTo(catchUp(run, cursor, look, sinceMs), look.now);
+    }
   }
 
   const cursor = withAudit(run, await takeBaseline(client, types, settings.overlapMs));
@@ -146,12 +153,13 @@ async function* auditIfDue(run: Run, cursor: Cursor, before: number): Batches {
 }
 
 function fetchRows(
-  { client, settings, finder, extras }: Run,
+  { client, settings, finder, extras, context }: Run,
   cursor: Cursor,
   entries: readonly Entry[],
   served?: Served,
 ): AsyncGenerator<Batch<LinearData>, Cursor> {
   const mayRead = authorFilter(settings.rules, cursor.viewer);
-  const outcomes = readAhead(new Details(client, settings.stopEvents, extras, mayRead).of(entries, served));
+  const details = new Details(client, settings.stopEvents, extras, mayRead, context.asides);
+  const outcomes = readAhead(details.of(entries, served));
   return toBatches(settings, finder, { cursor, now: cursor.listedAt, total: entries.length, outcomes });
 }

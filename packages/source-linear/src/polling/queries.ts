@@ -16,6 +16,13 @@ export const MAX_EMPTY_PAGES = 20;
 /** Keeps a request near 100 KB. Known rows beyond it are listed, and left out here. */
 const MAX_EXCLUDED_IDS = 2500;
 
+/** Fields to add to a query, with the variables that they need. */
+export interface QueryPart {
+  declarations: string;
+  fields: string;
+  variables: Record<string, unknown>;
+}
+
 const VARIABLES = "$filter: NotificationFilter!, $first: Int!, $after: String";
 
 function page(selection: string, viewer = "id"): string {
@@ -29,8 +36,9 @@ function page(selection: string, viewer = "id"): string {
 export const VIEWER = "query Viewer { viewer { id } }";
 export const IDS = `query NotificationIds(${VARIABLES}) { ${page("id createdAt type")} }`;
 
-export function rowsQuery(extras: RowExtras): string {
-  return `query Notifications(${VARIABLES}, $texts: Boolean!) { ${page("...Row", VIEWER_FIELDS)} }\n${rowFragments(extras)}`;
+export function rowsQuery(extras: RowExtras, beside?: QueryPart): string {
+  const [declarations, fields] = beside ? [`, ${beside.declarations}`, `${beside.fields} `] : ["", ""];
+  return `query Notifications(${VARIABLES}, $texts: Boolean!${declarations}) { ${page("...Row", VIEWER_FIELDS)} ${fields}}\n${rowFragments(extras)}`;
 }
 
 export const viewerSchema = z.object({ viewer: z.object({ id: z.string().min(1) }) });

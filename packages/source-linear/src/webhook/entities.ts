@@ -1,3 +1,4 @@
+import type { WebhookContext } from "@linear-inbox/core";
 import * as z from "zod";
 import { type Client, failedFor } from "../client/index.js";
 import type { AuthorFilter } from "../filters.js";
@@ -65,9 +66,15 @@ export class Entities {
   viewer: Viewer | undefined;
   readonly #client: Client;
   readonly #labels: boolean;
+  readonly #asides: boolean;
   readonly #mayRead: AuthorFilter | undefined;
 
-  constructor(client: Client, labels = false, mayRead?: AuthorFilter) {
+  constructor(
+    client: Client,
+    { labels = false, asides = false }: Pick<WebhookContext, "labels" | "asides">,
+    mayRead?: AuthorFilter,
+  ) {
+    this.#asides = asides;
     this.#mayRead = mayRead;
     this.#client = client;
     this.#labels = labels;
@@ -76,6 +83,7 @@ export class Entities {
   lookUp(row: Row): Promise<Lookups> {
     return lookUp([row], async (query, variables) => (await this.#client.request(query, variables)).data, {
       mayRead: this.#mayRead,
+      asidesFor: this.#asides ? this.viewer : undefined,
     });
   }
 

@@ -57,7 +57,7 @@ async function resolveClaim(
   if (claim.actorId === viewer)
     return { dropped: [{ key, rule: "own_action", createdAt, ...(issue && { issue }) }] };
 
-  const entities = new Entities(client, context.labels, authorFilter(settings.rules, viewer));
+  const entities = new Entities(client, context, authorFilter(settings.rules, viewer));
   const draft = await draftOf(claim, entities, viewer);
   return "passive" in draft
     ? draft

@@ -1,0 +1,43 @@
+import { type FilterRules, type IssueNow, isoTime, type Stop } from "@linear-inbox/core";
+import { priorityOf } from "../mapping/index.js";
+import { blockerNames } from "./blockers.js";
+import { endingsOf, isOwnChange, isOwnRemoval } from "./history.js";
+import type { WatchedRow } from "./watch-query.js";
+
+// What a watched issue means for the work on it. Its row is null if Linear no longer has it.
+
+export function stopsOf(id: string, row: WatchedRow | null, viewer: string, now: number): Stop[] {
+  const issue = { id, identifier: row?.identifier ?? id };
+  if (!row || row.trashed || row.archivedAt) {
+    const goneAt = row?.archivedAt ?? 0;
+    if (row && isOwnRemoval(row, viewer)) return [];
+    // Dated now, since no record so far can be acted on.
+    return [
+      { key: `gone:${id}:${goneAt}`, kind: "closed", issue, createdAt: isoTime(Math.max(now, goneAt)) },
+    ];
+  }
+  return endingsOf(row, viewer).flatMap(({ kind, entry, isOwnAct }) =>
+    entry && !isOwnAct
+      ? { key: `${kind}:${entry.id}`, kind, issue, createdAt: isoTime(entry.createdAt) }
+      : [],
+  );
+}
+
+export function issueNowOf(id: string, row: WatchedRow | null, viewer: string, rules: FilterRules): IssueNow {
+  // An issue that is gone has not moved. No blocker holds it, so that the check before its wake withdraws it.
+  if (!row) return { id, scope: {}, isOwnChange: true, blockers: [] };
+  const { identifier, team, project, labels, inverseRelations } = row;
+  const isOver = row.trashed || row.archivedAt || endingsOf(row, viewer).length > 0;
+  return {
+    id,
+    scope: {
+      team,
+      ...(project && { project }),
+      issue: { id, identifier },
+      priority: priorityOf(row),
+      ...(labels && { labels: labels.nodes }),
+    },
+    isOwnChange: isOwnChange(row, viewer),
+    ...(inverseRelations && { blockers: isOver ? [] : blockerNames(inverseRelations.nodes, rules) }),
+  };
+}
