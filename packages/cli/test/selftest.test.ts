@@ -42,7 +42,7 @@ test("Ctrl-C during a wait archives the issue, and exits with 1", async () => {
     for (const row of simulator.notifications) row.visibleAt = Infinity;
   });
   const running = start("selftest --team ENG --yes");
-  await expect.poll(() => simulator.notifications.length).toBe(1);
+  await expect.poll(() => simulator.notifications.length).toBeGreaterThan(0);
   const { code, stdout } = await running.stop("SIGINT");
   expect(code).toBe(1);
   expect(stdout).toMatch(

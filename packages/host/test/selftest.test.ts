@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Notification, Simulator, SimulatorOptions } from "@linear-inbox/simulator";
+import type { Issue, Notification, Simulator, SimulatorOptions } from "@linear-inbox/simulator";
 import { type LinearOptions, linear } from "@linear-inbox/source-linear";
 import { expect, test } from "vitest";
 import { newInbox } from "../../../test/support/inbox.js";
@@ -41,6 +41,8 @@ async function runIn(world: World = {}) {
     if (url !== sim.url) return sim.fetch(url, init);
     const [sent, sentHeaders] = [JSON.parse(init.body), new Headers(init.headers)];
     const name = /^\w+ (\w+)/.exec(sent.query)?.[1] ?? "";
+    // Even a clock that stands must tell one change of the issue from the last.
+    if (name === "SelftestUpdate") sim.advance(1);
     world.request?.(name, sent.variables, sentHeaders, sim);
     // Lets the socket's messages in.
     await new Promise(setImmediate);
@@ -85,6 +87,9 @@ const isStatus = (row: Notification, type: string) =>
 const onRequest = (wanted: string, change: (variables: Json, sim: Simulator) => unknown): World => ({
   request: (name, variables, _, sim) => name === wanted && change(variables, sim),
 });
+const withIssue = (change: (issue: Issue) => unknown): World => ({
+  request: (_, __, ___, { notifications: [first] }) => first?.issue && change(first.issue),
+});
 const onAnswer = (wanted: string, change: (body: Json) => unknown): World => ({
   answer: (name, body) => name === wanted && change(body),
 });
@@ -93,7 +98,7 @@ test("every assumption holds in the simulator, whatever the source's filters, wi
   const source = { types: ["reactions"], denyActors: ["*"], allowTeams: ["OPS"] };
   const { sim, findings, archived, said } = await runIn({ source, simulator: { now: () => 1e12 } });
   expect(findings.filter(({ level, delayMs }) => level !== "ok" || !(Number(delayMs) >= 0))).toEqual([]);
-  expect(findings).toHaveLength(40);
+  expect(findings).toHaveLength(53);
   expect(archived).toEqual([true]);
   expect(["react-again", "ties", "backward", "cursor-life"].map(said)).toEqual(
     ["the existing one", "the same in four", "goes on from startCursor", "still worked"].map((words) =>
@@ -115,10 +120,14 @@ test.each([
       archived: [true],
       tokens: 2,
     });
-    expect(sim.notifications[0]?.issue).toMatchObject({ assignee: null, delegate: sim.viewer });
+    const holders = sim.notifications[0]?.issue?.history.filter((it) => it.toAssignee ?? it.toDelegate);
+    expect(holders).toMatchObject([{ toDelegate: sim.viewer }, { toDelegate: sim.viewer }]);
     expect(said("new-token")).toContain(answer);
   },
 );
+
+/** These checks only report what Linear does, in the words that an unusual one causes. */
+const EITHER_WAY = { ties: "it changes", backward: "in another way", "cursor-life": "was refused" };
 
 test("it gives Linear's answer where the source works with either", async () => {
   const { findings, said } = await runIn({
@@ -129,14 +138,12 @@ test("it gives Linear's answer where the source works with either", async () => 
     },
   });
   expect(findings.filter(({ level }) => level === "error")).toEqual([]);
-  expect(["react-again", "ties", "backward", "cursor-life"].map(said)).toEqual(
-    ["the existing one", "it changes", "in another way", "was refused"].map((words) =>
-      expect.stringContaining(words),
-    ),
-  );
+  for (const [check, words] of Object.entries(EITHER_WAY)) expect(said(check)).toContain(words);
 });
 
-test.each<[string, World, Record<string, string>]>([
+type Broken = [what: string, world: World, faults: Record<string, string>];
+
+const BROKEN_AT_THE_START: Broken[] = [
   [
     "a relative time is refused",
     { prepare: (sim) => sim.fail("bad-argument", { only: "NotificationIds" }) },
@@ -148,11 +155,13 @@ test.each<[string, World, Record<string, string>]>([
     { prepare: (sim) => sim.setScopes(sim.teammateKey, ["read"]) },
     { create: "error", finished: "error" },
   ],
-])("if %s, it ends with no issue made", async (_, world, faults) => {
+];
+
+test.each(BROKEN_AT_THE_START)("if %s, it ends with no issue made", async (_, world, faults) => {
   expect(await runIn(world)).toMatchObject({ faults, archived: [] });
 });
 
-test.each<[string, World, Record<string, string>]>([
+const BROKEN: Broken[] = [
   [
     "the quota is not given",
     { answer: (_, __, headers) => headers.delete("x-ratelimit-requests-limit") },
@@ -198,7 +207,7 @@ test.each<[string, World, Record<string, string>]>([
   [
     "a reply loses its thread",
     onRequest("SelftestComment", ({ input }) => delete input.parentId),
-    { replied: "error", context: "error" },
+    { replied: "error", context: "error", "thread-only": "warn" },
   ],
   [
     "a mention is written in a new way",
@@ -217,7 +226,7 @@ test.each<[string, World, Record<string, string>]>([
   [
     "everyone hears of a change of status",
     { prepare: (sim) => sim.subscribe(sim.viewer), request: (_, __, ___, sim) => sim.advance(1) },
-    { subscribers: "warn" },
+    { subscribers: "warn", "thread-only": "warn" },
   ],
   [
     "the agent hears of its own reply",
@@ -274,6 +283,11 @@ test.each<[string, World, Record<string, string>]>([
     { "reply-again": "error" },
   ],
   [
+    "a reaction does not last",
+    onAnswer("SelftestReactions", ({ data }) => data.comment.reactions.splice(0)),
+    { react: "error" },
+  ],
+  [
     "a repeated reaction is added",
     onRequest("React", ({ input }) => Object.assign(input, { emoji: randomUUID() })),
     { "react-again": "error" },
@@ -321,22 +335,129 @@ test.each<[string, World, Record<string, string>]>([
     onRequest("Reply", (_, sim) => sim.setScopes(sim.teammateKey, ["read"])),
     { "stop-comment": "error", finished: "error" },
   ],
-])("if %s, it finds that and no more, and archives its issue", async (_, world, expected) => {
+  [
+    "an issue cannot be completed at first",
+    { prepare: (sim) => sim.fail("bad-argument", { only: "issueUpdate" }) },
+    { close: "error" },
+  ],
+  [
+    "a comment cannot be edited at first",
+    { prepare: (sim) => sim.fail("bad-argument", { only: "commentUpdate" }) },
+    { edit: "error" },
+  ],
+  [
+    "an app's second token is refused",
+    {
+      app: true,
+      request: (name, _, headers, sim) =>
+        name === "Viewer" && sim.oauth.attempts > 1 && headers.set("authorization", "Bearer refused"),
+    },
+    { "new-token": "error" },
+  ],
+  [
+    "a mention in a reply does not notify",
+    without((row) => bodyOf(row).endsWith("is asked")),
+    { "thread-mention": "error" },
+  ],
+  [
+    "a mention subscribes to no thread",
+    without((row) => bodyOf(row) === "One more question"),
+    { "thread-reply": "error" },
+  ],
+  [
+    "the filter on a comment's thread is ignored",
+    onAnswer("SelftestReplies", ({ data }) => data.comments.nodes.push({ id: randomUUID(), parentId: null })),
+    { "thread-filter": "error" },
+  ],
+  [
+    "a comment keeps its text",
+    onRequest("SelftestEdit", (variables, sim) => {
+      if (variables.body.includes("corrected"))
+        variables.body = sim.comments.find(({ id }) => id === variables.id)?.body;
+    }),
+    { "comment-edited": "error" },
+  ],
+  [
+    "a deleted comment is still listed",
+    onRequest("SelftestDeleteComment", (variables, sim) => {
+      variables.id = sim.comments.find(({ body }) => body === "Another matter")?.id;
+    }),
+    { "comment-deleted": "error" },
+  ],
+  [
+    "the filter on an issue's state is ignored",
+    onRequest("AssignedIssues", ({ filter }) => delete filter.state),
+    { "assigned-issues": "error" },
+  ],
+  [
+    "the filter on an issue's holder finds nothing",
+    onAnswer("AssignedIssues", ({ data }) => data.page.nodes.splice(0)),
+    { "assigned-issues": "error" },
+  ],
+  [
+    "a change leaves updatedAt as it was",
+    withIssue((issue) => Object.assign(issue, { updatedAt: issue.createdAt })),
+    { "changed-issues": "error" },
+  ],
+  [
+    "the filter on updatedAt is ignored",
+    onRequest("SelftestChanged", ({ changed }) => delete changed.or),
+    { "changed-issues": "error" },
+  ],
+  [
+    "the history names nobody",
+    withIssue(({ history }) => history.map((entry) => Object.assign(entry, { actor: null, actorId: null }))),
+    {
+      "assigned-issues": "error",
+      "history-own": "error",
+      "history-actor": "error",
+      "issue-archived": "warn",
+      "issue-deleted": "warn",
+    },
+  ],
+  [
+    "the history is listed oldest first",
+    onAnswer("SelftestWatched", ({ data }) => data.working.nodes[0].history.nodes.reverse()),
+    { "history-actor": "error", "history-order": "error" },
+  ],
+  [
+    "an archived issue looks as before",
+    onRequest("SelftestWatched", (_, sim) => {
+      const issue = sim.notifications[0]?.issue;
+      if (issue && !issue.trashed) issue.archivedAt = null;
+    }),
+    { "issue-archived": "error" },
+  ],
+  [
+    "a deleted issue looks as before",
+    withIssue((issue) => issue.trashed && Object.assign(issue, { trashed: null, archivedAt: null })),
+    { "issue-deleted": "error" },
+  ],
+];
+
+test.each(BROKEN)("if %s, it finds that and no more, and archives its issue", async (_, world, expected) => {
   const { faults, archived } = await runIn(world);
   expect({ faults, archived }).toEqual({ faults: expected, archived: [true] });
 });
 
+const NOT_ARCHIVED = { start: "error", move: "error", "issue-archived": "error", archive: "error" };
+
 test("it says when the issue is left, and quotes nothing that Linear says", async () => {
   const { findings, faults, archived } = await runIn({
-    prepare: (sim) => sim.fail("bad-argument", { only: "issueArchive", times: 2 }),
+    prepare: (sim) => sim.fail("bad-argument", { only: "issueArchive", times: 3 }),
     answer: (name, body) =>
       name === "Move" && Object.assign(body, { errors: [{ message: "Ask Ada about ENG-1" }] }),
   });
-  expect({ faults, archived }).toEqual({
-    faults: { start: "error", move: "error", archive: "error" },
-    archived: [false],
-  });
+  expect({ faults, archived }).toEqual({ faults: NOT_ARCHIVED, archived: [false] });
   expect(JSON.stringify(findings)).not.toMatch(/Ada|ENG/);
+});
+
+test("every check has a broken simulator that trips it", async () => {
+  const runs = [await runIn(), await runIn({ app: true })];
+  const checks = new Set(runs.flatMap(({ findings }) => findings.map(({ check }) => check)));
+  const tripped = [...BROKEN_AT_THE_START, ...BROKEN].map(([, , faults]) => faults);
+  const covered = [...tripped, NOT_ARCHIVED, EITHER_WAY].flatMap(Object.keys);
+  expect([...checks].filter((check) => !covered.includes(check))).toEqual([]);
 });
 
 test("an inbox on the same account stores nothing of the test's issue, but real work of that title", async () => {

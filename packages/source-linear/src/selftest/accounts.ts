@@ -65,8 +65,8 @@ export async function checkAccount(
   }
 }
 
-/** Throws unless the key is that of another user who sees the same team. */
-export async function checkTeammate(client: Client, key: string, agent: Account): Promise<void> {
+/** Gives the teammate's id. Throws unless the key is that of another user who sees the same team. */
+export async function checkTeammate(client: Client, key: string, agent: Account): Promise<string> {
   const { user, team } = await readAccount(client, key, "the owner of LINEAR_TEST_KEY").catch(
     (error: unknown) => {
       if (!(error instanceof InboxError) || error.code !== "auth") throw error;
@@ -78,4 +78,5 @@ export async function checkTeammate(client: Client, key: string, agent: Account)
   if (user.id === agent.user.id)
     throw refuse("belongs to the same user as the source, and Linear tells nobody of their own actions");
   if (team.id !== agent.team.id) throw refuse("belongs to another workspace than the source");
+  return user.id;
 }

@@ -7,7 +7,7 @@ import type { TestRecord, Watch } from "./watcher.js";
 
 /** What the teammate did, for later checks. A watch is missing if its action failed. */
 export type Conversation = Record<
-  "assigned" | "commented" | "mentioned" | "pair" | "replied" | "edited",
+  "assigned" | "commented" | "mentioned" | "pair" | "replied" | "edited" | "outside",
   Watch | undefined
 >;
 
@@ -42,11 +42,39 @@ async function checkStep({ report, watcher, waitMs }: Stage, step: Step): Promis
   return watch;
 }
 
+/** Before the issue is the agent's. Gives the watch for a comment outside the thread, which should not notify. */
+async function checkThread(stage: Stage): Promise<Watch | undefined> {
+  const { issue, watcher, agent } = stage;
+  const [root, mention, reply, outside] = [randomUUID(), randomUUID(), randomUUID(), randomUUID()];
+  const mentioned = await checkStep(stage, {
+    check: "thread-mention",
+    assumption: "A mention in a reply notifies someone who is not subscribed",
+    async act() {
+      await issue.comment(root, "A question");
+      await issue.comment(mention, `${agent.user.url} is asked`, root);
+    },
+    finds: isMentionIn(mention),
+  });
+  let watch: Watch | undefined;
+  await checkStep(stage, {
+    check: "thread-reply",
+    assumption: "A later reply in that thread notifies",
+    async act() {
+      needed(mentioned);
+      watch = await watcher.after(() => issue.comment(outside, "Another matter"), isComment(outside));
+      await issue.comment(reply, "One more question", root);
+    },
+    finds: isComment(reply),
+  });
+  return watch;
+}
+
 /** The teammate assigns, comments, mentions, replies and edits. */
 export async function checkConversation(stage: Stage): Promise<Conversation> {
   const { report, issue, watcher, agent } = stage;
   const [root, mention, reply] = [randomUUID(), randomUUID(), randomUUID()];
 
+  const outside = await checkThread(stage);
   const assigned = await checkStep(stage, {
     check: "assigned",
     assumption: agent.user.app ? "A delegation notifies an app" : "An assignment notifies",
@@ -84,7 +112,7 @@ export async function checkConversation(stage: Stage): Promise<Conversation> {
     fault: ({ event, data }) =>
       (event !== "replied" || data.comment?.parentId !== root) && "it names no thread",
   });
-  return { assigned, commented, mentioned, pair, replied, edited };
+  return { assigned, commented, mentioned, pair, replied, edited, outside };
 }
 
 /** The teammate says stop, completes the issue, takes it away, gives it back and cancels it. */
@@ -133,7 +161,7 @@ export async function checkStops(stage: Stage): Promise<void> {
 /** These may never come, so they are waited for last, when most of their time has passed. */
 export async function checkLateArrivals(
   { report, watcher, settings }: Stage,
-  { pair, edited }: Conversation,
+  { pair, edited, outside }: Conversation,
 ): Promise<void> {
   async function arrival(watch: Watch | undefined, otherwise: Verdict): Promise<Verdict> {
     const found = await watcher.waitFor(needed(watch));
@@ -147,6 +175,11 @@ export async function checkLateArrivals(
   );
   await report.check("mention-by-edit", "A mention that an edit adds notifies", () =>
     arrival(edited, warned("nothing came", "Tell the team to mention the agent in a new comment.")),
+  );
+  await report.check("thread-only", "A mention in a reply subscribes to that thread only", async () =>
+    needed(outside).found
+      ? warned("a comment elsewhere notified too, which does no harm", REPORT_FIX)
+      : undefined,
   );
   await report.check("overlap", "Notifications become visible well within `overlap`", async () => {
     const seen = watcher.watches.filter(({ found }) => found);

@@ -8,9 +8,11 @@ import { readOptions, type Settings } from "../options.js";
 import type { LinearOptions } from "../options-schema.js";
 import { checkAccount, checkTeammate } from "./accounts.js";
 import { checkAnswers, checkNewToken } from "./check-answers.js";
+import { checkComments } from "./check-comments.js";
 import { checkAfterwards, checkListing } from "./check-listing.js";
 import { checkConversation, checkLateArrivals, checkStops } from "./check-notifications.js";
 import { type SocketChecks, socketChecks } from "./check-socket.js";
+import { checkChanges, checkRemovals } from "./check-standing.js";
 import { checkWrites } from "./check-writes.js";
 import { selftestOptions, TITLE } from "./mark.js";
 import { failed, Report, type SelftestFinding, TEAMMATE_FIX } from "./report.js";
@@ -66,6 +68,9 @@ async function checkIssue(stage: Stage, socket: SocketChecks): Promise<void> {
   await checkLateArrivals(stage, conversation);
   await socket.heard(conversation.assigned);
   await checkAfterwards(stage, cursor, conversation);
+  await checkComments(stage, conversation);
+  await checkChanges(stage, conversation);
+  await checkRemovals(stage, conversation);
 }
 
 /** Tries each client in turn. */
@@ -112,7 +117,7 @@ export async function selftest(
   const report = new Report(context, onFinding);
   const agent = await checkAccount(report, client(), team, context);
   if (!agent) return report.findings;
-  await checkTeammate(createClient(teammate, context), team, agent);
+  const teammateId = await checkTeammate(createClient(teammate, context), team, agent);
 
   const options = testOptions(
     withSameScopes(given, settings),
@@ -128,6 +133,7 @@ export async function selftest(
     settings,
     unfiltered: readOptions(options),
     agent,
+    teammateId,
     client,
     issue,
     watcher,

@@ -15,6 +15,7 @@ export interface Stage {
   /** The same account, with the types and filters that the checks need. */
   unfiltered: Settings;
   agent: Account;
+  teammateId: string;
   /** A new client of the source's account. */
   client(): Client;
   issue: TestIssue;

@@ -13,6 +13,10 @@ const UPDATE = `mutation SelftestUpdate($id: String!, $input: IssueUpdateInput!)
   done: issueUpdate(id: $id, input: $input) { success }
 }`;
 const ARCHIVE = "mutation SelftestArchive($id: String!) { done: issueArchive(id: $id) { success } }";
+const DELETE = "mutation SelftestDelete($id: String!) { done: issueDelete(id: $id) { success } }";
+const RESTORE = "mutation SelftestRestore($id: String!) { done: issueUnarchive(id: $id) { success } }";
+const DELETE_COMMENT =
+  "mutation SelftestDeleteComment($id: String!) { done: commentDelete(id: $id) { success } }";
 const COMMENT =
   "mutation SelftestComment($input: CommentCreateInput!) { done: commentCreate(input: $input) { success } }";
 const EDIT = `mutation SelftestEdit($id: String!, $body: String!) {
@@ -78,6 +82,14 @@ export class TestIssue {
     return mutate(client, ARCHIVE, { id: this.id });
   }
 
+  remove(how: "archive" | "delete"): Promise<void> {
+    return asTeammate(this.#teammate(), how === "archive" ? ARCHIVE : DELETE, { id: this.id });
+  }
+
+  restore(): Promise<void> {
+    return asTeammate(this.#teammate(), RESTORE, { id: this.id });
+  }
+
   /** An app is an issue's delegate, and a person its assignee. */
   assign(toAgent: boolean): Promise<void> {
     const { id, app } = this.#agent.user;
@@ -95,6 +107,10 @@ export class TestIssue {
 
   edit(id: string, body: string): Promise<void> {
     return asTeammate(this.#teammate(), EDIT, { id, body });
+  }
+
+  deleteComment(id: string): Promise<void> {
+    return asTeammate(this.#teammate(), DELETE_COMMENT, { id });
   }
 
   #update(input: object): Promise<void> {
