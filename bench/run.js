@@ -6,6 +6,7 @@ import { cleanUp, scoped } from "./harness/scope.js";
 
 const ROWS = [
   "adaptive",
+  "watch",
   "audit",
   "push",
   "waiting",

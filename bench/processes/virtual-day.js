@@ -31,12 +31,16 @@ function planDay(seed, hours) {
   }).flat();
 }
 
-async function live({ seed, schedule, hours, database }) {
+async function live({ seed, schedule, hours, working, database }) {
   const clock = virtualClock(START);
   const simulator = createSimulator({ now: clock.now, seed });
   const issues = addIssues(simulator);
   const meter = meteredSource(simulator, clock, schedule);
-  const inbox = await openInbox({ database, clock, sources: [meter.source] });
+  // Real receivers would renew their leases all day, so the poll is only told of their issues.
+  const watched = issues.slice(0, working).map(({ id }) => ({ id, isBlocked: false }));
+  const atWork = working > 0 && { watched, stops: ["unassigned", "closed"], asides: true };
+  const source = { ...meter.source, poll: (context) => meter.source.poll({ ...context, ...atWork }) };
+  const inbox = await openInbox({ database, clock, sources: [source] });
   const agent = await inbox.consumer("agent");
   // The baseline also loads the client, which the clock would not wait for.
   await inbox.sync();

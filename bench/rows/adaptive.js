@@ -9,7 +9,13 @@ import { number } from "../harness/report.js";
 
 export const title = "notification to wake, on a virtual clock";
 
-const SCHEDULES = { adaptive: "adaptive", "every 30 s": "30s", "every 5 m": "*/5 * * * *" };
+const SETUPS = {
+  adaptive: { schedule: "adaptive", working: 0 },
+  "adaptive with three agents at work": { schedule: "adaptive", working: 3 },
+  "every 30 s": { schedule: "30s", working: 0 },
+  "every 5 m": { schedule: "*/5 * * * *", working: 0 },
+};
+const TARGETS = { idle: { atMost: 5 }, talking: { atMost: 1.5 }, share: { atMost: 25 } };
 const MAX_PROCESSES = 8;
 
 /** Virtual time does not see the disk, so these databases may be in memory. */
@@ -51,21 +57,20 @@ function summarise(name, days, targets = {}) {
 
 export async function measure({ quick, scope }) {
   const [count, hours] = quick ? [1, 3] : [20, 24];
-  const plan = Object.values(SCHEDULES).flatMap((schedule) =>
-    Array.from({ length: count }, (_, n) => ({ schedule, hours, seed: n + 1 })),
+  const plan = Object.entries(SETUPS).flatMap(([name, setup]) =>
+    Array.from({ length: count }, (_, n) => ({ name, ...setup, hours, seed: n + 1 })),
   );
   const days = await liveAll(scope, plan);
   const audits = Math.min(...pluck(days, "audits"));
   assert.ok(audits >= hours - 2, `a day had only ${audits} audits`);
-  const targets = { adaptive: { idle: { atMost: 5 }, talking: { atMost: 1.5 }, share: { atMost: 25 } } };
-  const parts = Object.entries(SCHEDULES).map(([name, schedule]) =>
+  const parts = Object.entries(SETUPS).map(([name, { schedule }]) =>
     summarise(
       name,
-      days.filter((day) => day.schedule === schedule),
-      targets[name],
+      days.filter((day) => day.name === name),
+      schedule === "adaptive" ? TARGETS : {},
     ),
   );
-  const [{ idleCost, limits }] = days;
+  const { idleCost, limits } = days.find(({ working }) => working === 0);
   const requests = pluck(days, "requests").reduce((sum, n) => sum + n);
   return {
     method: `Simulated: ${count} seeded ${quick ? `day of ${hours} hours` : "days"} for each schedule, ${number(requests)} requests in all. A day
@@ -73,7 +78,7 @@ export async function measure({ quick, scope }) {
       wake code are real, with no coalescing window. Time is virtual: an answer takes ${ANSWER_MS} ms, and computing
       and commits take none. The audit is on. Each poll that has something to find or an audit to make, and one idle poll in ${REAL_EVERY}, runs the real
       source on an in-process simulator; the other idle polls are charged what those cost (1 request of
-      ${number(limits.requests)} an hour, ${idleCost} points of ${number(limits.complexity)}). The receiver waits in
+      ${number(limits.requests)} an hour, ${idleCost} points of ${number(limits.complexity)}). With agents at work, each poll also reads three issues. The receiver waits in
       each() from each comment until it has it. The busiest hour is any sliding one.`,
     series: pluck(parts, "series").flat(),
     figures: pluck(parts, "figures").flat(),

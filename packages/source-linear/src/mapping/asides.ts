@@ -5,23 +5,32 @@ import type { CommentRow, Row } from "./row.js";
 import { belongsTo, isClosed } from "./stops.js";
 import { eventOfType } from "./types.js";
 
-const REPLIES = `query ThreadReplies($roots: [ID!]!, $first: Int!) {
+const REPLIES = `query ThreadReplies($roots: [ID!]!, $first: Int!, $issues: [ID!]!, $issueCount: Int!) {
   found: comments(filter: { parent: { id: { in: $roots } } }, first: $first) {
-    nodes { id parentId createdAt body user { id } }
+    nodes { id parentId createdAt body user { id } parent { createdAt } }
     pageInfo { hasNextPage }
+  }
+  issues(filter: { id: { in: $issues } }, first: $issueCount) {
+    nodes { id history(first: 20, orderBy: createdAt) { nodes { createdAt toAssigneeId toDelegate { id } } } }
   }
 }`;
 const MAX_REPLIES = 250;
 
+const id = z.string();
+const createdAt = z.string().transform(Date.parse);
+const user = z.object({ id }).nullish();
 const replySchema = z.object({
-  id: z.string(),
-  parentId: z.string().nullish(),
-  createdAt: z.string(),
+  id,
+  parentId: id,
+  createdAt,
   body: z.string(),
-  user: z.object({ id: z.string() }).nullish(),
+  user,
+  parent: z.object({ createdAt }),
 });
+const entrySchema = z.object({ createdAt, toAssigneeId: id.nullish(), toDelegate: user });
 const wholeSchema = z.object({
   found: z.object({ nodes: z.array(replySchema), pageInfo: z.object({ hasNextPage: z.literal(false) }) }),
+  issues: z.object({ nodes: z.array(z.object({ id, history: z.object({ nodes: z.array(entrySchema) }) })) }),
 });
 
 export interface Thread {
@@ -36,14 +45,31 @@ function involves({ user, body }: CommentRow, viewer: Viewer): boolean {
   return user?.id === viewer.id || mentions(body ?? "", viewer);
 }
 
-/** Whether only the thread's other replies can tell whom this one is for. */
+/** Whether the reply and its root leave open whom it is for. */
 function isUndecided({ row, reply, root, isRootFiltered }: Thread, viewer: Viewer): boolean {
   if (eventOfType(row.type) !== "commented" || reply?.body == null || root?.body == null) return false;
   if (mentions(reply.body, viewer) || opensWithMentionOfOther(reply.body, viewer)) return false;
-  if (isRootFiltered) return true;
-  const isOwnWork = !row.issue || (belongsTo(viewer.id, row.issue) && !isClosed(row.issue));
-  const isRequest = isOwnWork && !opensWithMentionOfOther(root.body, viewer);
-  return !isRequest && !involves(root, viewer);
+  return isRootFiltered || !involves(root, viewer);
+}
+
+/** Whether the root would be addressed if it were written now. */
+function mayBeRequest({ row: { issue }, root, isRootFiltered }: Thread, viewer: Viewer): boolean {
+  const isOwnWork = !issue || (belongsTo(viewer.id, issue) && !isClosed(issue));
+  return isOwnWork && !isRootFiltered && !opensWithMentionOfOther(root?.body ?? "", viewer);
+}
+
+function isAside(thread: Thread, { found, issues }: z.infer<typeof wholeSchema>, viewer: Viewer): boolean {
+  const reply = found.nodes.find(({ id }) => id === thread.reply?.id);
+  if (!reply) return false;
+  const earlier = found.nodes.filter(
+    (it) => it.parentId === reply.parentId && it.createdAt <= reply.createdAt,
+  );
+  if (earlier.some((it) => involves(it, viewer))) return false;
+  if (!mayBeRequest(thread, viewer)) return true;
+  // A thread that was begun before the issue became the viewer's asked nothing of it.
+  const history = issues.nodes.find(({ id }) => id === thread.row.issue?.id)?.history.nodes ?? [];
+  const given = history.findLast((it) => [it.toAssigneeId, it.toDelegate?.id].includes(viewer.id));
+  return given !== undefined && given.createdAt > reply.parent.createdAt;
 }
 
 /** The ids of the replies in whose threads the viewer had no part until then. None if Linear does not tell. */
@@ -55,16 +81,12 @@ export async function findAsides(
   const undecided = threads.filter((thread) => isUndecided(thread, viewer));
   if (undecided.length === 0) return new Set();
   const roots = [...new Set(undecided.map(({ root }) => root?.id))];
-  const answer = await request(REPLIES, { roots, first: MAX_REPLIES }).catch((error: unknown) =>
+  const issues = [...new Set(undecided.flatMap(({ row }) => row.issue?.id ?? []))];
+  const variables = { roots, first: MAX_REPLIES, issues, issueCount: Math.max(1, issues.length) };
+  const answer = await request(REPLIES, variables).catch((error: unknown) =>
     error instanceof InboxError ? undefined : Promise.reject(error),
   );
-  const replies = wholeSchema.safeParse(answer).data?.found.nodes ?? [];
-  const parts = replies.filter((reply) => involves(reply, viewer));
-  const asides = replies.filter(
-    ({ parentId, createdAt }) =>
-      !parts.some(
-        (part) => part.parentId === parentId && Date.parse(part.createdAt) <= Date.parse(createdAt),
-      ),
-  );
-  return new Set(asides.map(({ id }) => id).filter((id) => undecided.some(({ reply }) => reply?.id === id)));
+  const whole = wholeSchema.safeParse(answer).data;
+  const asides = undecided.filter((thread) => whole && isAside(thread, whole, viewer));
+  return new Set(asides.flatMap(({ reply }) => reply?.id ?? []));
 }

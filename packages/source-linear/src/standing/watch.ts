@@ -78,13 +78,10 @@ export class Watch {
     const pages = pagesSchema.safeParse(data).data;
     const unread = [...this.#take(working, pages?.working), ...this.#take(blocked, pages?.blocked)];
     const changed = pages?.changed?.nodes.map(({ id }) => id) ?? [];
-    const overflow = pages?.changed?.pageInfo.hasNextPage ? others : [];
-    await this.#readInFull([
-      ...unread,
-      ...changed,
-      ...blocked.filter((id) => this.#isInDoubt(id)),
-      ...overflow,
-    ]);
+    // Of more than a page, the blocked ones can wait for their turn.
+    if (pages?.changed?.pageInfo.hasNextPage)
+      changed.push(...others.filter((id) => !this.#isBlocked.get(id)));
+    await this.#readInFull([...unread, ...changed, ...blocked.filter((id) => this.#isInDoubt(id))]);
     return {
       at: this.#context.clock.now(),
       lastWorking: working.at(-1),
@@ -149,8 +146,12 @@ export class Watch {
   async #readInFull(wanted: readonly string[]): Promise<void> {
     const ids = [...new Set(wanted)];
     for (const id of ids) this.#rows.delete(id);
-    for (let start = 0; start < ids.length; start += IN_FULL_AT_ONCE)
-      await this.#bisect(ids.slice(start, start + IN_FULL_AT_ONCE));
+    // Relations cost most, so they are read only in an issue's turn, and apart from the rest.
+    for (const inTurn of [false, true]) {
+      const group = ids.filter((id) => this.#turn.blocked.includes(id) === inTurn);
+      for (let start = 0; start < group.length; start += IN_FULL_AT_ONCE)
+        await this.#bisect(group.slice(start, start + IN_FULL_AT_ONCE));
+    }
   }
 
   async #bisect(ids: readonly string[]): Promise<void> {
@@ -159,7 +160,7 @@ export class Watch {
     const { declarations, fields, variables } = inFullPart(
       ids,
       labels,
-      ids.some((id) => this.#isBlocked.get(id)),
+      ids.some((id) => this.#turn.blocked.includes(id)),
     );
     let [unread, why] = [ids, "Its answer lacks the issue, or has an unexpected shape"];
     try {
