@@ -113,6 +113,9 @@ export class Call {
     const wasCut = aborted || (shutdown.aborted && given.state === "uncertain");
     const hasFailed =
       receiver.kind === "command" && (this.#hasTimedOut || (given.state === "uncertain" && !wasCut));
+    const goesOnElsewhere =
+      given.state === "delivered" || (receiver.kind === "http" && given.state === "uncertain");
+    const cut = aborted ? this.#cut : "shutdown";
     onOutcome({
       // A command may well exit 0 when it is told to end.
       receipt:
@@ -120,9 +123,8 @@ export class Call {
           ? { ...given, state: "uncertain", error: messageOf(reason), notCalled: undefined }
           : given,
       wasCut,
-      cut: aborted ? this.#cut : wasCut ? "shutdown" : undefined,
-      goesOnElsewhere:
-        given.state === "delivered" || (receiver.kind === "http" && given.state === "uncertain"),
+      cut: wasCut && !goesOnElsewhere ? cut : undefined,
+      goesOnElsewhere,
       ...(hasFailed && rules.pauseAfter > 0 && { pauseAfter: rules.pauseAfter }),
     });
   }

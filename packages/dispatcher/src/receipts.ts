@@ -3,7 +3,7 @@ import { messageOf } from "@linear-inbox/core";
 import type { Answer, Wake } from "@linear-inbox/queue";
 import type { Outcome } from "./call.js";
 
-export type Attempt = Pick<Wake, "id" | "attempt">;
+export type Attempt = Pick<Wake, "id" | "attempt" | "seqs">;
 
 /** What receivers have answered, until it is stored. Of a wake, only the latest attempt's answer is kept. */
 export class Receipts {
@@ -26,13 +26,20 @@ export class Receipts {
     return this.#answers.get(id)?.attempt ?? 0;
   }
 
-  add({ id, attempt }: Attempt, outcome: Outcome): void {
+  add({ id, attempt, seqs }: Attempt, outcome: Outcome): void {
     if (this.attemptOf(id) > attempt) return;
     const { reply } = outcome.receipt;
     const given = reply ? { ...outcome.receipt, reply: this.#redact(reply) } : outcome.receipt;
     const receipt =
       "error" in given ? { ...given, error: messageOf(this.#redact(plain(given.error))) } : given;
-    this.#answers.set(id, { ...outcome, id, attempt, holder: this.#holder, receipt });
+    this.#answers.set(id, {
+      ...outcome,
+      id,
+      attempt,
+      holder: this.#holder,
+      receipt,
+      recordCount: seqs.length,
+    });
   }
 
   /** An answer that came while these were being stored stays. */

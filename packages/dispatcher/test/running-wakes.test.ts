@@ -20,7 +20,14 @@ test("the end of an attempt that was given up does not stand for the next attemp
       call: ({ attempt }) => gates[attempt - 1].opened.then(() => ({ state: "consumed" })),
     },
   };
-  const wakeAt = (attempt) => ({ id: "wake_1", attempt, holder: "me", state: "offered", issue: null });
+  const wakeAt = (attempt) => ({
+    id: "wake_1",
+    attempt,
+    seqs: [],
+    holder: "me",
+    state: "offered",
+    issue: null,
+  });
   const receipts = new Receipts("me", String);
   const held = new RunningWakes({
     holder: "me",

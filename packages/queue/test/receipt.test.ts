@@ -101,3 +101,21 @@ test("time does not move a settled wake", () => {
     expect(at(wake({ state, holder: null }), 1e9).state).toBe(state);
   }
 });
+
+const resumable = (fields = {}) => wake({ resumesLeft: 2, cut: null, ...fields });
+const cutShort = () => resumable({ state: "uncertain", cut: "shutdown", maxAttempts: 2 });
+
+test.for([
+  ["dead", true],
+  ["unknown", true],
+  ["alive", false],
+])("past its timeout, the wake of a silent holder that is %s is resumed: %s", ([life, retrying]) => {
+  for (const held of [resumable(), cutShort()])
+    expect(entryOf(at(held, 70_000, { life, misses: 3 }))).toMatchObject({ state: "uncertain", retrying });
+});
+
+test("the late receipt of an earlier attempt does not finish the records that the wake has gained since", () => {
+  const late = { id: "wake_1", holder: "frozen", attempt: 1, receipt: { state: "consumed" }, recordCount: 1 };
+  const stateWith = (seqs) => afterAnswer(resumable({ attempt: 2, seqs }), late, 5).state;
+  expect([stateWith([1]), stateWith([1, 2])]).toEqual(["consumed", "offered"]);
+});

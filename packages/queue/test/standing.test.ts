@@ -164,6 +164,40 @@ describe.each(engines)("on %s", (engine) => {
     expect(posted).toEqual([expect.stringContaining("ended early")]);
   });
 
+  test("a function that ignores a shutdown until its timeout is reported, and not resumed beside itself", async () => {
+    const wake = { onUncertain: "resume", timeout: "1s" };
+    const { inbox, add, coder, posted, asTimePasses } = await agent(
+      engine,
+      wake,
+      () => new Promise(() => {}),
+    );
+    add(on("a"));
+    const ending = new AbortController();
+    const syncing = inbox.sync({ signal: ending.signal }).catch(() => {});
+    await expect.poll(() => coder.wakes).toHaveLength(1);
+    inbox.start({ poll: false });
+    ending.abort();
+    await asTimePasses(() => posted).toEqual([expect.stringContaining("ended early")]);
+    await syncing;
+    expect(coder.wakes).toHaveLength(1);
+  });
+
+  test("work that is handed over as it is interrupted goes on elsewhere, so it is not resumed", async () => {
+    const handOver = (wake, signal) => untilAborted(wake, signal).then(() => ({ receipt: "delivered" }));
+    const { inbox, add, coder } = await agent(
+      engine,
+      { onUncertain: "resume", onMessage: "interrupt" },
+      handOver,
+    );
+    add(on("a"));
+    const syncing = inbox.sync();
+    await expect.poll(() => coder.wakes).toHaveLength(1);
+    coder.answer = () => {};
+    add(on("b"));
+    await inbox.sync({ wake: false });
+    expect((await syncing).wakes[0]).toMatchObject({ state: "uncertain", retrying: false });
+  });
+
   test("a request cuts in once the receiver has ended, and other talk does not", async () => {
     const ending = gate();
     const signals = [];

@@ -35,6 +35,11 @@ function withinLimit(text: string): string {
   return `${text.slice(0, MAX_REPLY_LENGTH).toWellFormed()}\n\n[The answer was longer than ${MAX_REPLY_LENGTH} characters, and is cut here.]`;
 }
 
+/** While a retry is to come, the work has not ended. */
+function endingOf({ state, attempt, maxAttempts }: Wake): keyof typeof FAILURE_TEXTS | undefined {
+  return state === "stopped" || (state === "uncertain" && attempt >= maxAttempts) ? state : undefined;
+}
+
 function commentOn({ before, after, said }: Change): Comment | undefined {
   const { state } = after;
   if (state === "consumed") {
@@ -42,9 +47,8 @@ function commentOn({ before, after, said }: Change): Comment | undefined {
     const text = withinLimit(said.reply?.trim() ?? "") || undefined;
     return text || before.state !== state ? { kind: "reply", text } : undefined;
   }
-  // While a retry is to come, the work has not ended.
-  const hasEnded = state === "stopped" || (state === "uncertain" && after.attempt >= after.maxAttempts);
-  return hasEnded && before.state !== state ? { kind: "failure", text: FAILURE_TEXTS[state] } : undefined;
+  const ending = endingOf(after);
+  return ending && ending !== endingOf(before) ? { kind: "failure", text: FAILURE_TEXTS[ending] } : undefined;
 }
 
 /** The newest request of each thread, newest first. If nobody asked, the newest event stands for them. */

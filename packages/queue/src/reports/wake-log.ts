@@ -28,7 +28,9 @@ interface WakeQuery {
 /** These wakes as they stand now. */
 export async function entriesOf(tx: Tx, ids: readonly string[]): Promise<WakeEntry[]> {
   const wakes = await findWakes(tx, ids);
-  const holders = wakes.some(({ holder }) => holder) ? await loadHolders(tx) : { hasLost: () => false };
+  const holders = wakes.some(({ holder }) => holder)
+    ? await loadHolders(tx)
+    : { hasLost: () => false, find: () => undefined };
   return wakes.map((wake) => entryOf(asOf(wake, holders, tx.now)));
 }
 

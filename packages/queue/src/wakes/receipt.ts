@@ -27,6 +27,8 @@ export interface Answer {
   attempt: number;
   holder: string;
   receipt: Said;
+  /** How many records the wake had at this attempt. A resumed wake gains newer ones. */
+  recordCount?: number | undefined;
   /** The receiver was cut off and has not ended yet, so it still holds back its lane. */
   stillRunning?: boolean;
   /** This process ended the receiver. */
@@ -50,6 +52,11 @@ function afterCut(wake: Wake, cut: Cut | undefined): Wake {
   return { ...wake, cut, resumesLeft, maxAttempts: Math.max(wake.maxAttempts, wake.attempt + 1) };
 }
 
+/** For a wake whose receiver has outlasted its timeout, and may still be at work. */
+function withoutResume(wake: Wake): Wake {
+  return wake.state === "uncertain" && wake.cut ? { ...wake, cut: null, maxAttempts: wake.attempt } : wake;
+}
+
 /** The wake once it is known that its holder has no receiver at work on it. */
 export function withoutHolder(wake: Wake, now: number): Wake {
   if (!isOpenState(wake.state)) return { ...wake, holder: null, tellAt: wake.tellAt || null };
@@ -58,9 +65,12 @@ export function withoutHolder(wake: Wake, now: number): Wake {
 }
 
 /** The wake as it stands now, whether or not that has been written. A live holder keeps the timeout itself. */
-export function asOf(wake: Wake, holders: Pick<Holders, "hasLost">, now: number): Wake {
-  if (wake.holder !== null)
-    return holders.hasLost(wake.holder, wake.deadline) ? withoutHolder(wake, now) : wake;
+export function asOf(wake: Wake, holders: Pick<Holders, "hasLost" | "find">, now: number): Wake {
+  if (wake.holder !== null) {
+    if (!holders.hasLost(wake.holder, wake.deadline)) return wake;
+    const lost = withoutHolder(wake, now);
+    return holders.find(wake.holder)?.life === "alive" ? withoutResume(lost) : lost;
+  }
   if (!holdsLane(wake) || now < wake.deadline) return wake;
   if (wake.state === "stopped") return { ...wake, tellAt: null };
   return {
@@ -74,10 +84,10 @@ export function asOf(wake: Wake, holders: Pick<Holders, "hasLost">, now: number)
 
 export function afterAnswer(wake: Wake, answer: Answer, now: number): Wake {
   const { receipt } = answer;
-  if (wake.holder !== answer.holder || wake.attempt !== answer.attempt)
-    return receipt.state === "consumed" && wake.state !== "unavailable" && wake.state !== "stopped"
-      ? afterAck(wake, now)
-      : wake;
+  if (wake.holder !== answer.holder || wake.attempt !== answer.attempt) {
+    const didAll = receipt.state === "consumed" && wake.seqs.length <= (answer.recordCount ?? Infinity);
+    return didAll && wake.state !== "unavailable" && wake.state !== "stopped" ? afterAck(wake, now) : wake;
+  }
 
   const holder = answer.stillRunning ? wake.holder : null;
   if (wake.state === "stopped") {
@@ -89,7 +99,8 @@ export function afterAnswer(wake: Wake, answer: Answer, now: number): Wake {
     };
   }
   // It was settled while its receiver ran.
-  if (!isOpenState(wake.state)) return holder === wake.holder ? wake : { ...wake, holder };
+  if (!isOpenState(wake.state))
+    return holder === wake.holder ? wake : { ...(answer.cut ? wake : withoutResume(wake)), holder };
   if (receipt.state === "delivered") return { ...wake, state: "delivered", holder };
   const error = "error" in receipt ? receipt.error : undefined;
   const settled = { ...wake, state: receipt.state, error, settledAt: now, holder };
