@@ -25,14 +25,19 @@ export async function agentStage(agent: AgentName) {
   await run("sync");
   const issue = simulator.addIssue({ title: "Fix the login" });
 
+  /** What the model does next. */
+  const script = (next: (Step | Refusal)[]): void => {
+    steps = [...next];
+  };
+
   /** One wake. A refusal is repeated for the rest of it. */
-  async function turn(script: (Step | Refusal)[], { body = "Go on.", on = issue } = {}) {
-    steps = [...script];
+  async function turn(next: (Step | Refusal)[], { body = "Go on.", on = issue } = {}) {
+    script(next);
     const before = heard.length;
-    simulator.comment({ issue: on, body });
+    simulator.mention({ issue: on, body: `@agent ${body}` });
     const synced = await run("sync --json");
     expect(synced.json.wakes, synced.stderr).toHaveLength(1);
-    const count = script.filter((step) => "tool" in step).length;
+    const count = next.filter((step) => "tool" in step).length;
     const requests = heard.slice(before);
     return {
       wake: synced.json.wakes[0],
@@ -60,5 +65,5 @@ export async function agentStage(agent: AgentName) {
     refusalOf = rule;
   };
 
-  return { ...stage, issue, refuseIf, configure, turn, shell, writeFile, laneOf };
+  return { ...stage, issue, refuseIf, configure, script, turn, shell, writeFile, laneOf };
 }

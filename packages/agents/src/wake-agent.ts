@@ -49,8 +49,8 @@ export async function wakeAgent(agent: Agent, payload: WakePayload, options: Opt
     runTurn(agent, payload, { dir, resume, signal, timeoutMs: deadline - performance.now(), onProgress });
 
   try {
-    // A lane with earlier turns and no file was served by `exec`.
-    const resume = known ?? (payload.lane.turn > 1 ? "latest" : undefined);
+    // Earlier work with no file was done by `exec`, or went on after this process had died.
+    const resume = known ?? (payload.lane.turn > 1 || payload.resumed ? "latest" : undefined);
     let { turn, exit } = await run(resume);
     const refused = exit.code && !turn.answered && !turn.failure?.outage;
     if (resume && refused && !signal.aborted) ({ turn, exit } = await run(undefined));
