@@ -54,22 +54,24 @@ test("demo ends by itself, says how to use a real key, and leaves nothing behind
   expect(plain.stdout).toMatch(
     /Assigned to you.*by include_bots.*mentioned you.*failed \(api\).*Safari.*LINEAR_API_KEY/s,
   );
-  const turns = plain.stdout.match(/ENG-\d, turn \d: (starts|is \w+)|A comment on ENG-1 is stored/g) ?? [];
+  const turns = plain.stdout.match(/ENG-\d, turn \d: (starts|resumes|is \w+)|the agent works on/g) ?? [];
   expect([...turns.slice(0, 2).sort(), ...turns.slice(2)]).toEqual([
     "ENG-1, turn 1: starts",
     "ENG-2, turn 1: starts",
-    "A comment on ENG-1 is stored",
+    "the agent works on",
+    "ENG-1, turn 1: is told",
+    "ENG-1, turn 1: resumes",
     "ENG-1, turn 1: is done",
-    "ENG-1, turn 2: starts",
-    "ENG-1, turn 2: is done",
-    "ENG-2, turn 1: is stopped",
+    "ENG-2, turn 1: is told",
   ]);
   const worked = json.wakes.filter(({ consumer }) => consumer === "coder");
-  expect(worked.map(({ issue, state }) => `${issue} ${state}`).sort()).toEqual([
+  expect(worked.map(({ issue, state, resuming }) => `${issue} ${resuming ?? state}`).sort()).toEqual([
     "ENG-1 consumed",
-    "ENG-1 consumed",
+    "ENG-1 interrupted",
     "ENG-2 stopped",
   ]);
+  // The assignment and the correction, without the chat.
+  expect(worked.find(({ state }) => state === "consumed").seqs).toHaveLength(2);
   expect(json.records.slice(0, 3).map(({ event }) => event)).toEqual(["assigned", "mentioned", "commented"]);
   expect(readdirSync(folder, { recursive: true }).sort()).toEqual(["config.yaml", "tmp"]);
 });

@@ -11,21 +11,23 @@ interface Narrator {
   logger: Logger;
 }
 
-/** A consumer with `per: issue`, whose agent works until the story tells it to finish, or it is stopped. */
+/** A consumer with `per: issue`, whose agent works until the story tells it to finish, or it is cut short. */
 export async function showLanes({ scene, say, logger }: Narrator): Promise<WakeEntry[]> {
   const agent = new EventEmitter();
   const happens = (event: string) => once(agent, event, { signal: AbortSignal.timeout(PATIENCE_MS) });
-  const handler: WakeHandler = async ({ lane: { issue, turn }, records }, { signal }) => {
-    say([`${issue}, turn ${turn}: starts on ${records.map(({ summary }) => summary).join("; ")}`]);
+  const handler: WakeHandler = async ({ lane: { issue, turn }, records, resumed }, { signal }) => {
+    const begins = resumed ? "resumes with" : "starts on";
+    say([`${issue}, turn ${turn}: ${begins} ${records.map(({ summary }) => summary).join("; ")}`]);
     const finishing = once(agent, `finish ${issue}`, { signal });
     agent.emit(`started ${issue}`);
     await finishing.catch(() => {});
-    say([`${issue}, turn ${turn}: ${signal.aborted ? "is stopped" : "is done"}`]);
+    say([`${issue}, turn ${turn}: ${signal.aborted ? "is told to end" : "is done"}`]);
     agent.emit(`ended ${issue}`);
   };
 
   const wakes: WakeEntry[] = [];
-  const consumers = { coder: { wake: { handler, per: "issue", coalesce: 0 } } } as const;
+  const rules = { per: "issue", when: "addressed", onUncertain: "resume", onMessage: "interrupt" } as const;
+  const consumers = { coder: { wake: { ...rules, handler, coalesce: 0 } } };
   await onStage({ consumers, logger, shutdownGrace: 0 }, async ({ simulator, inbox }) => {
     const poll = () => inbox.sync({ force: true, wake: false });
     const actor = simulator.addUser({ name: "Demo Teammate" });
@@ -43,13 +45,17 @@ export async function showLanes({ scene, say, logger }: Narrator): Promise<WakeE
     async function story(): Promise<void> {
       await bothStarted;
 
-      scene("A follow-up waits for its issue's turn");
-      simulator.comment({ issue: search, actor, body: "Please add an index too." });
+      scene(`Chat on ${search.identifier} wakes nobody`);
+      const chat = `@${simulator.addUser({ name: "Demo Designer" }).displayName} do we still meet at noon?`;
+      simulator.comment({ issue: search, actor, body: chat });
       await poll();
-      say([`A comment on ${search.identifier} is stored while turn 1 is still at work.`]);
-      const resumed = happens(`started ${search.identifier}`);
-      agent.emit(`finish ${search.identifier}`);
-      await resumed;
+      say([`"${chat}" is stored, and the agent works on.`]);
+
+      scene(`A correction on ${search.identifier} cuts in`);
+      const correction = "@agent wrong table! It is users_old.";
+      say([`"${correction}"`]);
+      simulator.mention({ issue: search, actor, body: correction });
+      await Promise.all([happens(`started ${search.identifier}`), poll()]);
       const done = happens(`ended ${search.identifier}`);
       agent.emit(`finish ${search.identifier}`);
       await done;
