@@ -7,6 +7,7 @@ import { startCommands } from "./commands.js";
 interface Payload {
   id: string;
   consumer: string;
+  resumed?: string;
   records: { key: string; event: string; data: { comment?: { body: string } } }[];
 }
 
@@ -23,9 +24,9 @@ export async function startReceiver() {
   async function take(input: string): Promise<boolean> {
     const wake = parsed(input);
     if (!wake) return false;
-    const { id, consumer, records } = wake;
+    const { id, consumer, resumed, records } = wake;
     const texts = records.map(({ event, data }) => data.comment?.body ?? event);
-    receiver.log.push({ id, consumer, keys: records.map(({ key }) => key), texts });
+    receiver.log.push({ id, consumer, resumed, keys: records.map(({ key }) => key), texts });
     await receiver.atWork?.();
     return true;
   }
@@ -42,7 +43,7 @@ export async function startReceiver() {
       secret: `whsec_${btoa("a secret of thirty-two bytes....")}`,
     },
     commands,
-    log: [] as { id: string; consumer: string; keys: string[]; texts: string[] }[],
+    log: [] as { id: string; consumer: string; resumed?: string; keys: string[]; texts: string[] }[],
     keys: (): string[] => receiver.log.flatMap(({ keys }) => keys),
     /** What a consumer was woken for: each comment's text, or else the record's event. */
     texts: (name = "agent"): string[] =>
