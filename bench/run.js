@@ -19,6 +19,7 @@ const ROWS = [
   "lanes",
   "lanes-scale",
   "stop",
+  "restart",
   "burst",
   "context",
   "import",

@@ -18,6 +18,11 @@ export function startDaemon(scope, settings, nodeFlags = []) {
   const assertRunning = () => assert.equal(child.exitCode ?? child.signalCode, null, "the daemon ended");
   return {
     assertRunning,
+    stop(signal = "SIGTERM") {
+      assertRunning();
+      child.kill(signal);
+      return once(child, "exit");
+    },
     async ask(question) {
       assertRunning();
       child.send(question);

@@ -12,7 +12,9 @@ export async function startStoppable(options) {
   }
   const inbox = await openInbox({
     ...options,
-    consumers: { coder: { wake: { handler, per: "issue", coalesce: 0 } } },
+    consumers: {
+      coder: { wake: { handler, per: "issue", coalesce: 0, onUncertain: "resume", onMessage: "interrupt" } },
+    },
   });
   inbox.start({ poll: false });
   return { inbox, take: () => notes.shift() };

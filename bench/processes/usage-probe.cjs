@@ -14,3 +14,5 @@ function usage() {
 
 process.on("message", (question) => process.send({ cpuMs, usage }[question]()));
 process.on("disconnect", () => process.exit());
+// The channel must not keep a daemon alive that has shut down.
+process.channel?.unref();
