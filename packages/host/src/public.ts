@@ -27,6 +27,8 @@ export type {
 } from "@linear-inbox/core";
 export {
   type Actor,
+  type Assignment,
+  type AssignmentPage,
   type Batch,
   type Clock,
   type Condense,
