@@ -20,6 +20,16 @@ export function arrive({ dice, plan, workspace }: World): void {
 
   const kinds = {
     plain: () => add(dice.pick([linear.assign, linear.comment, linear.comment, linear.react])(where)),
+    talk() {
+      const { comments, viewer } = linear;
+      const roots = comments.filter(({ parent, subject }) => !parent && subject.issue === where.issue);
+      const parent = roots.length > 0 && dice.chance(0.8) ? dice.pick(roots.slice(-3)) : null;
+      if (parent && dice.chance(0.4))
+        add(linear.comment({ ...where, parent, actor: to ?? viewer }), { wanted: false });
+      add(
+        linear.comment({ ...where, parent, ...(dice.chance(0.25) && { body: "@robin what do you think?" }) }),
+      );
+    },
     ties() {
       for (let left = dice.between(2, 4); left > 0; left--) add(linear.comment(where), { trait: "tie" });
     },
@@ -50,6 +60,7 @@ export function arrive({ dice, plan, workspace }: World): void {
       add(notification);
       if (dice.chance(0.5)) linear.archive(notification);
       else linear.deleteComment(notification.comment);
+      workspace.noteChange(where.issue);
     },
     // More than the first page holds, in a few milliseconds.
     burst() {
@@ -60,7 +71,17 @@ export function arrive({ dice, plan, workspace }: World): void {
     },
   };
   kinds[
-    dice.weighted({ plain: 20, ties: 6, late: 10, pair: 16, filtered: 6, poison: 3, tidied: 3, burst: 1 })
+    dice.weighted({
+      plain: 20,
+      talk: 12,
+      ties: 6,
+      late: 10,
+      pair: 16,
+      filtered: 6,
+      poison: 3,
+      tidied: 3,
+      burst: 1,
+    })
   ]();
 }
 

@@ -11,6 +11,8 @@ const COUNT_RECORD_WRITES = [
       `create trigger count_${write} after ${write} on records begin update record_writes set n = n + 1; end`,
   ),
   "create trigger count_stop after insert on stops begin update record_writes set n = n + 1; end",
+  `create trigger count_move after update of reason on deliveries when new.reason = 'moved'
+   begin update record_writes set n = n + 1; end`,
 ].join(";");
 
 let empty: Buffer | undefined;

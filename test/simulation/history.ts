@@ -13,9 +13,11 @@ import { Ledger } from "./ledger.js";
 import { Machine } from "./machine.js";
 import { drawPlan } from "./plan.js";
 import { Receipts } from "./receipts.js";
+import { Requests } from "./requests.js";
 import { Scheduler } from "./scheduler.js";
 import { SettingsInForce } from "./settings.js";
 import { settle } from "./settle.js";
+import { Standing } from "./standing.js";
 import { sync, takeSteps } from "./steps.js";
 import { Stops } from "./stops.js";
 import { Testimony } from "./testimony.js";
@@ -57,6 +59,8 @@ async function createWorld(
     turns: new Turns(() => world),
     stops: new Stops(() => world),
     receipts: new Receipts(() => world),
+    requests: new Requests(() => world),
+    standing: new Standing(() => world),
     workspace: new Workspace(() => world, plan, seed, trueTime),
     ledger: new Ledger(() => world, path),
     testimony: new Testimony(() => world),

@@ -60,7 +60,9 @@ export async function checkConsumedOrListed(world: World, inbox: Inbox): Promise
     for (const entry of owedTo(world, consumer)) {
       const rule = stops.hasStopOnIssue(name, entry.record)
         ? "nothing newer is withdrawn"
-        : "consumed or listed";
+        : consumer.when === "addressed"
+          ? "every request is answered"
+          : "consumed or listed";
       journal.check(listed.has(entry), rule, `${name} lost ${entry.record.seq}`);
     }
   }

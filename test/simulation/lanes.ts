@@ -1,4 +1,4 @@
-import { SECOND } from "@linear-inbox/core";
+import { type Cut, SECOND } from "@linear-inbox/core";
 import type { WakePayload } from "@linear-inbox/host";
 import { type ConsumerPlan, laneOf, TIMEOUT_MS } from "./plan.js";
 import type { Process } from "./process.js";
@@ -7,6 +7,7 @@ import type { World } from "./world.js";
 /** One attempt at a wake, from the commit that gave it to a process. */
 export interface Claim {
   id: string;
+  attempt: number;
   consumer: string;
   seqs: number[];
   per: ConsumerPlan["per"];
@@ -26,6 +27,9 @@ export interface Claim {
   /** The version of the settings that was in force. */
   version: number;
   isSession: boolean;
+  /** What cut its receiver short, by the receiver's word. */
+  cut?: Cut | undefined;
+  hasEndedInTime?: boolean;
   /** Its holder has missed three heartbeats, so other lanes may have been given its place. */
   fellSilent?: true;
   /** Why the lane need no longer wait for it. */
@@ -100,6 +104,7 @@ export class Lanes {
     this.#claims.set(`${claim.id} ${attempt}`, {
       ...claim,
       ...terms,
+      attempt,
       madeAt: scheduler.elapsed,
       claimedAt: claim.by.machine.awakeMs,
     });
@@ -153,6 +158,7 @@ export class Lanes {
     const claim = this.claimOf(wake.id, wake.attempt);
     journal.check(claim?.by === by, "one at work in a lane", `${by.name} has no claim to ${wake.id}`);
     if (!claim) throw new Error(`${wake.id} was never claimed`);
+    if (wake.resumed) this.#checkHasEnded(claim);
     this.#checkRoom(claim);
     const work = { claim, startedAt: by.machine.awakeMs, isElsewhere: false, isTold };
     this.#atWork.add(work);
@@ -161,6 +167,8 @@ export class Lanes {
   }
 
   end(work: Work): void {
+    work.claim.hasEndedInTime =
+      !work.claim.givenUp && work.claim.by.machine.awakeMs - work.claim.claimedAt < TIMEOUT_MS;
     if (this.#atWork.delete(work) && !work.isElsewhere) work.claim.by.working--;
   }
 
@@ -177,6 +185,18 @@ export class Lanes {
   /** Those that the inbox must still take to be at work on this wake. */
   workOn(id: string): Work[] {
     return [...this.#atWork].filter((work) => work.claim.id === id && isAlive(work) && !excuseOf(work));
+  }
+
+  /** A timeout is no excuse here. Only across machines can a live process not be told from a dead one. */
+  #checkHasEnded(claim: Claim): void {
+    for (const work of this.#atWork) {
+      const { id, attempt, by, givenUp } = work.claim;
+      if (id !== claim.id || attempt !== claim.attempt - 1 || !isAlive(work)) continue;
+      const isInDoubt =
+        givenUp && (givenUp === "a wake settled by hand" || this.#world().machines.length > 1);
+      const detail = `${id} was resumed in ${claim.by.name} while it was at work in ${by.name}`;
+      this.#world().journal.check(isInDoubt, "resumed only once it has ended", detail);
+    }
   }
 
   #checkRoom(claim: Claim): void {

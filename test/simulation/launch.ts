@@ -1,10 +1,10 @@
-import { InboxError, messageOf, SECOND, sleep } from "@linear-inbox/core";
+import { type Feedback, InboxError, messageOf, SECOND, sleep } from "@linear-inbox/core";
 import type { Inbox, InboxOptions } from "@linear-inbox/host";
 import type { ConsumerConfig } from "../../packages/config/src/index.js";
 import { applySettings, createHost } from "../../packages/host/src/host.js";
 import { inboxOf } from "../../packages/host/src/inbox.js";
 import { loadSettings } from "../../packages/host/src/load-settings.js";
-import { type ConsumerPlan, LEAD, STAND_IN, TIMEOUT_MS } from "./plan.js";
+import { type ConsumerPlan, HOME_TEAM, LEAD, STAND_IN, TIMEOUT_MS } from "./plan.js";
 import { Process } from "./process.js";
 import { handlerOf, onStopOf } from "./receivers.js";
 import type { World } from "./world.js";
@@ -24,15 +24,20 @@ function consumerConfig(world: World, process: Process, consumer: ConsumerPlan):
   const receiver =
     kind === "session" ? { mcp: true } : { handler: handlerOf(world, process, consumer), onStop };
   const lanes = { per, stopOn, ...(per !== "consumer" && { concurrency, order }) };
-  const onUncertain = attempts > 1 ? "retry" : "hold";
+  const onUncertain = consumer.resumes ? "resume" : attempts > 1 ? "retry" : "hold";
   const rules = {
     following,
+    when: consumer.when,
+    blocked: consumer.waitsForBlockers && per === "issue" ? ("wait" as const) : undefined,
+    feedback: consumer.replies ? (["reply", "failure"] satisfies Feedback[]) : undefined,
+    onMessage: consumer.interrupts ? ("interrupt" as const) : undefined,
     maxRecords,
     maxPerIssue,
     maxAttempts: attempts,
     timeout: `${TIMEOUT_MS / SECOND}s`,
   };
-  return { match: { events }, markRead, wake: { ...receiver, ...rules, ...lanes, onUncertain } };
+  const teams = consumer.hasOneTeam ? [HOME_TEAM] : undefined;
+  return { match: { events, teams }, markRead, wake: { ...receiver, ...rules, ...lanes, onUncertain } };
 }
 
 function optionsOf(world: World, process: Process): InboxOptions {
@@ -84,6 +89,7 @@ export function launch(
     }
     await work({ inbox, process, reload }).finally(async () => {
       const { failures } = process;
+      process.isClosing = true;
       await inbox.close();
       receipts.checkStored(process, process.failures - failures);
     });

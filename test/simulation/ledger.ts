@@ -12,7 +12,10 @@ export type Stored = InboxRecord<{
   consumer?: string;
   from?: string;
   to?: string;
-}>;
+}> & {
+  /** Whether it is addressed to the agent. */
+  isRequest: boolean;
+};
 
 /** One key of one source, through its whole life. */
 export interface Entry {
@@ -43,11 +46,13 @@ interface HeldRow {
   seqs: string;
 }
 
-interface StopRow {
+export interface StopRow {
   consumer: string;
   source: string;
   key: string;
   kind: StopKind;
+  issueId: string;
+  createdAt: number;
 }
 
 const MAX_GAP_MS = 25 * HOUR;
@@ -68,6 +73,7 @@ export class Ledger {
   readonly #miscounted: Sqlite.Statement;
   readonly #held: Sqlite.Statement<[], HeldRow>;
   readonly #stops: Sqlite.Statement<[], StopRow>;
+  readonly #moves: Sqlite.Statement<[], { consumer: string; seq: number }>;
   readonly #beats: Sqlite.Statement<[number], string>;
   readonly #state: Sqlite.Statement<[string], string>;
   readonly #meta: Sqlite.Statement<[], { subscriptionsId: string; recordWrites: number }>;
@@ -90,7 +96,10 @@ export class Ledger {
     this.#held = this.#sqlite.prepare(
       "select id, attempt, holder, state, consumer, seqs from wakes where holder is not null",
     );
-    this.#stops = this.#sqlite.prepare("select consumer, source, key, kind from stops");
+    this.#stops = this.#sqlite.prepare(
+      "select consumer, source, key, kind, lower(issue_id) as issueId, created_at as createdAt from stops",
+    );
+    this.#moves = this.#sqlite.prepare("select consumer, seq from deliveries where reason = 'moved'");
     const column = <P extends unknown[]>(sql: string) => this.#sqlite.prepare<P, string>(sql).pluck();
     this.#beats = column("select id from holders where beat_at = ? and misses = 0");
     this.#state = column("select state from wakes where id = ?");
@@ -121,8 +130,9 @@ export class Ledger {
 
     stops.noteCommit(by);
     if (recordWrites !== this.#seenWrites) {
-      for (const { consumer, ...stop } of this.#stops.all()) stops.noteStored(consumer, stop);
+      for (const stop of this.#stops.all()) stops.noteStored(stop);
       this.#observeRecords(by);
+      stops.noteMoves(this.#moves.all());
     }
     this.#seenWrites = recordWrites;
     for (const { attempt, state, seqs, ...wake } of this.#held.all())
@@ -150,7 +160,9 @@ export class Ledger {
       const old = before.get(row.seq);
       if (old?.body === row.body && old.route === row.route) continue;
       const { body, route, supersedes, ...columns } = row;
-      const record = { ...JSON.parse(body), ...columns, route: route ?? undefined };
+      const stored = { ...JSON.parse(body), ...columns, route: route ?? undefined };
+      const known = old && this.bySeq.get(row.seq)?.record;
+      const record = { ...stored, isRequest: known?.isRequest ?? this.#world().requests.isRequest(stored) };
       if (old) this.#changed(record);
       else this.#added(record, supersedes, by);
     }
@@ -201,6 +213,8 @@ export class Ledger {
     if (by.job === "import") journal.count("stored by an import");
     this.#checkRows(record);
     const row = workspace.rows.get(data.notificationIds?.[0] ?? "");
+    if (!record.isRequest && plan.consumers.some(({ when }) => when === "addressed"))
+      journal.count("not addressed");
     if (row?.trait) journal.count(`stored ${row.trait}`);
     const route = old?.route ?? this.#routeOf(record);
     journal.check(!plan.routed || record.route === route, "only to whom it is for", `${seq} is misrouted`);

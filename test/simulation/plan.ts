@@ -7,9 +7,11 @@ import {
 } from "@linear-inbox/core";
 import type { SimulatorOptions } from "@linear-inbox/simulator";
 import type { Dice } from "./dice.js";
+import type { Stored } from "./ledger.js";
 
 export const LEAD = "lead";
 export const STAND_IN = "coder";
+export const HOME_TEAM = "ENG";
 export const TIMEOUT_MS = 40 * SECOND;
 
 export interface ConsumerPlan {
@@ -20,6 +22,16 @@ export interface ConsumerPlan {
   markRead: boolean;
   following: boolean;
   attempts: number;
+  when: "addressed" | "always";
+  /** With it, `attempts` bounds crashes. Without it, more than one means `retry`. */
+  resumes: boolean;
+  interrupts: boolean;
+  /** It applies if `per` is `issue`. */
+  waitsForBlockers: boolean;
+  /** Whether its answers and failures are posted. */
+  replies: boolean;
+  /** Whether its `match` leaves out the team that issues move to. */
+  hasOneTeam: boolean;
   maxRecords: number;
   maxPerIssue: number;
   per: LaneRules["per"];
@@ -51,13 +63,20 @@ export function drawEvents(dice: Dice): RecordEvent[] {
 function drawConsumer(dice: Dice, name: string, kind: ConsumerPlan["kind"]): ConsumerPlan {
   const per = kind === "reader" ? "consumer" : dice.weighted({ consumer: 3, issue: 5, source: 1 });
   const stops = kind !== "reader" && dice.chance(per === "issue" ? 0.9 : 0.5);
+  const resumes = kind === "handler" && dice.chance(0.45);
   return {
     name,
     kind,
     events: drawEvents(dice),
     markRead: dice.chance(0.25),
     following: true,
-    attempts: dice.pick([1, 3]),
+    attempts: dice.pick(resumes ? [1, 2, 3, 3] : [1, 3]),
+    when: kind !== "reader" && dice.chance(0.4) ? "addressed" : "always",
+    resumes,
+    waitsForBlockers: kind !== "reader" && dice.chance(0.5),
+    replies: kind === "handler" && dice.chance(0.25),
+    hasOneTeam: kind !== "reader" && dice.chance(0.25),
+    interrupts: resumes && dice.chance(0.6),
     maxRecords: dice.pick([1, 2, 40, 40]),
     maxPerIssue: dice.pick([1, 1, 2, 20, 20, 20]),
     per,
@@ -98,13 +117,16 @@ export function drawPlan(dice: Dice): Plan {
 /** The contract's rule, written apart from the product's. */
 export function isFor(
   { routed }: Pick<Plan, "routed">,
-  { name, events }: ConsumerPlan,
-  record: InboxRecord,
+  { name, events, when, hasOneTeam }: ConsumerPlan,
+  record: Stored,
 ): boolean {
+  if (when === "addressed" && !record.isRequest) return false;
   if (record.data?.notice === "loop") return record.data.consumer === name;
   const hasRoute = routed && (name === LEAD || name === STAND_IN);
   if (hasRoute && record.route !== name) return false;
-  return record.event === "notice" || events.length === 0 || events.includes(record.event);
+  if (record.event === "notice") return true;
+  if (hasOneTeam && record.scope?.team?.key !== HOME_TEAM) return false;
+  return events.length === 0 || events.includes(record.event);
 }
 
 /** The same for lanes. It starts with the `per` under which it was made. */

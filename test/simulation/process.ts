@@ -1,4 +1,13 @@
-import { type Clock, HOUR, InboxError, MINUTE, messageOf, type Runtime, SECOND } from "@linear-inbox/core";
+import {
+  type Clock,
+  HOUR,
+  InboxError,
+  MINUTE,
+  messageOf,
+  type Runtime,
+  SECOND,
+  sleep,
+} from "@linear-inbox/core";
 import type { Store, Tx } from "@linear-inbox/store";
 import { CompiledQuery } from "kysely";
 import { locksOf } from "./locks.js";
@@ -36,6 +45,7 @@ export class Process implements Owner {
   failures = 0;
   /** Receiver calls that have not returned. */
   working = 0;
+  isClosing = false;
   /** Set on a daemon. */
   reload: (() => void) | undefined;
   readonly #world: World;
@@ -76,6 +86,7 @@ export class Process implements Owner {
         this.#watchers.add(listener);
         return () => void this.#watchers.delete(listener);
       },
+      letOthersWrite: () => sleep(this.clock, 30),
       close: async () => {},
     };
   }

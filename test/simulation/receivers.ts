@@ -1,10 +1,12 @@
 import { SECOND, type StopHandler, sleep } from "@linear-inbox/core";
 import type { WakePayload } from "@linear-inbox/host";
+import { answerTo } from "./answers.js";
 import type { TEMPERS } from "./happenings.js";
 import type { Work } from "./lanes.js";
 import { launch, type Running } from "./launch.js";
 import { type ConsumerPlan, LEAD } from "./plan.js";
 import type { Process } from "./process.js";
+import { checkInterrupted } from "./resumes.js";
 import type { World } from "./world.js";
 
 type Temper = (typeof TEMPERS)[number];
@@ -20,9 +22,15 @@ export async function finishWake(
 ): Promise<void> {
   const taken = testimony.wakes.get(id);
   if (!taken) return;
-  taken.finished = true;
+  testimony.finish(taken, taken.records);
   lanes.endElsewhere(id);
   await lanes.settleByHand(process, id, () => inbox.ackWake(id));
+  // An acknowledgement speaks for the whole wake, also for what a later attempt has gained.
+  const seqs = lanes.claimsOf(taken.consumer).flatMap((claim) => (claim.id === id ? claim.seqs : []));
+  testimony.finish(
+    taken,
+    seqs.flatMap((seq) => ledger.bySeq.get(seq)?.record ?? []),
+  );
   taken.acknowledgedAt ??= ledger.commits;
   journal.count("wake acknowledged", id);
 }
@@ -62,7 +70,11 @@ export function handlerOf(world: World, process: Process, consumer: ConsumerPlan
     if (temper === "unavailable") return { receipt: "unavailable" };
 
     const taken = testimony.took(consumer, wake, process);
-    if (temper === "throwing") throw new Error("the receiver broke");
+    if (temper === "throwing") {
+      // A failure during a shutdown may be that shutdown's doing.
+      if (process.isClosing) work.claim.cut = "shutdown";
+      throw new Error("the receiver broke");
+    }
     if (temper === "late ack") {
       const acknowledge = (): void => launch(world, "ack", (running) => finishWake(world, running, wake.id));
       scheduler.after(dice.pick([0, 5, 60, 600]) * SECOND, acknowledge);
@@ -77,19 +89,25 @@ export function handlerOf(world: World, process: Process, consumer: ConsumerPlan
       await sleep(process.clock, dice.between(1, 45) * SECOND, dice.chance(0.5) ? signal : undefined);
       if (signal.aborted) await sleep(process.clock, SECOND);
     }
-    taken.finished = true;
+    testimony.finish(taken, wake.records);
     if (!signal.aborted) {
       receipts.give(wake, process);
       work.claim.doneAt = scheduler.elapsed;
     }
     journal.say(`${wake.id} is finished in ${process.name}`);
-    return undefined;
+    return { reply: answerTo(wake.id) };
   }
 
   return (wake: WakePayload, { signal }: { signal: AbortSignal }): Promise<unknown> => {
     const work = lanes.begin(wake, process, () => signal.aborted);
     signal.addEventListener("abort", () => {
-      if (!String(signal.reason).includes("was stopped")) return;
+      const reason = String(signal.reason);
+      if (reason.includes("shutdown")) work.claim.cut = "shutdown";
+      if (reason.includes("interrupted")) {
+        work.claim.cut = "interrupted";
+        checkInterrupted(world, consumer, work.claim);
+      }
+      if (!reason.includes("was stopped")) return;
       journal.count("told by its signal", wake.id);
       checkIsStopped(world, wake.id);
     });
@@ -102,6 +120,7 @@ export function attachSession(world: World, consumer: ConsumerPlan): void {
   const { dice, journal, testimony, lanes, scheduler } = world;
   launch(world, "session", async (running) => {
     const { inbox, process } = running;
+    const asLoaded = process.plan.consumers.find(({ name }) => name === consumer.name) ?? consumer;
     const agent = await inbox.consumer(consumer.name);
     for (;;) {
       const told = new AbortController();
@@ -115,7 +134,7 @@ export function attachSession(world: World, consumer: ConsumerPlan): void {
       const wake = await agent.waitForWake({ timeout: "2s", onStop: consumer.onStop ? onStop : undefined });
       if (!wake) return;
       journal.count("wake by a session", describe(wake, process));
-      testimony.offered(consumer, wake);
+      testimony.offered(asLoaded, wake);
       testimony.took(consumer, wake, process);
       const work = lanes.begin(wake, process, () => told.signal.aborted);
       const seconds = world.calm ? 0 : dice.pick(world.slow ? [8, 30] : [0, 1, 8, 30]);

@@ -15,6 +15,12 @@ interface Task {
 /** A history that needs more is a busy loop. */
 const MAX_TASKS = 100_000;
 
+/** The product waits for real turns too, some by the real clock. None may be left when the next task starts. */
+async function turnsRunOut(): Promise<void> {
+  do await nextTurn();
+  while (process.getActiveResourcesInfo().includes("Immediate"));
+}
+
 /** Runs one task at a time, each until its promise chains have run out, so only the seed decides the order. */
 export class Scheduler {
   /** True time since the history began. Each clock is an offset from it. */
@@ -54,7 +60,7 @@ export class Scheduler {
   }
 
   async #runUntil(end: number): Promise<void> {
-    await nextTurn();
+    await turnsRunOut();
     for (let task = this.#queue[0]; task && task.at <= end; task = this.#queue[0]) {
       this.#queue.shift();
       const { at, owner, run } = task;
@@ -67,7 +73,7 @@ export class Scheduler {
       if (++this.#ran > MAX_TASKS) throw new Error(`still busy after ${MAX_TASKS} tasks`);
       this.elapsed = at;
       await run();
-      await nextTurn();
+      await turnsRunOut();
     }
   }
 }

@@ -1,5 +1,6 @@
 import { HOUR } from "@linear-inbox/core";
 import type { Inbox } from "@linear-inbox/host";
+import { unansweredWakes } from "./answers.js";
 import {
   checkConsumedOrListed,
   checkStoredOrNoticed,
@@ -8,6 +9,7 @@ import {
   unmarkedRows,
 } from "./invariants.js";
 import { launch, type Running } from "./launch.js";
+import { unblockAll } from "./standing-steps.js";
 import { resolveUncertain, sync, visit } from "./steps.js";
 import { OVERLAP_MS } from "./workspace.js";
 import type { World } from "./world.js";
@@ -29,6 +31,7 @@ async function looseEnds(world: World, inbox: Inbox): Promise<string[]> {
     ...world.plan.consumers.flatMap((one) =>
       owedTo(world, one).map(({ record }) => `${one.name} lacks ${record.seq}`),
     ),
+    ...(await unansweredWakes(world, inbox)).map((id) => `${id} has no answer in Linear`),
     ...unmarkedRows(world).map(({ notification }) => `${notification.id} is not marked read`),
     ...sources.flatMap(({ name, failures }) => (failures > 0 ? `${name} fails` : [])),
     ...consumers.flatMap(({ name, unread, uncertain, openWake, marksDue }) =>
@@ -57,7 +60,8 @@ async function workOff(world: World, first: { since?: string }): Promise<void> {
     if (left.length === 0) return;
     idle = left.join() === before ? idle + 1 : 0;
   }
-  journal.check(false, "settles", left.join("; "));
+  const isUnanswered = left.some((end) => end.includes("no answer"));
+  journal.check(false, isUnanswered ? "every request is answered" : "settles", left.join("; "));
 }
 
 /** Stops the faults, and checks that nothing was lost and that all of it then gets done. */
@@ -73,6 +77,7 @@ export async function settle(world: World): Promise<void> {
   await alone(world, "inspect", ({ inbox }) => checkConsumedOrListed(world, inbox));
 
   for (const consumer of plan.consumers) consumer.following = true;
+  unblockAll(world);
   // By then every late row is visible, however far Linear's clock went back.
   const visibleAt = Math.max(0, ...workspace.linear.notifications.map((row) => row.visibleAt));
   await scheduler.pass(Math.max(0, visibleAt - workspace.linear.now()));
@@ -86,6 +91,7 @@ export async function settle(world: World): Promise<void> {
     const missing = missingRows(world).map(({ notification }) => notification.id);
     journal.check(missing.length === 0, "stored or noticed", `an import did not bring ${missing}`);
   }
+  for (const consumer of plan.consumers) world.standing.countWithdrawn(consumer);
   const hung = processes.filter(({ dead }) => !dead).map(({ name }) => name);
   journal.check(hung.length === 0, "settles", `${hung} never ended`);
 }

@@ -1,6 +1,6 @@
 import { HOUR, MINUTE, messageOf, type RunResult, SECOND, sleep } from "@linear-inbox/core";
 import type { SyncOptions } from "../../packages/host/src/api.js";
-import { arrive, arriveInLanes } from "./arrivals.js";
+import { arrive, arriveInLanes, keyOf } from "./arrivals.js";
 import { cutOffDatabase, jumpClock, sleepMachine, strike } from "./faults.js";
 import { API_FAULTS } from "./happenings.js";
 import { launch, type Running } from "./launch.js";
@@ -8,14 +8,18 @@ import type { Machine } from "./machine.js";
 import { type ConsumerPlan, drawEvents } from "./plan.js";
 import { read } from "./readers.js";
 import { attachSession, finishWake } from "./receivers.js";
-import { changeIssue, stopByHand, stopInLinear } from "./stop-steps.js";
+import { block, changeComment, endIssue } from "./standing-steps.js";
+import { changeIssue, pickTarget, stopByHand, stopInLinear } from "./stop-steps.js";
+import { expectStops } from "./watching.js";
 import { SECOND_SOURCE } from "./workspace.js";
 import type { World } from "./world.js";
 
 export function sync(world: World, options: SyncOptions = {}): void {
   launch(world, options.since ? "import" : "sync", async ({ inbox, process }) => {
+    const checkStops = expectStops(world);
     for (const run of (await inbox.sync(options)).runs) {
       noteRun(world, run, process.name);
+      if (run.outcome === "ok" && !options.since) checkStops(run.source);
       if (options.force && run.outcome === "busy") world.journal.count("run overtaken");
     }
   });
@@ -31,10 +35,10 @@ function noteRun(
 }
 
 /** Polls are what a history spends its time on, so one that stays long only delivers. */
-function startDaemon(world: World, staysLong = world.dice.chance(0.2)): void {
+function startDaemon(world: World, staysLong = world.dice.chance(0.2), poll = !staysLong): void {
   const { dice, journal } = world;
   launch(world, "daemon", async ({ inbox, process, reload }) => {
-    inbox.start({ poll: !staysLong, onRun: (run) => noteRun(world, run, process.name) });
+    inbox.start({ poll, onRun: (run) => noteRun(world, run, process.name) });
     process.reload = () => void reload().catch((error) => journal.say(`no reload: ${messageOf(error)}`));
     await sleep(process.clock, (staysLong ? dice.between(30, 100) : dice.between(3, 12)) * SECOND);
     process.reload = undefined;
@@ -170,11 +174,42 @@ async function contest(world: World): Promise<void> {
 }
 
 function stop(world: World): void {
-  if (world.dice.chance(0.25)) stopByHand(world);
+  const { dice } = world;
+  if (dice.chance(0.2)) stopByHand(world);
   else {
-    stopInLinear(world);
+    dice.pick([stopInLinear, stopInLinear, stopInLinear, endIssue, endIssue, changeIssue])(world);
     sync(world, { force: true });
   }
+}
+
+/** Something changes while a stored record waits for its wake. */
+async function thinkAgain(world: World): Promise<void> {
+  const { dice, scheduler } = world;
+  dice.pick([arrive, arriveInLanes, block])(world);
+  sync(world, { force: true, wake: false });
+  await scheduler.pass(dice.between(1, 4) * SECOND);
+  dice.pick([changeComment, endIssue])(world);
+  sync(world);
+}
+
+/** A slow receiver meets the end of its daemon, or a new request. */
+async function cutShort(world: World): Promise<void> {
+  const { dice, scheduler, workspace, plan } = world;
+  if (!plan.consumers.some(({ resumes }) => resumes) && dice.chance(0.8)) return;
+  world.slow = true;
+  startDaemon(world, false, false);
+  arriveInLanes(world);
+  sync(world, { force: true, wake: false });
+  await scheduler.pass(dice.between(2, 6) * SECOND);
+  world.slow = false;
+  if (dice.chance(0.3)) strike(world);
+  const { source, issue } = pickTarget(world);
+  const { linear, users } = workspace;
+  const where = { to: users[source], issue };
+  for (const notification of dice.chance(0.7) ? Object.values(linear.mention(where)) : [linear.react(where)])
+    workspace.add({ notification, source, key: keyOf(notification), wanted: true });
+  if (dice.chance(0.3)) changeComment(world);
+  sync(world, { force: true });
 }
 
 /** Work comes for several lanes, and may be stopped while receivers are at it. */
@@ -188,6 +223,8 @@ async function crowd(world: World): Promise<void> {
   for (const consumer of plan.consumers) if (consumer.kind === "session") visit(world, consumer);
   await scheduler.pass(dice.between(0, 2 * SECOND));
   world.slow = false;
+  // Only a daemon passes on a stop to work that goes on elsewhere.
+  if (dice.chance(0.3)) startDaemon(world, false, false);
   if (dice.chance(0.6)) stop(world);
 }
 
@@ -197,6 +234,10 @@ const STEPS = {
   crowd: [3, crowd],
   stop: [5, stop],
   changeIssue: [3, changeIssue],
+  changeComment: [2, changeComment],
+  block: [2, block],
+  thinkAgain: [3, thinkAgain],
+  cutShort: [5, cutShort],
   sync: [10, (world) => sync(world, { force: world.dice.chance(0.4) })],
   rivals: [3, (world) => [true, false].map((force) => sync(world, { force }))],
   import: [1, (world) => sync(world, { force: true, since: "3d" })],

@@ -8,7 +8,7 @@ import type { World } from "./world.js";
 // What people do to issues, and to the work on them.
 
 /** Mostly the issue of a recent wake that is not finished, since a stop of anything else does little. */
-function pickTarget({ dice, plan, testimony, workspace }: World): { source: string; issue: Issue } {
+export function pickTarget({ dice, plan, testimony, workspace }: World): { source: string; issue: Issue } {
   const open = [...testimony.wakes.values()].filter(({ finished, stopped }) => !finished && !stopped);
   const record =
     open.length > 0 && dice.chance(0.8) ? dice.pick(dice.pick(open.slice(-3)).records) : undefined;

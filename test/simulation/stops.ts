@@ -1,8 +1,9 @@
-import { type InboxRecord, SECOND, type StopKind } from "@linear-inbox/core";
-import { idOf } from "./ledger.js";
-import { laneOf } from "./plan.js";
+import { type InboxRecord, SECOND } from "@linear-inbox/core";
+import { idOf, type StopRow } from "./ledger.js";
+import { HOME_TEAM, laneOf } from "./plan.js";
 import type { Process } from "./process.js";
 import type { Taken } from "./testimony.js";
+import { wasEnded } from "./watching.js";
 import type { Row } from "./workspace.js";
 import type { World } from "./world.js";
 
@@ -39,7 +40,8 @@ export class Stops {
   /** Whether the consumer may go without the record. */
   excuses(consumer: string, record: InboxRecord): boolean {
     if (this.#stops.some((stop) => stop.consumer === consumer && stop.covers(record))) return true;
-    const { workspace, ledger, settings } = this.#world();
+    const { workspace, ledger, settings, standing } = this.#world();
+    if (standing.excuses(consumer, record)) return true;
     if (record.event !== "assigned" || !workspace.rowOf(record)?.lapsed) return false;
     return settings
       .of(consumer, ledger.bySeq.get(record.seq)?.version ?? 0)
@@ -52,28 +54,52 @@ export class Stops {
     );
   }
 
-  noteStored(consumer: string, stored: { source: string; key: string; kind: StopKind }): void {
+  noteStored(stored: StopRow): void {
+    const { consumer, kind, source, issueId } = stored;
     const id = idOf(stored);
     if (this.#stored.has(`${consumer} ${id}`)) return;
     this.#stored.add(`${consumer} ${id}`);
     const { journal, workspace, plan, ledger } = this.#world();
     const row = workspace.rowOf(stored);
-    const isWanted = plan.consumers.some(
-      ({ name, stopOn }) => name === consumer && stopOn.includes(stored.kind),
-    );
-    const isTrue = isWanted && row?.stop?.kind === stored.kind && row.stop.hasHeld;
-    journal.check(isTrue, "nothing newer is withdrawn", `${id} is no stop for ${consumer}`);
-    if (!row) return;
-    const { issue, createdAt, visibleAt } = row.notification;
-    journal.count(`stop ${stored.kind}`, `${id} for ${consumer}`);
-    if (visibleAt > createdAt) journal.count("stop seen late");
+    const issue = workspace.notifiedIssues().find((one) => one.id === issueId);
+    const isWanted = plan.consumers.some(({ name, stopOn }) => name === consumer && stopOn.includes(kind));
+    const isTrue = row
+      ? row.stop?.kind === kind && row.stop.hasHeld
+      : issue && wasEnded(issue, stored, workspace.users[source]);
+    journal.check(isWanted && isTrue, "nothing newer is withdrawn", `${id} is no stop for ${consumer}`);
+    const { createdAt } = row?.notification ?? stored;
+    journal.count(row ? `stop ${kind}` : "stop with no notification", `${id} for ${consumer}`);
+    if (row && row.notification.visibleAt > createdAt) journal.count("stop seen late");
     function covers(record: InboxRecord): Cover {
-      if (record.source !== stored.source || issueOf(record) !== issue?.id) return undefined;
+      if (record.source !== source || issueOf(record) !== issueId) return undefined;
       const age = createdAt - (workspace.rowOf(record)?.notification.createdAt ?? Number.NaN);
       if (age > 0 || idOf(record) === id) return "surely";
       return age === 0 ? "perhaps" : undefined;
     }
     this.#begin({ consumer, commit: ledger.commits, covers });
+  }
+
+  /** The records that were withdrawn since their issue has left the consumer's `match`. */
+  noteMoves(moves: readonly { consumer: string; seq: number }[]): void {
+    const { journal, workspace, plan, ledger } = this.#world();
+    for (const { name: consumer, hasOneTeam, stopOn } of plan.consumers) {
+      const keys = new Set<string>();
+      for (const { seq } of moves.filter((move) => move.consumer === consumer)) {
+        const record = ledger.bySeq.get(seq)?.record;
+        if (!record || this.#stored.has(`${consumer} moved ${idOf(record)}`)) continue;
+        this.#stored.add(`${consumer} moved ${idOf(record)}`);
+        keys.add(idOf(record));
+        const hasLeft = hasOneTeam && workspace.rowOf(record)?.notification.issue?.team.key !== HOME_TEAM;
+        journal.check(
+          hasLeft && stopOn.length > 0,
+          "nothing newer is withdrawn",
+          `${seq} has not left ${consumer}`,
+        );
+        journal.count("stop by a move", `${seq} for ${consumer}`);
+      }
+      const covers = (record: InboxRecord): Cover => (keys.has(idOf(record)) ? "surely" : undefined);
+      if (keys.size > 0) this.#begin({ consumer, commit: ledger.commits, covers });
+    }
   }
 
   async stopByHand(by: Process, asked: HandStop, stop: () => Promise<unknown>): Promise<void> {

@@ -90,6 +90,78 @@ export const TEETH = [
     from: 'if (receiver.kind !== "session") abort();',
     to: 'if (receiver.kind !== "session") return;',
   },
+  {
+    name: "talk wakes",
+    file: "packages/queue/src/subscriptions/subscriptions.ts",
+    from: "wake?.onlyRequests && !isRequest(record)",
+    to: 'wake?.onlyRequests && record.event === "notice"',
+  },
+  {
+    name: "a comment is talk",
+    file: "packages/queue/src/feedback/requests.ts",
+    from: "&& !aside;",
+    to: '&& !aside && event !== "commented";',
+  },
+  {
+    name: "lapses are ignored",
+    file: "packages/dispatcher/src/issue-check.ts",
+    from: "if (lapsed.length > 0) return",
+    to: "if (lapsed.length < 0) return",
+  },
+  {
+    name: "one lapse takes all",
+    file: "packages/dispatcher/src/issue-check.ts",
+    from: "changes.find((change) => change.key === key)",
+    to: "changes.find((change) => change.lapse)",
+  },
+  {
+    name: "edits are ignored",
+    file: "packages/dispatcher/src/issue-check.ts",
+    from: "if (!edited) return record;",
+    to: "if (!edited || true) return record;",
+  },
+  {
+    name: "blockers are ignored",
+    file: "packages/dispatcher/src/issue-check.ts",
+    from: "mayWait && blockers.length > 0",
+    to: "mayWait && blockers.length < 0",
+  },
+  {
+    name: "answer dropped",
+    file: "packages/queue/src/feedback/comments.ts",
+    from: "text || before.state !== state ?",
+    to: "text && false ?",
+  },
+  {
+    name: "nothing is watched",
+    file: "packages/queue/src/watching.ts",
+    from: "return [...blocked].map(",
+    to: "return [...blocked].filter(([, isBlocked]) => isBlocked).map(",
+  },
+  {
+    name: "own act stops",
+    file: "packages/source-linear/src/standing/findings.ts",
+    from: "entry && !isOwnAct",
+    to: "entry && true",
+  },
+  {
+    name: "talk cuts in",
+    file: "packages/queue/src/wakes/interruptions.ts",
+    from: "and is_request = 1",
+    to: "and is_request >= 0",
+  },
+  {
+    name: "resumed too soon",
+    file: "packages/dispatcher/src/call.ts",
+    from: 'this.#cut = "interrupted";',
+    to: 'this.#cut = "interrupted"; queueMicrotask(() => this.#finish({ state: "uncertain", error: "" }));',
+  },
+  {
+    name: "resumed unasked",
+    file: "packages/queue/src/wakes/next-wake.ts",
+    from: "demand.rules.resumes ?? null",
+    to: "demand.rules.resumes ?? 2",
+  },
 ];
 
 /** Tells whether each was caught. */

@@ -3,6 +3,7 @@ import type { WakePayload } from "@linear-inbox/host";
 import { type Entry, idOf } from "./ledger.js";
 import { type ConsumerPlan, isFor } from "./plan.js";
 import type { Process } from "./process.js";
+import { attemptsAllowed, checkResumed } from "./resumes.js";
 import type { World } from "./world.js";
 
 /** A wake as its receiver knows it. */
@@ -10,12 +11,15 @@ export interface Taken {
   id: string;
   consumer: string;
   lane: string;
+  /** Those of its latest attempt. */
   records: readonly InboxRecord[];
   attempts: number[];
   /** The version of the settings when it first came. */
   version: number;
   /** The receiver did the work, whether or not the inbox has heard. */
   finished: boolean;
+  /** The records that this work covered. A resumed wake may have gained others. */
+  done: Set<string>;
   /** How many commits there had been when it was first acknowledged. */
   acknowledgedAt?: number;
   /** A stop came before its receipt. */
@@ -75,7 +79,7 @@ export class Testimony {
   hasConsumed({ name, kind }: ConsumerPlan, { record }: Pick<Entry, "record">): boolean {
     if (kind === "reader") return (this.#read.get(`${name} ${record.seq}`) ?? "shown") !== "shown";
     const taken = this.takenIn(name, record);
-    return taken?.finished === true && !taken.stopped;
+    return taken?.done.has(idOf(record)) === true && !taken.stopped;
   }
 
   /** Whether the record has still to reach the consumer. */
@@ -87,6 +91,14 @@ export class Testimony {
     );
   }
 
+  finish(taken: Taken, records: readonly InboxRecord[]): void {
+    taken.finished = true;
+    for (const record of records) {
+      taken.done.add(idOf(record));
+      if (!taken.stopped) this.#takenIn.set(`${taken.consumer} ${idOf(record)}`, taken);
+    }
+  }
+
   /** What the stop spared may come again in another wake. */
   noteStopped(taken: Taken, spared: readonly InboxRecord[]): void {
     taken.stopped = true;
@@ -96,11 +108,14 @@ export class Testimony {
   }
 
   offered(consumer: ConsumerPlan, wake: WakePayload): void {
-    const { journal, lanes, receipts, settings, turns } = this.#world();
+    const { journal, lanes, receipts, settings, turns, requests, standing } = this.#world();
     const { id, attempt, records } = wake;
     receipts.checkNotRepeated(wake);
+    requests.checkOffer(consumer, wake);
+    checkResumed(this.#world(), consumer, wake);
     const claim = lanes.claimOf(id, attempt);
     const isStopped = this.#wasStoppedOnItsWay(wake);
+    if (claim) standing.checkOffer(consumer, wake, claim);
     if (claim) turns.check(wake, claim);
     const [asClaimed] = settings.of(consumer.name, claim?.version ?? 0);
     journal.check(asClaimed?.following, "only to whom it is for", `${consumer.name} is not following`);
@@ -116,12 +131,13 @@ export class Testimony {
       );
     }
     const { attempts = [], acknowledgedAt = Number.POSITIVE_INFINITY } = this.wakes.get(id) ?? {};
-    const allowed = consumer.attempts + (this.retries.get(id) ?? 0);
+    const allowed = attemptsAllowed(this.#world(), consumer, wake, attempts) + (this.retries.get(id) ?? 0);
     journal.check(!attempts.includes(attempt), again, `attempt ${attempt} of ${id} came twice`);
     journal.check(attempts.length < allowed, again, `${id} came more than ${allowed} times`);
     // An acknowledgement may come between the claim and the call.
     journal.check((claim?.commit ?? 0) <= acknowledgedAt, again, `${id} came after its acknowledgement`);
-    if (attempt > 1) journal.count(this.retries.has(id) ? "wake retried by hand" : "wake retried by policy");
+    if (attempt > 1 && !wake.resumed)
+      journal.count(this.retries.has(id) ? "wake retried by hand" : "wake retried by policy");
   }
 
   took(consumer: ConsumerPlan, wake: WakePayload, by: Process): Taken {
@@ -129,10 +145,16 @@ export class Testimony {
     const { settings, lanes } = this.#world();
     const taken: Taken = this.wakes.get(id) ?? {
       ...{ id, consumer: consumer.name, lane: lanes.claimOf(id, attempt)?.lane ?? "", records },
-      ...{ version: settings.version, attempts: [], finished: false, stopped: false },
+      ...{ version: settings.version, attempts: [], finished: false, done: new Set(), stopped: false },
     };
     taken.stopped ||= this.#wasStoppedOnItsWay(wake);
     this.wakes.set(id, taken);
+    if (taken.attempts.every((earlier) => earlier < attempt)) {
+      // The check before a wake takes out what has lapsed.
+      for (const record of taken.records) this.#takenIn.delete(`${consumer.name} ${idOf(record)}`);
+      taken.records = records;
+      taken.finished &&= records.every((record) => taken.done.has(idOf(record)));
+    }
     taken.attempts.push(attempt);
     if (!taken.stopped)
       for (const record of records) this.#takenIn.set(`${consumer.name} ${idOf(record)}`, taken);

@@ -60,14 +60,24 @@ export class Turns {
     );
   }
 
-  #checkNoRetryWaits({ name, attempts }: ConsumerPlan, claim: Claim): void {
-    const { journal, testimony, lanes, ledger } = this.#world();
+  #checkNoRetryWaits({ name, attempts, resumes }: ConsumerPlan, claim: Claim): void {
+    const { journal, testimony, lanes, ledger, standing } = this.#world();
     for (const { id, consumer, lane, finished, stopped, records } of testimony.wakes.values()) {
       if (consumer !== name || lane !== claim.lane || id === claim.id || finished || stopped) continue;
-      const isPurged = records.every(({ seq }) => ledger.bySeq.get(seq)?.removed);
-      const isSpent = isPurged || lanes.claimOf(id, attempts);
+      const isEmpty = records.every(
+        (one) => ledger.bySeq.get(one.seq)?.removed || standing.excuses(name, one),
+      );
+      const isSpent = isEmpty || (resumes ? !this.#mustResume(name, id) : lanes.claimOf(id, attempts));
       journal.check(isSpent, "order within a lane", `${claim.id} goes before the retry of ${id}`);
     }
+  }
+
+  /** Its last attempt was cut short and ended in good time, in a process that could store that. */
+  #mustResume(consumer: string, id: string): boolean {
+    const last = this.#world()
+      .lanes.claimsOf(consumer)
+      .findLast((claim) => claim.id === id);
+    return last?.cut !== undefined && last.hasEndedInTime === true && last.by.troubledUntil < 0;
   }
 
   /** A lane goes to the back after each wake, so it passes a lane that is ready at most once. */

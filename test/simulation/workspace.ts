@@ -11,6 +11,7 @@ import {
 import { linear } from "@linear-inbox/source-linear";
 import { idOf } from "./ledger.js";
 import type { Plan } from "./plan.js";
+import { belongsTo, isClosed } from "./requests.js";
 import type { World } from "./world.js";
 
 export const OVERLAP_MS = 120 * SECOND;
@@ -30,6 +31,8 @@ export interface Row {
   stop?: { kind: StopKind; hasHeld: boolean } | undefined;
   /** A poll can have found that this assignment or stop was undone. */
   lapsed?: boolean;
+  /** How many requests had met a fault when it came. */
+  faultsBefore: number;
   trait?: "tie" | "late row" | "burst row" | undefined;
 }
 
@@ -48,6 +51,7 @@ export class Workspace {
   readonly users: Record<string, User>;
   /** What the latest request met. */
   fault: FaultKind | undefined;
+  faultsMet = 0;
   /** By source and key, the first of each. */
   readonly #byKey = new Map<string, Row>();
   readonly #sources = new Map<string, Source>();
@@ -68,6 +72,8 @@ export class Workspace {
     ];
     this.otherTeam = this.linear.addTeam({ key: "DES" });
     this.users = { linear: viewer, [SECOND_SOURCE]: addUser() };
+    // So that comments are often addressed to the agent from the start.
+    for (const issue of this.issues.slice(1, 3)) issue.assignee = viewer;
     for (const [name, user] of Object.entries(this.users)) {
       const { batchSize, schedule } = plan;
       const types = ["assigned", "mentioned", "comments", "reactions"];
@@ -91,20 +97,30 @@ export class Workspace {
     return this.#byKey.get(idOf(record));
   }
 
+  /** Those that have had a notification. */
+  notifiedIssues(): Issue[] {
+    return [...new Set([...this.rows.values()].flatMap(({ notification }) => notification.issue ?? []))];
+  }
+
   noteWarning(text: string): void {
     const row = this.rows.get(/notification (\S+), which may have been a stop/.exec(text)?.[1] ?? "");
     if (row) row.excuse ??= "given up with a warning";
   }
 
-  add(row: Omit<Row, "excuse">): void {
+  add(row: Omit<Row, "excuse" | "faultsBefore">): void {
     const { journal, ledger } = this.#world();
     const { id, type, createdAt, visibleAt, issue } = row.notification;
     const excuse = ledger.hasCursor(row.source) ? undefined : "before the baseline";
     const kind = STOP_KINDS[type];
-    const added: Row = { stop: kind && { kind, hasHeld: false }, ...row, excuse };
+    const added: Row = {
+      stop: kind && { kind, hasHeld: false },
+      ...row,
+      excuse,
+      faultsBefore: this.faultsMet,
+    };
     this.rows.set(id, added);
     if (!this.rowOf(row)) this.#byKey.set(idOf(row), added);
-    if (issue) this.#noteState(issue);
+    if (issue) this.noteChange(issue);
     if (createdAt < this.#latest - OVERLAP_MS) added.excuse ??= "later than the overlap";
     const late = visibleAt > createdAt ? `, visible after ${visibleAt - createdAt}ms` : "";
     const fate = row.wanted ? (added.excuse ?? "wanted") : "unwanted";
@@ -128,25 +144,32 @@ export class Workspace {
   }
 
   serve(...request: Parameters<typeof fetch>): Promise<Response> {
+    // One source's answers notify the other's user, and the two would never stop talking.
+    for (const echo of this.linear.notifications.filter(({ id }) => !this.rows.has(id)))
+      this.linear.remove(echo);
     const fault = this.#faults.shift();
     this.fault = fault;
     if (fault) {
       this.#world().journal.count(`api ${fault}`, "a request meets it");
+      this.faultsMet++;
       this.linear.fail(fault);
     }
     return this.linear.fetch(...request);
   }
 
-  /** A poll judges an assignment or a stop by the issue as it then stands. Each change of that comes with a row. */
-  #noteState(issue: Issue): void {
-    const isClosed = issue.state.type === "completed";
+  /** A poll judges an assignment or a stop by the issue as it then stands. Call it after each change. */
+  noteChange(issue: Issue): void {
+    const { ledger, requests, standing } = this.#world();
     for (const row of this.rows.values()) {
       const { notification, source, stop } = row;
-      if (notification.issue !== issue || this.#world().ledger.entries.has(idOf(row))) continue;
-      const isOwn = [issue.assignee, issue.delegate].some((user) => user?.id === this.users[source]?.id);
-      if (notification.type === "issueAssignedToYou") row.lapsed ||= isClosed || !isOwn;
+      if (notification.issue !== issue) continue;
+      standing.note(row);
+      if (ledger.entries.has(idOf(row))) continue;
+      requests.note(row);
+      const isOwn = belongsTo(this.users[source], issue);
+      if (notification.type === "issueAssignedToYou") row.lapsed ||= isClosed(issue) || !isOwn;
       if (!stop || stop.kind === "comment") continue;
-      if (stop.kind === "closed" ? isClosed : !isOwn) stop.hasHeld = true;
+      if (stop.kind === "closed" ? isClosed(issue) : !isOwn) stop.hasHeld = true;
       else row.lapsed = true;
     }
   }

@@ -9,8 +9,10 @@ import type { Machine } from "./machine.js";
 import type { Plan } from "./plan.js";
 import type { Process } from "./process.js";
 import type { Receipts } from "./receipts.js";
+import type { Requests } from "./requests.js";
 import type { Scheduler } from "./scheduler.js";
 import type { SettingsInForce } from "./settings.js";
+import type { Standing } from "./standing.js";
 import type { Stops } from "./stops.js";
 import type { Testimony } from "./testimony.js";
 import type { Turns } from "./turns.js";
@@ -36,6 +38,8 @@ export interface World {
   readonly turns: Turns;
   readonly stops: Stops;
   readonly receipts: Receipts;
+  readonly standing: Standing;
+  readonly requests: Requests;
   /** While it is set, handlers take long. */
   slow: boolean;
   /** While it is set, no new fault begins and every receiver is quick. */
