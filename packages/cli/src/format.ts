@@ -1,10 +1,8 @@
 import {
-  adoptionAdvice,
-  DAY,
+  baselineAdvice,
   type Fault,
   formatDuration,
   type InboxRecord,
-  importReaching,
   pasteable,
   type RunResult,
   type SkippedPeriod,
@@ -59,14 +57,6 @@ export function faultLines({ code, message, fix }: Fault): string[] {
   return [`(${code}) ${message}`, ...(fix ? [`  ${fix}`] : [])];
 }
 
-/** An agent would answer all the old chat that an import brings, so its owner is not pointed to one. */
-function baselineAdvice({ source, adoptable }: RunResult): string[] {
-  if (!adoptable)
-    return [`  To import what came before, run ${pasteable(importReaching(source, 3 * DAY).command)}.`];
-  const { message, fix } = adoptionAdvice(source, adoptable);
-  return adoptable.count > 0 ? [`  ${message}. ${fix}`] : [];
-}
-
 export function runLines(run: RunResult): string[] {
   const { source, outcome, fetched, stored, dropped, error, retryAt, health } = run;
   const adopted = run.adopted === undefined ? "" : `; ${count(run.adopted, "assigned issue")} adopted`;
@@ -77,9 +67,10 @@ export function runLines(run: RunResult): string[] {
         `  ${health === "healthy" ? "" : `The source is ${health}. `}Next try ${relative(retryAt)}; ${pasteable(`linear-inbox sync ${source} --force`)} tries now.`,
       ]
     : [];
+  const advice = baselineAdvice(run);
   const lines = {
     ok: [counts],
-    baseline: ["baseline taken. What arrives from now on is stored.", ...baselineAdvice(run)],
+    baseline: ["baseline taken. What arrives from now on is stored.", ...(advice ? [`  ${advice}`] : [])],
     busy: [stored > 0 ? `${counts}; then another process took over` : "busy: another process is polling it"],
     "backing-off": [`backing off after ${fault}`, ...fix, ...next],
     failed: [`failed ${fault}`, ...(stored > 0 ? [`  Before that: ${counts}.`] : []), ...fix, ...next],

@@ -1,5 +1,8 @@
 import { pasteable } from "./advice.js";
+import { DAY } from "./duration.js";
+import { importReaching } from "./importing.js";
 import type { EventDraft } from "./record.js";
+import type { RunResult } from "./reports.js";
 import type { Drop } from "./rules.js";
 
 /** An open issue that is the viewer's now. */
@@ -29,4 +32,12 @@ export function adoptionAdvice(
     message: `${issues} assigned to this account with no record here`,
     fix: `To start work on each, run ${pasteable(`linear-inbox sync ${source} --assigned`)}.`,
   };
+}
+
+/** An agent would answer all the old chat that an import brings, so its owner is not pointed to one. */
+export function baselineAdvice({ source, adoptable }: RunResult): string | undefined {
+  if (!adoptable)
+    return `To import what came before, run ${pasteable(importReaching(source, 3 * DAY).command)}.`;
+  const { message, fix } = adoptionAdvice(source, adoptable);
+  return adoptable.count > 0 ? `${message}. ${fix}` : undefined;
 }

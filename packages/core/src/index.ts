@@ -14,7 +14,7 @@ export type {
 } from "./abilities.js";
 export { linkAbort, untilAborted, withDeadline } from "./abort.js";
 export { type Audience, operatorOnly, pasteable, shellWords, takeAudienceFrom } from "./advice.js";
-export { type Assignment, type AssignmentPage, adoptionAdvice } from "./assignments.js";
+export { type Assignment, type AssignmentPage, adoptionAdvice, baselineAdvice } from "./assignments.js";
 export { type Clock, MAX_TIMER_MS, repeat, sleep, systemClock } from "./clock.js";
 export {
   type Cut,

@@ -133,6 +133,29 @@ describe.each(engines)("on %s", (engine) => {
     expect(await adopt()).toMatchObject({ outcome: "ok", stored: 0 });
   });
 
+  test("a notification that shows only after the adoption joins its record, and a new assignment is still heard", async () => {
+    const { simulator, inbox, assigned, adopt, started, jump } = await newScene();
+    await inbox.sync();
+    const issue = assigned({ visibleAfterMs: 5000 });
+    expect(await adopt()).toMatchObject({ adopted: 1 });
+    await jump(10_000);
+    expect((await inbox.sync()).runs).toMatchObject([{ fetched: 1, stored: 0 }]);
+    expect(started()).toHaveLength(1);
+    simulator.unassign({ issue });
+    await jump(1000);
+    simulator.assign({ issue });
+    await inbox.sync();
+    expect(started()).toHaveLength(2);
+  });
+
+  test("trace names --assigned as the way to get an issue that a filter dropped", async () => {
+    const { inbox, assigned, adopt, jump } = await newScene({ denyActors: ["Test*"] });
+    const issue = assigned();
+    await jump(DAY);
+    await adopt();
+    expect((await inbox.trace(issue.identifier)).fix).toContain("sync linear --assigned");
+  });
+
   test("several processes at once adopt each issue once", async () => {
     const { inbox, open, assigned } = await newScene();
     for (let at = 0; at < 5; at++) assigned();

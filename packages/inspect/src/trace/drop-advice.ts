@@ -1,11 +1,12 @@
 import { DAY, HOUR, importReaching, MAX_IMPORT_DAYS, pasteable } from "@linear-inbox/core";
 import type { DecisionEntry } from "@linear-inbox/store";
-import { WEBHOOK_ORIGIN } from "@linear-inbox/store";
+import { ADOPTION_ORIGIN, WEBHOOK_ORIGIN } from "@linear-inbox/store";
 
 /** Drops that no setting undoes. */
 export const FINAL_DROPS: Record<string, string> = {
   own_action:
     "The key's owner did this, and one's own actions wake nobody. Give the agent a service account.",
+  said_stop: "A comment said stop after this issue was assigned. Mention the agent to start it again.",
   self_test: "This happened on the issue of a self-test, which needs no work.",
   own_reply: "This is the inbox's own reply, which never comes back as a record.",
 };
@@ -27,6 +28,8 @@ function changeFor({ rule, detail }: Pick<DecisionEntry, "rule" | "detail">): st
 
 function howToGetIt({ source, origin, createdAt, at }: DecisionEntry, now: number): string {
   if (origin === WEBHOOK_ORIGIN) return "This one came only by webhook, so it cannot be fetched again.";
+  if (origin === ADOPTION_ORIGIN)
+    return `Then ${pasteable(`linear-inbox sync ${source} --assigned`)} stores this one.`;
   const ageMs = now - Date.parse(createdAt ?? at);
   if (ageMs > MAX_IMPORT_DAYS * DAY)
     return `This one is older than the ${MAX_IMPORT_DAYS} days that an import reaches, so it cannot be fetched again.`;

@@ -2,6 +2,7 @@ import type { Draft, EventDraft, Source } from "@linear-inbox/core";
 import { selectEach } from "../batch.js";
 import { labelColumn } from "../columns.js";
 import type { Tx } from "../store.js";
+import { ADOPTION_ORIGIN } from "./assignments.js";
 import { WEBHOOK_ORIGIN } from "./origin.js";
 import { draftColumns } from "./row.js";
 
@@ -13,7 +14,8 @@ const selectCandidates = selectEach<{ seq: number }>()(
   `select seq from (
      select seq, source, event, origin from records where issue_id = @issueId order by seq desc limit ${CANDIDATES}
    ) as recent
-   where source = @source and event = @event and case when origin = '${WEBHOOK_ORIGIN}' then 1 else 0 end != @pushed
+   where source = @source and event = @event
+     and (origin = '${ADOPTION_ORIGIN}' or case when origin = '${WEBHOOK_ORIGIN}' then 1 else 0 end != @pushed)
    order by seq desc`,
 );
 

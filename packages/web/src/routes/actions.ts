@@ -1,4 +1,4 @@
-import { DAY, InboxError, importReaching, pasteable, type RunResult } from "@linear-inbox/core";
+import { baselineAdvice, InboxError, type RunResult } from "@linear-inbox/core";
 import type { Context } from "hono";
 import { formOf } from "../form.js";
 import type { Outcome } from "../outcomes.js";
@@ -19,7 +19,8 @@ export async function act(
   return c.redirect(link(site, back, { done: site.outcomes.save(outcomes) }), 303);
 }
 
-function outcomeOf({ source, outcome, fetched, stored, dropped, error }: RunResult): Outcome {
+function outcomeOf(run: RunResult): Outcome {
+  const { source, outcome, fetched, stored, dropped, error } = run;
   switch (outcome) {
     case "ok": {
       const counts = `${fetched} fetched, ${stored} stored, ${dropped} dropped`;
@@ -29,7 +30,7 @@ function outcomeOf({ source, outcome, fetched, stored, dropped, error }: RunResu
       return {
         tone: "good",
         text: `Synced ${source}: baseline taken. What arrives from now on is stored.`,
-        fix: `To import what came before, run ${pasteable(importReaching(source, 3 * DAY).command)}.`,
+        fix: baselineAdvice(run),
       };
     case "busy":
       return { tone: "info", text: `Another run is polling ${source} right now.` };
