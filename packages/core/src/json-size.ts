@@ -4,7 +4,8 @@ function mostBytes(value: unknown): number {
   if (typeof value !== "object" || value === null) return 32;
   if ("toJSON" in value) return Number.POSITIVE_INFINITY;
   let bytes = 3;
-  for (const [key, child] of Object.entries(value)) bytes += mostBytes(key) + mostBytes(child);
+  // `Object.entries` would make a list for each field, which is a fifth of all that a catch-up allocates.
+  for (const key in value) bytes += mostBytes(key) + mostBytes(value[key as keyof object]);
   return bytes;
 }
 
