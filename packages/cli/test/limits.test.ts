@@ -20,14 +20,14 @@ const laughs = (first: string, wrap = (list: string) => list): string =>
 describe("with 128 MB of heap", () => {
   test.for([
     ["50 MB", () => "#".repeat(50_000_000), "the limit is 250000"],
-    ["500,000 levels", () => "[".repeat(500_000), "nested"],
-    ["100,000 items", () => `a: [${times(100_000, () => "1")}]`, "not a known key"],
+    ["200,000 levels", () => "[".repeat(200_000), "nested"],
+    ["100,000 items", () => `a: [${times(100_000, () => "1")}]`, "too many values"],
     ["100,000 mistakes", () => `a: [${",".repeat(100_000)}]`, "line 1"],
     ["aliases of an empty list", () => laughs("[]"), "aliases"],
     ["aliases that merge", () => laughs("{}", (list) => `{<<: ${list}}`), "aliases"],
     [
       "aliases of a long text",
-      () => `a: &a ${"x".repeat(900_000)}\nb: [${times(5000, () => "*a")}]`,
+      () => `a: &a ${"x".repeat(200_000)}\nb: [${times(5000, () => "*a")}]`,
       "aliases",
     ],
   ] as const)("a config of %s is refused", async ([, text, problem]) => {

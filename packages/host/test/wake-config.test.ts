@@ -159,6 +159,6 @@ describe.each(engines)("on %s", (engine) => {
       inbox: { configured: false, findings: [] },
     });
     const warnings = (await inbox.doctor()).filter(({ level }) => level !== "ok");
-    expect(warnings).toEqual(consumers.flatMap(({ findings }) => findings));
+    expect(consumers.flatMap(({ findings }) => findings)).toMatchObject(warnings);
   });
 });

@@ -115,7 +115,7 @@ test("a comment in a skipped period comes before an older one that was consumed"
 });
 
 test("a reply that was refused comes before a later comment that was dropped", async () => {
-  const { inbox, simulator, coder, comment } = await setUp("sqlite", { feedback: ["reply"] });
+  const { inbox, simulator, coder, comment } = await setUp("sqlite", { feedback: ["reply"], when: "always" });
   coder.answer = () => ({ reply: "Done." });
   simulator.setScopes(simulator.apiKey, ["read"]);
   await comment();

@@ -19,7 +19,7 @@ export const SELECT_META = "select version, last_seq, changes, subscriptions_id,
 export type Work<T> = (db: Db, meta?: Meta) => Promise<T>;
 
 export interface WriteOptions {
-  /** Starts reads that need nothing of the transaction but its lock. On Postgres they go out with `begin`. */
+  /** Starts statements that need nothing of the transaction but its lock. On Postgres they go out with `begin`. */
   first?: ((tx: { runBatch: RunBatch }) => void) | undefined;
   /** Its caller does the work again when a commit is in doubt, so the last changes may go out with the commit. */
   mayRepeat?: boolean | undefined;

@@ -37,11 +37,11 @@ function tooDeep(file: string): InboxError {
   );
 }
 
-function tooManyAliases(file: string): InboxError {
+function tooManyValues(file: string): InboxError {
   return configError(
     file,
-    "it holds too much, with its aliases written out",
-    "Use fewer or smaller ones. Globs can replace long lists.",
+    "it holds too many values, counting those that aliases repeat",
+    "Use fewer or smaller lists and aliases. Globs can replace long lists.",
   );
 }
 
@@ -52,7 +52,7 @@ function normalise(file: string, root: unknown): unknown {
   function copy(value: unknown, path: string[], verbatim: boolean): unknown {
     if (path.length > MAX_DEPTH) throw tooDeep(file);
     bytesLeft -= BYTES_PER_VALUE + (typeof value === "string" ? value.length : 0);
-    if (bytesLeft < 0) throw tooManyAliases(file);
+    if (bytesLeft < 0) throw tooManyValues(file);
     if (Array.isArray(value)) return value.map((item, at) => copy(item, [...path, `${at}`], verbatim));
     if (!isTree(value)) return value ?? undefined;
     // The keys of a map belong to the user. Of those, only consumers' names ignore letter case.
@@ -123,7 +123,7 @@ export function readTree(file: string): Tree {
     value = document.toJS({ maxAliasCount: MAX_ALIAS_USES }) ?? {};
   } catch (error) {
     throw /^Excessive alias/.test(messageOf(error))
-      ? tooManyAliases(file)
+      ? tooManyValues(file)
       : configError(file, messageOf(error), fix);
   }
   const tree = normalise(file, value);

@@ -14,6 +14,7 @@ import {
   toDraft,
   withinSizeLimit,
 } from "../mapping/index.js";
+import { CLOSED_STATES } from "../mapping/stops.js";
 import type { Settings } from "../options.js";
 import { filterDrafts } from "../polling/filter-drafts.js";
 import { askWhoAndWhen } from "../polling/first-look.js";
@@ -32,7 +33,6 @@ import {
 } from "./queries.js";
 import { adoptedKey } from "./twins.js";
 
-const CLOSED_STATES = ["completed", "canceled", "duplicate"];
 const MAX_ISSUES = 10_000;
 const MAX_NOTIFICATIONS = 20_000;
 /** Each issue brings some history, so a page costs a third of what one query may. */

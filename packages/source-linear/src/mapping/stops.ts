@@ -6,7 +6,7 @@ import { stopKindOfType } from "./types.js";
 type LinearDraft = EventDraft<LinearData>;
 type Maybe<T> = T | null | undefined;
 
-const CLOSED_STATES = ["completed", "canceled", "duplicate"];
+export const CLOSED_STATES = ["completed", "canceled", "duplicate"];
 
 export function isClosed(issue: { state?: Maybe<{ type?: Maybe<string> }> } | undefined): boolean {
   return CLOSED_STATES.includes(issue?.state?.type ?? "");
