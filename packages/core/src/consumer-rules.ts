@@ -101,6 +101,17 @@ export interface WakeStop {
 /** The lane is free for its next wake once this has resolved. */
 export type StopHandler = (stop: WakeStop) => unknown;
 
+/** Word that a lane has ended, so that what was kept for it can go. A later request starts it again. */
+export interface LaneEnd {
+  consumer: string;
+  lane: Pick<WakeLane, "key" | "issue" | "dir">;
+  /** Its issue is closed or deleted, or it has had no record for 90 days. */
+  reason: "closed" | "idle";
+}
+
+/** If it throws, it is called again later. */
+export type LaneEndHandler = (end: LaneEnd, context: { signal: AbortSignal }) => unknown;
+
 /** What a receiver is given. */
 export interface WakePayload<Data = unknown> {
   /** The same on every attempt. */

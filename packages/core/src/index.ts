@@ -21,6 +21,8 @@ export {
   FEEDBACK,
   type Feedback,
   type HttpTarget,
+  type LaneEnd,
+  type LaneEndHandler,
   type LaneRules,
   type Match,
   type Routes,

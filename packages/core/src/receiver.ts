@@ -1,4 +1,4 @@
-import type { WakePayload, WakeStop } from "./consumer-rules.js";
+import type { LaneEnd, WakePayload, WakeStop } from "./consumer-rules.js";
 
 /** What an agent spent on one attempt. */
 interface Usage {
@@ -24,6 +24,10 @@ export type Receipt = (
   output?: { stdout: string; stderr: string; usage?: Usage | undefined } | undefined;
   /** What a `consumed` receiver gave to be posted. */
   reply?: string | undefined;
+  /** What a `consumed` receiver gave to be attached to the issue. */
+  links?: readonly { url: string; title?: string | undefined }[] | undefined;
+  /** The state that a `consumed` receiver gave for the issue. */
+  moveTo?: string | undefined;
 };
 
 interface CallOptions {
@@ -40,6 +44,8 @@ export interface Receiver {
   call(payload: WakePayload, options: CallOptions): Promise<Receipt>;
   /** Tells whoever holds a delivered wake that it is stopped. It resolves once they know. */
   tell?: ((message: WakeStop, signal: AbortSignal) => Promise<unknown>) | undefined;
+  /** Told at least once, and never while a wake of that lane is at work. */
+  onLaneEnd?: ((end: LaneEnd, signal: AbortSignal) => Promise<unknown>) | undefined;
 }
 
 /** The text of an answer such as `{ reply: "Done." }`. */
