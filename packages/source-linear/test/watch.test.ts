@@ -50,8 +50,9 @@ describe("a poll that watches", () => {
     "%i issues at work and %i blocked ones is one valid request, within the share",
     async (working, blocked) => {
       const { sim, poll } = await watching(working, blocked);
-      const { requests } = await poll();
+      const { requests, issues } = await poll();
       expect(requests).toHaveLength(1);
+      expect(issues.length).toBeGreaterThanOrEqual(3);
       // What the default share of a key's points gives for 8 s.
       expect(requests[0].complexity).toBeLessThan(1333);
       expect((await poll(5 * MINUTE, { labels: true })).requests).toHaveLength(1);
