@@ -43,7 +43,7 @@ sync:
 #     mark_read: false
 #   builder: # one agent an issue: see docs/lanes.md, docs/brief.md and docs/feedback.md
 #     match: { teams: [APP] }
-#     wake: { agent: claude, concurrency: 3 }
+#     wake: { agent: claude, concurrency: 3, repository: "git@github.com:acme/app.git" }
 
 #   billing-lead: {}
 # routes: { default: coder, projects: { "Billing*": billing-lead } }

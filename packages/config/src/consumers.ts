@@ -12,6 +12,7 @@ import {
   type WakeRules,
 } from "@linear-inbox/core";
 import type * as z from "zod";
+import { locateRepositories } from "./repositories.js";
 import type { consumerSchema, routesSchema } from "./schema/consumer.js";
 import { type CheckedWake, eachSchema, type WakeOptions, wakeSchema } from "./schema/wake.js";
 import type { Settings } from "./settings.js";
@@ -39,9 +40,10 @@ function withAgentDefaults(consumer: string, wake: CheckedWake): CheckedWake {
     const { onUncertain = "resume", context = per === "issue" } = wake;
     const { onMessage = onUncertain === "resume" ? "interrupt" : "queue" } = wake;
     const { blocked = per === "issue" && context ? "wait" : "start" } = wake;
-    return { ...wake, per, workdir, feedback, onUncertain, onMessage, blocked };
+    const located = wake.repository && { repository: locateRepositories(wake.repository) };
+    return { ...wake, per, workdir, feedback, onUncertain, onMessage, blocked, ...located };
   }
-  const stray = (["sandbox", "agentArgs"] as const).find((key) => wake[key] !== undefined);
+  const stray = (["sandbox", "agentArgs", "repository"] as const).find((key) => wake[key] !== undefined);
   if (!stray) return wake;
   const fix = "Remove it, or use agent: claude or agent: codex as the receiver.";
   throw new OptionError(["consumers", consumer, "wake", stray], "applies only to agent", fix);
@@ -81,6 +83,12 @@ function refuseClashes(consumer: string, wake: CheckedWake): void {
       "onUncertain",
       "resume needs a receiver whose end the inbox can see",
       "With http or mcp, use hold or retry.",
+    );
+  if (wake.repository && (wake.per !== "issue" || wake.context === false))
+    refuse(
+      "repository",
+      "needs a lane and a context for each issue",
+      "Remove per and context, or remove repository.",
     );
   if (wake.blocked === "wait" && (wake.per !== "issue" || wake.context === false))
     refuse(

@@ -9,6 +9,7 @@ export { privatePaths } from "./private-paths.js";
 export { resolveSettings } from "./resolve-settings.js";
 export type { ConsumerConfig, RouteOptions } from "./schema/consumer.js";
 export type { DataOf, InboxOptions } from "./schema/inbox.js";
+export type { RepositoryEntry } from "./schema/repository.js";
 export type { WakeOptions } from "./schema/wake.js";
 export { commandEnv, redact } from "./secrets.js";
 export { defaultSettings, type Settings } from "./settings.js";

@@ -2,6 +2,7 @@ import { unescape as unescapeUrl } from "node:querystring";
 import { proxySecrets } from "@linear-inbox/network";
 
 import { heldSecrets } from "./held-secrets.js";
+import { repositorySecrets } from "./repositories.js";
 import { type Span, secretsByForm, urlPasswords } from "./secret-forms.js";
 import { assignedSecrets, isOrdinary, isSecretVariable } from "./secret-variables.js";
 import type { Settings } from "./settings.js";
@@ -86,6 +87,9 @@ export function redact(settings: Settings, text: string): string {
     ...withheldSecrets(settings),
     ...passedSecrets(settings),
     ...passwordsIn(settings.database),
+    ...[...settings.consumers.values()].flatMap(
+      ({ wake }) => wake?.repository?.flatMap(repositorySecrets) ?? [],
+    ),
     ...proxySecrets(),
   ];
   const sought = new Set(known.filter((secret) => !isOrdinary(secret)).flatMap(spellingsOf));

@@ -56,7 +56,7 @@ test.each([
 
 test("a key has its description and its default", () => {
   expect(jsonSchema()).toHaveProperty("definitions.wake.properties.max_attempts", {
-    description: "How often a wake is tried, if `on_uncertain` is `retry`. Default 3.",
+    description: "How often a wake is tried with `retry`, or through crashes with `resume`. Default 3.",
     default: 3,
     anyOf: expect.arrayContaining([{ type: "integer", minimum: 1, maximum: 100 }]),
   });

@@ -57,6 +57,7 @@ export async function applySettings(store: Store, settings: Settings): Promise<v
         feedback: wake.rules.feedback,
         ...(wake.rules.when === "addressed" && { onlyRequests: true as const }),
         ...(wake.agent && { refusesGuests: true as const }),
+        ...(wake.repository?.some(({ labels }) => labels?.length) && { needsLabels: true as const }),
       };
     return [name, { ...rest, wake: shared }] as const;
   });

@@ -12,6 +12,8 @@ export async function sourceNeeds(tx: Tx, source: string): Promise<Needs> {
     stops: (["unassigned", "closed"] as const).filter((kind) => kinds.includes(kind)),
     asides: all.some(({ wake }) => wake?.onlyRequests || wake?.feedback.includes("reply")),
     watched: await watchedIssues(tx, subscriptions, source),
-    labels: Boolean(routes?.labels.length) || all.some(({ match }) => match.labels?.length),
+    labels:
+      Boolean(routes?.labels.length) ||
+      all.some(({ match, wake }) => match.labels?.length || wake?.needsLabels),
   };
 }

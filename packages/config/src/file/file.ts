@@ -9,7 +9,7 @@ import { toOptions } from "./to-options.js";
 import type { Unset } from "./variables.js";
 
 const RECEIVERS = ["agent", "exec", "http", "mcp"];
-const AGENT_KEYS = ["agent_args", "sandbox"];
+const AGENT_KEYS = ["agent_args", "sandbox", "repository"];
 
 /** A wake has one receiver, so one that the local file gives replaces the base's. */
 function withoutReplacedReceivers(base: Tree, local: Tree): Tree {

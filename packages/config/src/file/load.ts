@@ -5,6 +5,7 @@ import { linear } from "@linear-inbox/source-linear";
 import type { RunCondenser } from "../condenser.js";
 import { AGENT_WORKDIR, addConsumers, routesOf } from "../consumers.js";
 import { locateDatabase } from "../database.js";
+import { locateRepositories } from "../repositories.js";
 import { fileSchema } from "../schema/file.js";
 import { defaultSettings, type Settings } from "../settings.js";
 import { stampOf } from "../watch.js";
@@ -68,7 +69,7 @@ function splitConsumers(written: unknown, unset: Unset[]): [unknown, incomplete:
   if (!isTree(written)) return [written, incomplete];
   const entries = Object.entries(written).map(([name, keys = {}]) => {
     if (!isTree(keys) || !unset.some(({ path }) => path[1] === name)) return [name, keys];
-    const { exec, http, mcp, agent_args, sandbox, ...rules } = isTree(keys.wake) ? keys.wake : {};
+    const { exec, http, mcp, agent_args, sandbox, repository, ...rules } = isTree(keys.wake) ? keys.wake : {};
     incomplete.set(name, http ? "http" : mcp && !exec ? "mcp" : "command");
     return [name, { ...keys, wake: { ...rules, mcp } }];
   });
@@ -130,6 +131,7 @@ export function settingsFromFile(
   for (const { wake } of Object.values(consumers)) {
     if (wake) wake.cwd ??= file.folder;
     if (wake?.agent) wake.workdir ??= file.resolve(AGENT_WORKDIR);
+    if (wake?.repository) wake.repository = locateRepositories(wake.repository, (path) => file.resolve(path));
   }
   file.blame([], () => addConsumers(settings, consumers, incomplete));
   settings.routes = routes && file.blame([], () => routesOf(routes, settings));

@@ -9,6 +9,7 @@ import {
 } from "@linear-inbox/core";
 import { Webhook } from "standardwebhooks";
 import * as z from "zod";
+import { repositorySchema } from "./repository.js";
 
 const { argument, callback, code, command, duration, flag, list, map, number, path, section } = option;
 const { text, textThat, word } = option;
@@ -75,6 +76,8 @@ export const wakeSchema = section("wake", {
   agentArgs: list(argument).optional(),
   /** What `agent` may reach besides its folder. `false` is for a machine that is itself the sandbox. */
   sandbox: sandboxSchema.optional(),
+  /** The git repository in which `agent` works, on a branch for each issue: a URL or path, an entry, or a list of entries of which the first match wins. */
+  repository: repositorySchema.optional(),
   /** A program and its arguments. It gets the wake on standard input. */
   exec: command.optional(),
   /** An address that gets each wake as a signed POST. */

@@ -13,6 +13,8 @@ export interface SharedWakeRules {
   feedback: readonly Feedback[];
   /** Set if only what is addressed to it wakes it. */
   onlyRequests?: true;
+  /** The receiver goes by an issue's labels. */
+  needsLabels?: true;
   /** Set for a coding agent, which a guest does not start. */
   refusesGuests?: true;
 }
