@@ -1,5 +1,6 @@
 export type { Target } from "./client.js";
 export { Dispatcher } from "./dispatcher.js";
+export { tellLaneEnds } from "./lane-ends.js";
 export { keepSending, sendDue } from "./outbox/send.js";
 export { sendReply } from "./outbox/send-reply.js";
 export type { Sender } from "./outbox/sender.js";

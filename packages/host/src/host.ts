@@ -56,6 +56,7 @@ export async function applySettings(store: Store, settings: Settings): Promise<v
         lanes: wake.rules.lanes,
         feedback: wake.rules.feedback,
         ...(wake.rules.when === "addressed" && { onlyRequests: true as const }),
+        ...((wake.onLaneEnd || wake.repository) && { hearsLaneEnds: true as const }),
         ...(wake.agent && { refusesGuests: true as const }),
         ...(wake.repository?.some(({ labels }) => labels?.length) && { needsLabels: true as const }),
       };

@@ -14,6 +14,8 @@ export type {
   Fault,
   FilterRules,
   IssueContext,
+  LaneEnd,
+  LaneEndHandler,
   Match,
   Merge,
   SourceContext,

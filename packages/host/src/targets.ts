@@ -8,9 +8,13 @@ import { briefOf } from "./brief.js";
 import type { Host } from "./host.js";
 
 function receiverOf({ settings, runtime, redact }: Host, wake: WakeSettings): Receiver | undefined {
-  const { handler, http, exec: argv, input, cwd } = wake;
+  const { handler, http, exec: argv, input, cwd, onLaneEnd } = wake;
   if (wake.agent) return agentReceiver(settings, wake.agent, wake, redact);
-  if (handler) return functionReceiver(handler, wake.onStop);
+  if (handler)
+    return {
+      ...functionReceiver(handler, wake.onStop),
+      onLaneEnd: onLaneEnd && (async (end, signal) => onLaneEnd(end, { signal })),
+    };
   if (http) return httpReceiver(http, runtime.clock);
   const env = () => ({ ...commandEnv(settings), LINEAR_INBOX_CONFIG: settings.file, ...wake.env });
   return (

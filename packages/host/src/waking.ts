@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
-import { sendDue } from "@linear-inbox/dispatcher";
+import { repeat, SECOND } from "@linear-inbox/core";
+import { sendDue, type Target, tellLaneEnds } from "@linear-inbox/dispatcher";
 import type { WakeEntry } from "@linear-inbox/queue";
 import { noteWaiting, rerouteToDefault } from "@linear-inbox/queue";
 import type { StartOptions } from "./api.js";
@@ -8,6 +9,13 @@ import { type Sending, startSending } from "./sending.js";
 import { configuredTargets } from "./targets.js";
 
 // What follows a poll: wakes, fallback and the outbox, once or for as long as the inbox is started.
+
+const LANE_ENDS_MS = 10 * SECOND;
+
+async function endLanes(host: Host, targets: readonly Target[], signal: AbortSignal): Promise<void> {
+  for (const target of targets)
+    await tellLaneEnds(host, target, signal).catch(logFailure(host, "ending lanes"));
+}
 
 /** Offers every due wake, waits for the receipts, and sends the outbox. */
 export async function wakeOnce(host: Host, signal: AbortSignal): Promise<WakeEntry[]> {
@@ -29,6 +37,7 @@ export async function wakeOnce(host: Host, signal: AbortSignal): Promise<WakeEnt
     if (heirs().length > 0) await dispatcher.serve({ mode: "once", targets: heirs, signal, onWake });
     if (isSubscribed && !signal.aborted)
       await noteWaiting(store).catch(logFailure(host, "noting what waits"));
+    await endLanes(host, targets(), signal);
   } finally {
     if (sending) await sending.finish(signal);
   }
@@ -54,6 +63,7 @@ export function startWaking(host: Host, { wake, onWake }: StartOptions): Waking 
   const targets = wake === false ? () => [] : configuredTargets(host);
   let serving: Promise<unknown> | undefined;
   let sending: Sending | undefined;
+  let stopEnding: (() => Promise<void>) | undefined;
   let sendingOnce: Promise<unknown> | undefined;
 
   function reconcile(): void {
@@ -65,6 +75,8 @@ export function startWaking(host: Host, { wake, onWake }: StartOptions): Waking 
         .catch(logFailure(host, "waking"));
     if ([...consumers.values()].some(({ markRead, wake }) => markRead || wake?.rules.feedback.length))
       sending ??= startSending(host);
+    if (targets().some(({ receiver }) => receiver.onLaneEnd))
+      stopEnding ??= repeat(host.runtime.clock, LANE_ENDS_MS, () => endLanes(host, targets(), signal));
   }
 
   reconcile();
@@ -78,7 +90,7 @@ export function startWaking(host: Host, { wake, onWake }: StartOptions): Waking 
     },
     async drain() {
       stopping.abort();
-      await serving;
+      await Promise.all([serving, stopEnding?.()]);
     },
     stop: () => Promise.all([sending?.finish(signal), sendingOnce]),
   };

@@ -12,8 +12,9 @@ export { addConsumer, addSource, DEFAULT_CONSUMER, hasConsumer, register } from 
 export { storeAndDistribute } from "./distribute.js";
 export { noteWaiting } from "./feedback/waiting-notes.js";
 export { type Holders, loadHolders, noteSeen, removeHolder, saveHolder } from "./holders.js";
+export { type EndedLane, nextEndedLane, settleEndedLane, takeEndedLane } from "./lane-ends.js";
 export { perOf } from "./lane-key.js";
-export { IN_QUEUE, refreshQueue } from "./lanes.js";
+export { ENDING_MS, IN_QUEUE, refreshQueue } from "./lanes.js";
 export { sourceNeeds } from "./needs.js";
 export { commentKey, GIVE_UP_TRIES, type NewWrite, queueReadMarks, queueWrites } from "./outbox/add.js";
 export { prepareReply, type ReplyTo } from "./outbox/prepare-reply.js";

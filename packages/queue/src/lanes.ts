@@ -1,4 +1,4 @@
-import { type InboxRecord, type LaneRules, SECOND } from "@linear-inbox/core";
+import { type InboxRecord, type LaneRules, MINUTE, SECOND } from "@linear-inbox/core";
 import { insertEach, type Tx, updateEach } from "@linear-inbox/store";
 import { issueLabel, laneKeyOf } from "./lane-key.js";
 
@@ -6,6 +6,9 @@ import { issueLabel, laneKeyOf } from "./lane-key.js";
 // may be too, until a claim finds it empty.
 
 export const RETRY_PAUSE_MS = SECOND;
+
+/** How long a lane is kept free of wakes for word of its end. */
+export const ENDING_MS = 2 * MINUTE;
 
 export const MAX_REFUSAL_WAIT_MS = 30 * SECOND;
 
@@ -50,7 +53,7 @@ const upsertLanes = insertEach(
      waiting_since = coalesce(lanes.waiting_since, excluded.waiting_since),
      queue_seq = case when ${IS_QUEUED} then lanes.queue_seq else excluded.queue_seq end,
      queue_wake = case when ${IS_QUEUED} then lanes.queue_wake else 0 end,
-     ${newest("issue")}, ${newest("rank")}, ${newest("newest_seq")}, used_at = excluded.used_at, closed_at = null`,
+     ${newest("issue")}, ${newest("rank")}, ${newest("newest_seq")}, used_at = excluded.used_at, end_due_at = null`,
 );
 
 /** For records that have become pending, oldest first. A lane that is queued keeps its place. */

@@ -56,8 +56,10 @@ export interface LaneRow {
   used_at: number;
   /** The record that `issue` and `rank` are from. */
   newest_seq: Generated<number>;
-  /** When its issue was closed, if nothing has come since. */
-  closed_at: number | null;
+  /** When word of its end is due. A new record takes that back. */
+  end_due_at: number | null;
+  /** While a process gives that word, no wake starts. */
+  ending_until: number | null;
   /** The open blockers that its assignment waits for, as a list of identifiers. */
   blocked_by: string | null;
 }

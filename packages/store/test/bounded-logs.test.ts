@@ -34,7 +34,7 @@ describe.each(engines)("on %s", (engine) => {
     ["retired_keys", "(source, key, reason, retired_at)", "'a', 'k' || n, 'twin', n", 0],
     ["issue_wakes", "(consumer, issue_id, wake, offered_at)", "'inbox', 'i', 'w', n", 0],
     ["attempts", "(wake, attempt, offered_at, ended_at, state)", "'w', n, n, n, 'consumed'", 0],
-    ["lanes", "(consumer, key, used_at, closed_at)", "'inbox', 'k' || n, n, n", 0],
+    ["lanes", "(consumer, key, used_at, end_due_at)", "'inbox', 'k' || n, n, n", 0],
     [
       "stops",
       "(consumer, source, key, issue_id, kind, created_at, seq, stored_at)",

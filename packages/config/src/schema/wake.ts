@@ -1,6 +1,7 @@
 import {
   DAY,
   FEEDBACK,
+  type LaneEndHandler,
   option,
   refusal,
   STOP_KINDS,
@@ -101,6 +102,7 @@ export const wakeSchema = section("wake", {
   /** What ends the work on an issue. Default: all three if `per` is `issue`, else none. */
   stopOn: list(word(STOP_KINDS)).optional(),
   onStop: callback<StopHandler>().optional(),
+  onLaneEnd: callback<LaneEndHandler>().optional(),
   /** Failures of a command in a row, on more than one issue, that pause the consumer. Default 3; 0 for never. */
   pauseAfter: number(0, 1000).default(3),
   /** Give each wake its issue as it stands, with comments, labels and blockers. Default: true if `per` is `issue`. */

@@ -1,5 +1,6 @@
 import { DAY, HOUR } from "@linear-inbox/core";
 import { commitLazily, deleteSome, pruneRuns, type Store, type Tx } from "@linear-inbox/store";
+import { endIdleLanes } from "../lane-ends.js";
 import { finished, type Retention, removable } from "./old-records.js";
 import { removeRecords } from "./remove-records.js";
 import { REMOVAL_STEP } from "./step.js";
@@ -7,7 +8,6 @@ import { REMOVAL_STEP } from "./step.js";
 const KEY_TTL_MS = 90 * DAY;
 const KEPT_WAKES = 50_000;
 const ATTEMPT_TTL_MS = 30 * DAY;
-const IDLE_LANE_TTL_MS = 90 * DAY;
 /** How long a wake counts for the loop guard. */
 export const GUARD_MS = HOUR;
 
@@ -44,19 +44,7 @@ const LOGS: readonly Prune[] = [
     deleteSome(tx, "stops", ["key", "source", "consumer"], limit, (eb) =>
       eb("stored_at", "<", tx.now - KEY_TTL_MS),
     ),
-  // A lane keeps an issue's conversation, so it goes only when it has long been idle.
-  (tx, limit) =>
-    deleteSome(tx, "lanes", ["consumer", "key"], limit, (eb) => {
-      const unfinished = eb
-        .selectFrom("deliveries")
-        .select("seq")
-        .whereRef("deliveries.consumer", "=", "lanes.consumer")
-        .where("state", "in", ["pending", "held", "in-wake"])
-        .whereRef("lane", "=", "lanes.key");
-      return eb("used_at", "<", tx.now - IDLE_LANE_TTL_MS)
-        .and("open_wake", "is", null)
-        .and(eb.not(eb.exists(unfinished)));
-    }),
+  endIdleLanes,
 ];
 
 /** A step that a crash undoes is done again by the next pass, so none keeps other writers waiting for the disk. */

@@ -1,6 +1,7 @@
 import type { InboxRecord, Stop, StopKind } from "@linear-inbox/core";
 import { insertEach, labelColumn, selectEach, type Tx, textColumn } from "@linear-inbox/store";
 import { dropStarts } from "../feedback/starts.js";
+import { noteClosed } from "../lane-ends.js";
 import { laneKeyOf } from "../lane-key.js";
 import type { Subscriptions } from "../subscriptions/subscriptions.js";
 import { endWork } from "./end-work.js";
@@ -59,12 +60,8 @@ async function applyStop(
       covers: (delivery) =>
         delivery.source === source && delivery.issue_id === issueId && isOlder(delivery, row),
     });
-    if (kind !== "closed" || !lane.startsWith("issue/")) continue;
-    await tx.db
-      .updateTable("lanes")
-      .set({ closed_at: tx.now })
-      .where((eb) => eb.and({ consumer, key: lane }))
-      .execute();
+    if (kind === "closed" && lane.startsWith("issue/"))
+      await noteClosed(tx, [{ consumer, lane, now: tx.now }]);
   }
 }
 

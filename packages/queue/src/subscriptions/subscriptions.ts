@@ -17,6 +17,8 @@ export interface SharedWakeRules {
   needsLabels?: true;
   /** Set for a coding agent, which a guest does not start. */
   refusesGuests?: true;
+  /** Set if it is told when a lane ends. */
+  hearsLaneEnds?: true;
 }
 
 /** How a consumer differs from a plain reader of everything, which needs no more than its cursors. */

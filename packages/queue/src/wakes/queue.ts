@@ -3,6 +3,7 @@ import { fromJson, selectEach, type Tx } from "@linear-inbox/store";
 import { MAX_MISSES } from "../holders.js";
 import { perOf } from "../lane-key.js";
 import {
+  ENDING_MS,
   IN_QUEUE,
   IS_BLOCKED,
   IS_MENTIONED,
@@ -122,7 +123,8 @@ const selectReady = selectEach<ReadyRow>()(
   `select consumer, key as lane, issue, turn, session, dir, previous, case when ${READY.retryIsDue} then 1 else 0 end as retries,
      case when @waits = 1 and not ${IS_MENTIONED} then 1 else 0 end as may_wait
    from lanes where consumer = @consumer and ${IN_QUEUE} and (${READY.retryIsDue} or ${RECORDS_ARE_DUE})
-     and (refused_until is null or not ${isAhead("refused_until", "@backoff")}) and (@waits = 0 or not ${IS_BLOCKED})
+     and (refused_until is null or not ${isAhead("refused_until", "@backoff")})
+     and (ending_until is null or not ${isAhead("ending_until", `${ENDING_MS}`)}) and (@waits = 0 or not ${IS_BLOCKED})
    order by rank, queue_seq, queue_wake limit ${FREE_PLACES} + @refused`,
   `select seq, source, issue_id, ${WAKES_TAKEN} as taken
    from deliveries where consumer = @consumer and lane = @1.lane and state = 'pending' order by seq limit @max_records`,
@@ -144,10 +146,10 @@ function lanesIn(rows: readonly ReadyRow[]): (LaneState & { pending: Pending[] }
 const soonest = (until: string, ms: string): string =>
   `min(case when ${isAhead(until, ms)} then ${until} end)`;
 
-const selectNext = selectEach<Record<"window_end" | "retry" | "backoff_end", number | null>>()(
+const selectNext = selectEach<Record<"window_end" | "retry" | "backoff_end" | "ending_end", number | null>>()(
   WAITS,
   `select ${soonest("waiting_since + @window", "@window")} as window_end, ${soonest("retry_at", "@pause")} as retry,
-     ${soonest("refused_until", "@backoff")} as backoff_end
+     ${soonest("refused_until", "@backoff")} as backoff_end, ${soonest("ending_until", `${ENDING_MS}`)} as ending_end
    from lanes where consumer = @consumer and ${IN_QUEUE}`,
 );
 

@@ -9,6 +9,7 @@ import { schema5 } from "./schema-5.js";
 import { schema6 } from "./schema-6.js";
 import { schema7 } from "./schema-7.js";
 import { schema8 } from "./schema-8.js";
+import { schema9 } from "./schema-9.js";
 
 type Migration = (types: Engine["types"], engine: Engine) => string;
 
@@ -22,6 +23,7 @@ const MIGRATIONS: readonly Migration[] = [
   schema6,
   schema7,
   schema8,
+  schema9,
 ];
 
 export const SCHEMA_VERSION = MIGRATIONS.length;
