@@ -41,6 +41,15 @@ async function watching(working, blocked = 0) {
 }
 
 describe("a poll that watches", () => {
+  test("dates a stop by the end of its entry, into which Linear groups one person's changes", async () => {
+    const { sim, issues, poll } = await watching(1);
+    sim.closeIssue({ issue: issues[0] });
+    const entry = issues[0].history.at(-1);
+    entry.createdAt -= 2 * MINUTE;
+    const found = (await poll()).stops.find(({ key }) => key.includes(entry.id));
+    expect(Date.parse(found.createdAt)).toBe(entry.updatedAt);
+  });
+
   test.each([
     [3, 0],
     [200, 0],

@@ -18,7 +18,7 @@ export function stopsOf(id: string, row: WatchedRow | null, viewer: string, now:
   }
   return endingsOf(row, viewer).flatMap(({ kind, entry, isOwnAct }) =>
     entry && !isOwnAct
-      ? { key: `${kind}:${entry.id}`, kind, issue, createdAt: isoTime(entry.createdAt) }
+      ? { key: `${kind}:${entry.id}`, kind, issue, createdAt: isoTime(entry.updatedAt) }
       : [],
   );
 }
