@@ -7,7 +7,7 @@ import { linearTimeSchema } from "../polling/cursor.js";
 const HISTORY_LENGTH = 10;
 
 export const HISTORY = `history(first: ${HISTORY_LENGTH}, orderBy: createdAt) { nodes {
-  id updatedAt actorId toStateId fromState { type } fromAssigneeId fromDelegate { id }
+  id createdAt updatedAt actorId toStateId fromState { type } fromAssigneeId fromDelegate { id }
   toTeamId fromProjectId toProjectId addedLabelIds removedLabelIds trashed archived
 } }`;
 
@@ -15,6 +15,7 @@ const text = z.string().nullish();
 const ids = z.array(z.string()).nullish();
 const entrySchema = z.object({
   id: z.string(),
+  createdAt: linearTimeSchema,
   /** Linear groups the changes that one person makes in a short time, and this is the last of them. */
   updatedAt: linearTimeSchema,
   actorId: text,
