@@ -11,6 +11,7 @@ import { addDemo } from "./commands/demo.js";
 import { addDoctor } from "./commands/doctor.js";
 import { addHistory } from "./commands/history.js";
 import { addInit } from "./commands/init.js";
+import { addLink } from "./commands/link.js";
 import { addMcp } from "./commands/mcp.js";
 import { addMcpConfig } from "./commands/mcp-config.js";
 import { addMove } from "./commands/move.js";
@@ -36,7 +37,7 @@ const GROUPS = {
   "Start here": [addInit, addDoctor, addSync, addRead, addAck],
   "Keep it running": [addRun, addStatus, addWeb],
   "Look back": [addHistory, addShow, addTrace, addRuns, addDecisions],
-  "Answer in Linear": [addContext, addReply, addReact, addMove],
+  "Answer in Linear": [addContext, addReply, addReact, addMove, addLink],
   "Work with agents": [addWakes, addMcp, addMcpConfig],
   "Manage the inbox": [addConsumers, addSources, addBackup, addCopy, addPurge],
   "Try it out": [addDemo, addSimulate, addSelftest],

@@ -135,8 +135,8 @@ export interface WakePayload<Data = unknown> {
 
 /**
  * Returning means `consumed` and throwing `uncertain`. Return `{ receipt: "delivered" }` to acknowledge
- * by id later, or `{ receipt: "unavailable" }` if it certainly did nothing. With `feedback: ["reply"]`,
- * `{ reply: "text" }` is posted in the thread.
+ * by id later, or `{ receipt: "unavailable" }` if it certainly did nothing. Return a `WakeResult` to answer, to
+ * attach links to the issue, or to move it.
  */
 export type WakeHandler<Data = unknown> = (
   wake: WakePayload<Data>,

@@ -59,6 +59,7 @@ export {
 } from "./issue-context.js";
 export type { IssueCheck, IssueNow, Lapse, RecordChange, WatchedIssue } from "./issue-now.js";
 export { jsonBytesOver } from "./json-size.js";
+export { type Link, parseLink, redactLink } from "./link.js";
 export { nearMiss, parseName } from "./names.js";
 export { Notifier } from "./notifier.js";
 export { checkAt, checkName, checkOptions, OptionError, type OptionPath, refusal } from "./options/check.js";
@@ -70,7 +71,7 @@ export {
   scheduleSchema,
 } from "./options/source-options.js";
 export * as option from "./options/values.js";
-export { type Receipt, type Receiver, replyIn } from "./receiver.js";
+export type { Receipt, Receiver } from "./receiver.js";
 export {
   ACTOR_KINDS,
   type Actor,
@@ -85,7 +86,16 @@ export {
   type Scope,
 } from "./record.js";
 export type { Health, RunResult, SkippedPeriod } from "./reports.js";
-export { type ReceiverKind, WAKE_STATES, type WakeState, WRITE_NAMES, type WriteKind } from "./reports.js";
+export {
+  COMMENT_KINDS,
+  KEPT_KINDS,
+  type ReceiverKind,
+  WAKE_STATES,
+  type WakeState,
+  WRITE_NAMES,
+  type WriteKind,
+} from "./reports.js";
+export { type Given, keepLinks, readResult, type WakeResult } from "./result.js";
 export { applyRules, type Drop, dropOf, filterDropOf, provenNames, teamNames } from "./rules.js";
 export type { Logger, Runtime } from "./runtime.js";
 export { type NextPoll, parseSchedule, type Schedule } from "./schedule.js";

@@ -1,4 +1,5 @@
 import type { LaneEnd, WakePayload, WakeStop } from "./consumer-rules.js";
+import type { Link } from "./link.js";
 
 /** What an agent spent on one attempt. */
 interface Usage {
@@ -25,9 +26,11 @@ export type Receipt = (
   /** What a `consumed` receiver gave to be posted. */
   reply?: string | undefined;
   /** What a `consumed` receiver gave to be attached to the issue. */
-  links?: readonly { url: string; title?: string | undefined }[] | undefined;
+  links?: readonly Link[] | undefined;
   /** The state that a `consumed` receiver gave for the issue. */
   moveTo?: string | undefined;
+  /** Why parts of its result are not used. Each is logged. */
+  leftOut?: readonly string[] | undefined;
 };
 
 interface CallOptions {
@@ -46,10 +49,4 @@ export interface Receiver {
   tell?: ((message: WakeStop, signal: AbortSignal) => Promise<unknown>) | undefined;
   /** Told at least once, and never while a wake of that lane is at work. */
   onLaneEnd?: ((end: LaneEnd, signal: AbortSignal) => Promise<unknown>) | undefined;
-}
-
-/** The text of an answer such as `{ reply: "Done." }`. */
-export function replyIn(answer: unknown): string | undefined {
-  const reply = typeof answer === "object" && answer !== null && "reply" in answer && answer.reply;
-  return typeof reply === "string" ? reply : undefined;
 }

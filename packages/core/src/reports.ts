@@ -46,9 +46,15 @@ export const WRITE_NAMES = {
   start: "move to started",
   reply: "reply",
   failure: "failure comment",
+  link: "link",
+  move: "move",
 } as const;
 
 export type WriteKind = keyof typeof WRITE_NAMES;
+
+export const COMMENT_KINDS: readonly WriteKind[] = ["reply", "failure"];
+/** What a wake ends with. When one is refused it is kept, and sent again once the cause may have gone. */
+export const KEPT_KINDS: readonly WriteKind[] = [...COMMENT_KINDS, "link", "move"];
 
 export type ReceiverKind = "function" | "command" | "http" | "mcp";
 

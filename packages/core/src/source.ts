@@ -13,6 +13,7 @@ import type { AssignmentPage } from "./assignments.js";
 import type { Duration } from "./duration.js";
 import type { ContextRequest, IssueContext } from "./issue-context.js";
 import type { IssueCheck, IssueNow, WatchedIssue } from "./issue-now.js";
+import type { Link } from "./link.js";
 import type { FilterRules } from "./options/source-options.js";
 import type { Draft, EventDraft } from "./record.js";
 import type { Drop } from "./rules.js";
@@ -150,12 +151,18 @@ export interface Source<Data = unknown> {
   reply?(record: EventDraft<Data>, text: string, thread?: string, formerName?: string): Reply;
   /** Reacts to the record's comment, or else to its issue. Safe to repeat. With neither, it throws `usage`. */
   react?(record: EventDraft<Data>, emoji: string, context: SourceContext): Promise<{ created: boolean }>;
-  /** Moves the record's issue to the state with this name or type. Safe to repeat. */
+  /**
+   * Moves the record's issue to the state with this name or type. Safe to repeat. With `ifPossible`, an issue that is
+   * closed or has no such state stays where it is, and the result is `skipped`.
+   */
   move?(
     record: EventDraft<Data>,
     state: string,
     context: SourceContext,
-  ): Promise<{ state: string; moved: boolean }>;
+    options?: { ifPossible?: boolean | undefined },
+  ): Promise<{ state: string; moved: boolean; skipped?: boolean }>;
+  /** Attaches a link to the record's issue. The same URL twice makes one attachment. */
+  link?(record: EventDraft<Data>, link: Link, context: SourceContext): Promise<{ created: boolean }>;
   /** Moves the record's issue to a started state, if work on it has not started yet. Safe to repeat. */
   start?(record: EventDraft<Data>, context: SourceContext): Promise<void>;
   /** An issue as it stands, if the source's team filters allow it. For any other, it throws `usage`. */

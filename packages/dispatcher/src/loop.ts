@@ -54,7 +54,7 @@ export class Loop {
     const { notify } = this.#notifier;
     this.#context = context;
     const holder = this.#heartbeat.id;
-    this.#receipts = new Receipts(holder, redact);
+    this.#receipts = new Receipts(holder, redact, runtime.logger);
     this.#running = new RunningWakes({ holder, runtime, receipts: this.#receipts, onAnswer: notify });
     this.#messages = new StopMessages({ runtime, redact, onResult: notify });
     this.#claimAlarm = new Alarm(runtime.clock, notify);

@@ -7,6 +7,7 @@ import type { Request } from "./client.js";
 import { reasonNotToCall, withPresentTexts } from "./issue-check.js";
 import type { Brief } from "./prompt.js";
 import { promptOf } from "./prompt.js";
+import { forOneIssue } from "./result.js";
 
 // What a receiver is given.
 
@@ -80,11 +81,12 @@ export async function deliver(
   if (isAcknowledged()) return { state: "consumed" };
   const postsReply = feedback.includes("reply") && receiver.kind !== "session";
   const records = withPresentTexts(offer.records, brief);
-  return receiver.call(payloadOf({ ...offer, records }, dir, brief, postsReply), {
+  const receipt = await receiver.call(payloadOf({ ...offer, records }, dir, brief, postsReply), {
     signal,
     postsReply,
     leftMs: timeoutMs - (performance.now() - started),
   });
+  return forOneIssue(receipt, records);
 }
 
 export function stopOf({ id, consumer, lane, issue, error = "" }: Wake): WakeStop {

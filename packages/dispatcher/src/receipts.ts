@@ -1,7 +1,7 @@
-import { plain } from "@linear-inbox/command";
-import { messageOf } from "@linear-inbox/core";
+import type { Logger } from "@linear-inbox/core";
 import type { Answer, Wake } from "@linear-inbox/queue";
 import type { Outcome } from "./call.js";
+import { withoutSecrets } from "./result.js";
 
 export type Attempt = Pick<Wake, "id" | "attempt" | "seqs">;
 
@@ -9,10 +9,12 @@ export type Attempt = Pick<Wake, "id" | "attempt" | "seqs">;
 export class Receipts {
   readonly #holder: string;
   readonly #redact: (text: string) => string;
+  readonly #logger: Logger;
   readonly #answers = new Map<string, Answer>();
 
   /** `redact` takes secrets out of what a receiver said. */
-  constructor(holder: string, redact: (text: string) => string) {
+  constructor(holder: string, redact: (text: string) => string, logger: Logger) {
+    this.#logger = logger;
     this.#holder = holder;
     this.#redact = redact;
   }
@@ -28,10 +30,9 @@ export class Receipts {
 
   add({ id, attempt, seqs }: Attempt, outcome: Outcome): void {
     if (this.attemptOf(id) > attempt) return;
-    const { reply } = outcome.receipt;
-    const given = reply ? { ...outcome.receipt, reply: this.#redact(reply) } : outcome.receipt;
-    const receipt =
-      "error" in given ? { ...given, error: messageOf(this.#redact(plain(given.error))) } : given;
+    const receipt = withoutSecrets(outcome.receipt, this.#redact);
+    for (const why of new Set(receipt.leftOut))
+      this.#logger.warn(`${id}: part of the result is left out: ${why}`);
     this.#answers.set(id, {
       ...outcome,
       id,

@@ -157,8 +157,26 @@ export interface MoveResult {
   seq: number;
   /** The name of the state that the issue is now in. */
   state: string;
-  /** False if it was there already. */
+  /** False if it stayed where it was. */
   moved: boolean;
+  /** With `ifPossible`: the issue is closed, or its team has no such state. */
+  skipped?: true;
+}
+
+export interface MoveOptions extends WriteOptions {
+  /** Leaves the issue where it is if it is closed or its team has no such state, as a result's `state` does. */
+  ifPossible?: boolean | undefined;
+}
+
+export interface LinkOptions extends WriteOptions {
+  /** Default: the title that the attachment has, or else its URL. */
+  title?: string | undefined;
+}
+
+export interface LinkResult {
+  seq: number;
+  /** False if the issue had that URL already. */
+  created: boolean;
 }
 
 export interface ContextOptions {
@@ -356,14 +374,16 @@ export interface Inbox<Data = unknown> {
   /** Lets the records flow that the loop guard holds for an issue. */
   releaseIssue(issue: string, options?: { consumer?: string | undefined }): Promise<{ released: number }>;
   /**
-   * Comments in the record's thread. The same record and text make one comment. Here and in `react` and `move`,
+   * Comments in the record's thread. The same record and text make one comment. Here and in `react`, `move` and `link`,
    * `target` is a seq, or an issue, which stands for the record of its latest event.
    */
   reply(target: number | string, text: string, options?: WriteOptions): Promise<ReplyResult>;
   /** Reacts to the record's comment, or else to its issue. The same call twice makes one reaction. */
   react(target: number | string, emoji: string, options?: WriteOptions): Promise<ReactResult>;
   /** Moves the record's issue to a state, given its name or its type. */
-  move(target: number | string, state: string, options?: WriteOptions): Promise<MoveResult>;
+  move(target: number | string, state: string, options?: MoveOptions): Promise<MoveResult>;
+  /** Attaches a URL to the record's issue. The same URL twice makes one attachment. */
+  link(target: number | string, url: string, options?: LinkOptions): Promise<LinkResult>;
   /** An issue as it stands, given a record's seq or the issue's identifier. Its links to files work for an hour. */
   context(target: number | string, options?: ContextOptions): Promise<IssueContext>;
   /** The MCP servers that an agent should have for writes, by name. No entry holds a key. */

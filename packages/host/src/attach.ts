@@ -1,5 +1,5 @@
 import { type WakeOptions, wakeRules } from "@linear-inbox/config";
-import { InboxError, linkAbort, parseDuration, replyIn, type WakePayload } from "@linear-inbox/core";
+import { InboxError, linkAbort, parseDuration, type WakePayload } from "@linear-inbox/core";
 import {
   functionReceiver,
   sessionReceiver,
@@ -71,13 +71,13 @@ export async function each(
     maxPerIssue,
     timeout,
   };
-  const receiver = functionReceiver(
-    async ({ records: [record], id, attempt, lane, context }, { signal }) => ({
-      reply: replyIn(
-        record && (await handler(record, { wake: id, attempt, lane, ...(context && { context }), signal })),
-      ),
-    }),
-  );
+  const receiver = functionReceiver(async ({ records: [record], id, attempt, lane, context }, { signal }) => {
+    const result =
+      record && (await handler(record, { wake: id, attempt, lane, ...(context && { context }), signal }));
+    // A handler that returns has consumed its record, so it gives no receipt.
+    const { reply, links, state } = Object(result);
+    return { reply, links, state };
+  });
   const targets = targetsOf(host, { consumer, receiver }, overrides);
   await host.tasks.run(options.signal, async (signal) => {
     await attach(host, consumer, laneOptionsOf(options), signal, true);

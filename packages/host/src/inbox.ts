@@ -40,7 +40,7 @@ import { sync } from "./sync.js";
 import { wakeMethods } from "./wakes.js";
 import { webConfig } from "./web-config.js";
 import { webhookHandler } from "./webhook.js";
-import { move, react, reply } from "./writes.js";
+import { link, move, react, reply } from "./writes.js";
 
 async function knownSource(tx: Tx, name: string | undefined): Promise<string | undefined> {
   const source = sourceOf(name);
@@ -196,8 +196,10 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
       tasks.run(signal, (linked) => reply(host, target, text, { source, signal: linked })),
     react: (target, emoji, { source, signal } = {}) =>
       tasks.run(signal, (linked) => react(host, target, emoji, { source, signal: linked })),
-    move: (target, state, { source, signal } = {}) =>
-      tasks.run(signal, (linked) => move(host, target, state, { source, signal: linked })),
+    move: (target, state, options = {}) =>
+      tasks.run(options.signal, (signal) => move(host, target, state, { ...options, signal })),
+    link: (target, url, options = {}) =>
+      tasks.run(options.signal, (signal) => link(host, target, url, { ...options, signal })),
     context: (target, options = {}) =>
       tasks.run(options.signal, (linked) => context(host, target, options, linked)),
     webhookHandler: (name) =>

@@ -16,6 +16,7 @@ export type {
   IssueContext,
   LaneEnd,
   LaneEndHandler,
+  Link,
   Match,
   Merge,
   SourceContext,
@@ -24,6 +25,7 @@ export type {
   WakeHandler,
   WakeLane,
   WakePayload,
+  WakeResult,
   WakeState,
   WakeStop,
 } from "@linear-inbox/core";

@@ -1,7 +1,15 @@
-import { type EventDraft, InboxError, type Source } from "@linear-inbox/core";
+import { type EventDraft, InboxError, parseLink, redactLink, type Source } from "@linear-inbox/core";
 import { sendReply } from "@linear-inbox/dispatcher";
-import type { MoveResult, ReactResult, ReplyResult, WriteOptions } from "./api.js";
-import { shortText } from "./arguments.js";
+import type {
+  LinkOptions,
+  LinkResult,
+  MoveOptions,
+  MoveResult,
+  ReactResult,
+  ReplyResult,
+  WriteOptions,
+} from "./api.js";
+import { flagOf, shortText } from "./arguments.js";
 import type { Host } from "./host.js";
 import { nothingToPoll } from "./nothing-to-poll.js";
 import { recordAt, recordOfIssue } from "./records.js";
@@ -83,16 +91,35 @@ export async function move(
   host: Host,
   target: number | string,
   state: string,
-  options: Options,
+  options: Options & MoveOptions,
 ): Promise<MoveResult> {
   const { source, record } = await eventAt(host, target, options);
   const name = shortText(state, "the state");
+  const ifPossible = flagOf(options.ifPossible, "ifPossible");
   const sent = await host.callSource(
     source,
     options.signal,
-    async (context) => source.move?.(record, name, context),
+    async (context) => source.move?.(record, name, context, { ifPossible }),
     "answer",
   );
   if (!sent) throw unable(source, "move an issue");
-  return { seq: record.seq, state: sent.state, moved: sent.moved };
+  return { seq: record.seq, state: sent.state, moved: sent.moved, ...(sent.skipped && { skipped: true }) };
+}
+
+export async function link(
+  host: Host,
+  target: number | string,
+  url: string,
+  options: Options & LinkOptions,
+): Promise<LinkResult> {
+  const given = redactLink(parseLink(url, options.title), host.redact);
+  const { source, record } = await eventAt(host, target, options);
+  const sent = await host.callSource(
+    source,
+    options.signal,
+    async (context) => source.link?.(record, given, context),
+    "answer",
+  );
+  if (!sent) throw unable(source, "attach a link");
+  return { seq: record.seq, created: sent.created };
 }

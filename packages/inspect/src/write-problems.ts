@@ -1,12 +1,12 @@
-import { operatorOnly, pasteable, WRITE_NAMES } from "@linear-inbox/core";
+import { KEPT_KINDS, operatorOnly, pasteable, WRITE_NAMES } from "@linear-inbox/core";
 import type { FailedWrite } from "@linear-inbox/queue";
 
-const isComment = ({ kind }: FailedWrite): boolean => kind === "reply" || kind === "failure";
+const isKept = ({ kind }: FailedWrite): boolean => KEPT_KINDS.includes(kind);
 
 function outlookOf(write: FailedWrite): string {
   const { kind, wake, refused } = write;
   if (!refused) return `It is tried again by itself. ${pasteable("linear-inbox sync")} tries now.`;
-  if (!isComment(write))
+  if (!isKept(write))
     return `It is not sent again, and this warning goes once a later ${WRITE_NAMES[kind]} is sent.`;
   const kept = kind === "reply" ? ` ${pasteable(`linear-inbox wakes show ${wake}`)} has the answer.` : "";
   const retry = wake
@@ -17,8 +17,7 @@ function outlookOf(write: FailedWrite): string {
 
 /** One for each cause. */
 export function writeProblems(writes: readonly FailedWrite[]): [problem: string, fix: string | undefined][] {
-  const causeOf = (write: FailedWrite): string =>
-    `${write.refused} ${isComment(write)} ${write.error.message}`;
+  const causeOf = (write: FailedWrite): string => `${write.refused} ${isKept(write)} ${write.error.message}`;
   const firsts = writes.filter(
     (write, at) => writes.findIndex((other) => causeOf(other) === causeOf(write)) === at,
   );
@@ -29,7 +28,7 @@ export function writeProblems(writes: readonly FailedWrite[]): [problem: string,
     const fix = `${error.fix ?? ""} ${outlookOf(write)}`.trim();
     return [
       `${what} ${refused ? "was refused" : "is not sent yet"} (${error.code}): ${error.message}`,
-      refused && isComment(write) && write.wake ? operatorOnly(fix) : fix,
+      refused && isKept(write) && write.wake ? operatorOnly(fix) : fix,
     ];
   });
 }

@@ -83,4 +83,22 @@ export function addIssueTools(server: McpServer, session: Session): void {
       return result(underWarning(`${said}\n${fence(name)}`), sent);
     }),
   );
+
+  server.registerTool(
+    "link",
+    {
+      description:
+        "Attach a URL, such as a pull request, to a record's issue in Linear. The same URL twice makes one attachment.",
+      inputSchema: z.object({
+        seq,
+        url: z.string().describe("http or https."),
+        title: z.string().optional(),
+      }),
+      annotations: WRITES,
+    },
+    guarded(session, async ({ seq, url, title }, { mcpReq: { signal } }) => {
+      const sent = await inbox.link(seq, url, { title, signal });
+      return result(sent.created ? "Attached." : "That link was there already.", { ...sent });
+    }),
+  );
 }

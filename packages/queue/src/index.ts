@@ -10,6 +10,7 @@ export {
 } from "@linear-inbox/store";
 export { addConsumer, addSource, DEFAULT_CONSUMER, hasConsumer, register } from "./consumers.js";
 export { storeAndDistribute } from "./distribute.js";
+export { linkOfText } from "./feedback/results.js";
 export { noteWaiting } from "./feedback/waiting-notes.js";
 export { type Holders, loadHolders, noteSeen, removeHolder, saveHolder } from "./holders.js";
 export { type EndedLane, nextEndedLane, settleEndedLane, takeEndedLane } from "./lane-ends.js";
@@ -17,6 +18,7 @@ export { perOf } from "./lane-key.js";
 export { ENDING_MS, IN_QUEUE, refreshQueue } from "./lanes.js";
 export { sourceNeeds } from "./needs.js";
 export { commentKey, GIVE_UP_TRIES, type NewWrite, queueReadMarks, queueWrites } from "./outbox/add.js";
+export { dropEarlierMoves } from "./outbox/cancel.js";
 export { prepareReply, type ReplyTo } from "./outbox/prepare-reply.js";
 export { REFUSED_FOR, requeueRefused, requeueSetAside, retryWrites, reviveWrites } from "./outbox/revive.js";
 export { noteAborted, noteFailed, noteSent } from "./outbox/settle.js";

@@ -23,6 +23,12 @@ export interface NewIssueInput extends IssueInput {
   subscriberIds?: string[] | null;
 }
 
+export interface AttachmentInput {
+  issueId: string;
+  url: string;
+  title: string;
+}
+
 const LOWEST_PRIORITY = 4;
 
 const holdersOf = ({ assignee, delegate }: Issue): User[] =>
@@ -71,6 +77,17 @@ export class IssueWrites {
       notify("issueStatusChanged", audience.subscribersOf(issue));
     }
     return issue;
+  }
+
+  /** An issue has one attachment for each URL. */
+  attach({ issueId, url, title }: AttachmentInput): Issue["attachments"][number] {
+    const issue = this.#issue(issueId);
+    if (!URL.canParse(url)) throw badArgument("url must be a URL.");
+    if (!title.trim()) throw badArgument("title must not be empty.");
+    const attachment = { title, url };
+    const at = issue.attachments.findIndex((one) => one.url === url);
+    issue.attachments = at < 0 ? [...issue.attachments, attachment] : issue.attachments.with(at, attachment);
+    return attachment;
   }
 
   archive(user: User, id: string, trash: boolean): Issue {

@@ -1,7 +1,7 @@
 import type { Comment, Issue, Notification, User } from "./entities.js";
 import { entityNotFound, internalError } from "./errors.js";
 import { type CommentLister, issueNode } from "./issue-node.js";
-import type { IssueInput, NewIssueInput } from "./issue-writes.js";
+import type { AttachmentInput, IssueInput, NewIssueInput } from "./issue-writes.js";
 import { labelWithId } from "./labels.js";
 import { lookUps } from "./look-ups.js";
 import { matches } from "./matches.js";
@@ -79,6 +79,8 @@ export function rootOf(workspace: Workspace, pager: Pager, writes: Writes, visit
     },
     reactionCreate: ({ input }: Input<ReactionInput>) =>
       done({ reaction: writes.createReaction(user, input) }),
+    attachmentCreate: ({ input }: Input<AttachmentInput>) =>
+      done({ attachment: writes.issues.attach(input) }),
     issueCreate: ({ input }: Input<NewIssueInput>) =>
       done({ issue: fullIssue(writes.issues.create(user, input)) }),
     issueUpdate: ({ id, input }: ById & Input<IssueInput>) =>

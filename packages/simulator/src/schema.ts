@@ -72,6 +72,7 @@ export const schema: GraphQLSchema = buildSchema(`
     commentCreate(input: CommentCreateInput!): CommentPayload!
     notificationUpdate(id: String!, input: NotificationUpdateInput!): NotificationPayload!
     reactionCreate(input: ReactionCreateInput!): ReactionPayload!
+    attachmentCreate(input: AttachmentCreateInput!): AttachmentPayload!
     issueUpdate(id: String!, input: IssueUpdateInput!): IssuePayload!
     issueCreate(input: IssueCreateInput!): IssuePayload!
     issueArchive(id: String!, trash: Boolean): IssueArchivePayload!
@@ -82,6 +83,7 @@ export const schema: GraphQLSchema = buildSchema(`
     notificationArchive(id: String!): NotificationArchivePayload!
   }
   input ReactionCreateInput { id: String emoji: String! commentId: String issueId: String }
+  input AttachmentCreateInput { issueId: String! url: String! title: String! }
   input IssueCreateInput { id: String teamId: String! subscriberIds: [String!] ${issueInput} }
   input IssueUpdateInput { ${issueInput} }
   input CommentUpdateInput { body: String }
@@ -89,6 +91,7 @@ export const schema: GraphQLSchema = buildSchema(`
   type NotificationArchivePayload { ${payload} entity: Notification }
   type DeletePayload { ${payload} entityId: String! }
   type ReactionPayload { ${payload} reaction: Reaction! }
+  type AttachmentPayload { ${payload} attachment: Attachment! }
   type IssuePayload { ${payload} issue: Issue }
   input CommentCreateInput {
     id: String

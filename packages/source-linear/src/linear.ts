@@ -17,6 +17,7 @@ import { explain } from "./trace/explain.js";
 import { findIssue } from "./trace/search.js";
 import { createWebhook } from "./webhook/receive.js";
 import { WRITES_AT_ONCE } from "./writes/batch.js";
+import { link } from "./writes/link.js";
 import { markRead } from "./writes/mark-read.js";
 import { move, start } from "./writes/move.js";
 import { react } from "./writes/react.js";
@@ -51,7 +52,8 @@ export function linear(options: LinearOptions): Source<LinearData> {
     writesAtOnce: WRITES_AT_ONCE,
     reply: (record, text, thread, name) => prepareReply(settings, record, text, thread, name),
     react: (record, emoji, context) => react(settings, record, emoji, context),
-    move: (record, state, context) => move(settings, record, state, context),
+    move: (record, state, context, options) => move(settings, record, state, context, options),
+    link: (record, given, context) => link(settings, record, given, context),
     start: (record, context) => start(settings, record, context),
     context: (request, context) => readContext(settings, request, context),
     checkIssue: (request, context) => checkIssue(settings, request, context),

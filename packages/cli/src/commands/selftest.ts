@@ -20,7 +20,7 @@ function unconfirmed(team: string): InboxError {
     `selftest writes to Linear, and has done nothing yet. In the team ${team}, it would:`,
     "make one issue as the teammate whose key is in LINEAR_TEST_KEY;",
     "as the teammate, assign it to the source's account, comment, mention, reply, edit, complete, unassign and cancel;",
-    "as that account, reply, react, move the issue, and read and clear one of its notifications;",
+    "as that account, reply, react, link, move the issue, and read and clear one of its notifications;",
     "as the teammate, delete a comment, and archive, delete and restore the issue;",
     "with oauth, get a new token, which may end the last;",
     "archive the issue.",

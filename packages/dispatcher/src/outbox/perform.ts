@@ -1,4 +1,5 @@
 import {
+  COMMENT_KINDS,
   type Fault,
   InboxError,
   type Source,
@@ -8,7 +9,9 @@ import {
 } from "@linear-inbox/core";
 import type { Purpose, Tx } from "@linear-inbox/queue";
 import {
+  dropEarlierMoves,
   findRecord,
+  linkOfText,
   noteAborted,
   noteFailed,
   noteSent,
@@ -25,7 +28,7 @@ const SEEN = "👀";
 /** What a write has to note once it is made. */
 interface Made {
   url?: string | undefined;
-  note?(tx: Tx): Promise<void>;
+  note?(tx: Tx): Promise<unknown>;
 }
 type Send = (context: SourceContext) => Promise<Made>;
 
@@ -36,15 +39,24 @@ export interface Setback {
 }
 
 /** Each kind is safe to repeat, and a source without the ability is passed over. */
-async function prepare(tx: Tx, source: Source, { kind, seq, payload }: Taken): Promise<Send> {
+async function prepare(tx: Tx, source: Source, write: Taken): Promise<Send> {
+  const { kind, seq, payload } = write;
+  const text: string = JSON.parse(payload ?? '""');
   const record = await findRecord(tx, seq);
   if (!record || record.event === "notice") return async () => ({});
-  if (kind === "reply" || kind === "failure") {
-    const send = await prepareReply(tx, { source, record, text: JSON.parse(payload ?? '""') });
+  if (COMMENT_KINDS.includes(kind)) {
+    const send = await prepareReply(tx, { source, record, text });
     return (context) => send(context).then(({ sent, note }) => ({ url: sent.url, ...(note && { note }) }));
+  }
+  if (kind === "move") {
+    return async (context) => {
+      const sent = await source.move?.(record, text, context, { ifPossible: true });
+      return sent && !sent.skipped ? { note: (later) => dropEarlierMoves(later, [write]) } : {};
+    };
   }
   return async (context) => {
     if (kind === "read") await source.markRead?.(record, context);
+    else if (kind === "link") await source.link?.(record, linkOfText(text), context);
     else if (kind === "start") await source.start?.(record, context);
     else {
       await source.react?.(record, SEEN, context).catch((error: unknown) => {
@@ -79,7 +91,7 @@ export async function perform(
     const failed: { write: Taken; fault: Fault; waitMs: number | undefined }[] = [];
     // A key that may comment now may have lacked that scope before.
     if (purpose === "answer" && results.some(({ status }) => status === "fulfilled"))
-      await requeueSetAside(tx, source.name, "key");
+      await requeueSetAside(tx, source.name, "key", COMMENT_KINDS);
     for (const [at, { write }] of ready.entries()) {
       const result = results[at];
       if (result?.status === "fulfilled") {

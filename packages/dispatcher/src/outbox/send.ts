@@ -1,4 +1,4 @@
-import { messageOf, Notifier, SECOND, type Source } from "@linear-inbox/core";
+import { KEPT_KINDS, messageOf, Notifier, SECOND, type Source } from "@linear-inbox/core";
 import type { Write } from "@linear-inbox/queue";
 import {
   dueWrites,
@@ -15,7 +15,7 @@ import type { Sender } from "./sender.js";
 /** A change is announced, so this only covers a lost announcement. */
 const LOOK_AGAIN_MS = 30 * SECOND;
 const AFTER_FAULT_MS = 5 * SECOND;
-/** An answer that has failed this often goes alone, in case another write is what fails its request. */
+/** An answer, a link or a move that has failed this often goes alone, in case another write is what fails its request. */
 const ALONE_AFTER_TRIES = 2;
 
 /** Writes that go to a source together. */
@@ -34,12 +34,9 @@ interface Manner {
 
 const versionOf = ({ id, revision }: Write): string => `${id} ${revision}`;
 
-function roundOf(
-  { writesAtOnce }: Source,
-  purpose: Purpose,
-  due: Write[],
-): { together: Write[]; isFull: boolean } {
-  const isSuspect = ({ tries }: Write): boolean => purpose === "answer" && tries >= ALONE_AFTER_TRIES;
+function roundOf({ writesAtOnce }: Source, due: Write[]): { together: Write[]; isFull: boolean } {
+  const isSuspect = ({ kind, tries }: Write): boolean =>
+    KEPT_KINDS.includes(kind) && tries >= ALONE_AFTER_TRIES;
   if (due.every(isSuspect)) return { together: due.slice(0, 1), isFull: true };
   const size = Math.min(Math.max(1, writesAtOnce || 1), MAX_AT_ONCE);
   const together = due.filter((write) => !isSuspect(write)).slice(0, size);
@@ -111,7 +108,7 @@ class Sending {
         const fresh = writes.filter((write) => !tried.has(versionOf(write)));
         waits.push(fresh.length < writes.length ? Math.min(waitMs, SECOND) : waitMs);
         if (fresh.length === 0) continue;
-        const { together, isFull } = roundOf(source, purpose, fresh);
+        const { together, isFull } = roundOf(source, fresh);
         const heldMs = Math.max(
           this.#pacerOf(source).waitMs(purpose, this.#manner.gathers && !isFull),
           await quotaWaitMs(tx, source.name, purpose),

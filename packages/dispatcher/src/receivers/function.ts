@@ -1,4 +1,4 @@
-import { type Receiver, replyIn, type StopHandler, type WakeHandler } from "@linear-inbox/core";
+import { type Receiver, readResult, type StopHandler, type WakeHandler } from "@linear-inbox/core";
 
 export function functionReceiver(handler: WakeHandler, onStop?: StopHandler): Receiver {
   return {
@@ -10,7 +10,7 @@ export function functionReceiver(handler: WakeHandler, onStop?: StopHandler): Re
         return { state: receipt, error: "the function said that it is unavailable" };
       return receipt === "delivered"
         ? { state: receipt }
-        : { state: "consumed", reply: postsReply ? replyIn(result) : undefined };
+        : { state: "consumed", ...readResult(result, postsReply) };
     },
     tell: onStop && (async (message) => onStop(message)),
   };

@@ -2,10 +2,11 @@ import type { IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
 import {
   type Clock,
+  type Given,
   type HttpTarget,
   type Receipt,
   type Receiver,
-  replyIn,
+  readResult,
   SECOND,
   withDeadline,
 } from "@linear-inbox/core";
@@ -18,6 +19,7 @@ const MAX_ANSWER_BYTES = 1_000_000;
 
 interface Asking {
   signal: AbortSignal;
+  /** Absent if the message has no result. */
   postsReply?: boolean;
 }
 
@@ -28,22 +30,24 @@ function receiptOf(status: number): Receipt {
   return { state: refused ? "unavailable" : "uncertain", error: `HTTP ${status}` };
 }
 
-/** A body that is not JSON has no reply. Whatever the body, the wake is consumed. */
-async function readReply(response: IncomingMessage): Promise<string | undefined> {
+const isJson = ({ headers }: IncomingMessage): boolean =>
+  /^application\/([\w.-]+\+)?json\s*(;|$)/i.test(headers["content-type"] ?? "");
+
+/** A body that is not JSON gives nothing. Whatever the body, the wake is consumed. */
+async function readBody(response: IncomingMessage, postsReply: boolean): Promise<Given> {
+  const unread = (why: string): Given =>
+    postsReply ? { reply: `[The receiver's answer ${why}.]` } : { leftOut: [`the response ${why}.`] };
   const chunks: Buffer[] = [];
   let size = 0;
   try {
     for await (const chunk of response) {
       size += chunk.length;
-      if (size > MAX_ANSWER_BYTES)
-        return `[The receiver's answer was over ${MAX_ANSWER_BYTES} bytes, and was not read.]`;
+      if (size > MAX_ANSWER_BYTES) return unread(`was over ${MAX_ANSWER_BYTES} bytes, and was not read`);
       chunks.push(chunk);
     }
-    return replyIn(JSON.parse(new TextDecoder().decode(Buffer.concat(chunks))));
+    return readResult(JSON.parse(new TextDecoder().decode(Buffer.concat(chunks))), postsReply);
   } catch (error) {
-    return error instanceof SyntaxError
-      ? undefined
-      : "[The receiver's answer broke off, and could not be read.]";
+    return error instanceof SyntaxError ? {} : unread("broke off, and could not be read");
   }
 }
 
@@ -72,8 +76,8 @@ async function post(
     let connected = false;
     const call = request(url, { method: "POST", headers, signal, ...connection }, (response) => {
       const receipt = receiptOf(response.statusCode ?? 0);
-      if (postsReply && receipt.state === "consumed")
-        resolve(readReply(response).then((reply) => ({ ...receipt, reply })));
+      if (receipt.state === "consumed" && postsReply !== undefined && (postsReply || isJson(response)))
+        resolve(readBody(response, postsReply).then((given) => ({ ...receipt, ...given })));
       else {
         resolve(receipt);
         response.destroy();

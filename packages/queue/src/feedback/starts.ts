@@ -2,7 +2,7 @@ import { CONTEXT_MS, type InboxRecord, SECOND } from "@linear-inbox/core";
 import type { Tx } from "@linear-inbox/store";
 import type { NewWrite } from "../outbox/add.js";
 import { queueWrites } from "../outbox/add.js";
-import { cancelStarts, deleteOlderStarts, releaseStarts } from "../outbox/cancel.js";
+import { cancelStarts, deleteStoppedMoves, releaseStarts } from "../outbox/cancel.js";
 import { subscriptionsOf } from "../subscriptions/subscriptions.js";
 import type { Wake } from "../wakes/wake.js";
 import { issueQueue, wants, writeAbout } from "./write.js";
@@ -47,10 +47,10 @@ export async function settleStarts(tx: Tx, wakes: readonly Wake[]): Promise<void
   await releaseStarts(tx, moving.filter(wasTaken));
 }
 
-/** A stop drops the moves that are still due from before it, also those of a wake that has ended. */
+/** A stop drops the moves that are still unsent from before it, also those of a wake that has ended. */
 export async function dropStarts(
   tx: Tx,
   stop: { consumer: string; source: string; issue_id: string; created_at: number },
 ): Promise<void> {
-  await deleteOlderStarts(tx, [{ ...stop, queue: issueQueue(stop.source, stop.issue_id) }]);
+  await deleteStoppedMoves(tx, [{ ...stop, queue: issueQueue(stop.source, stop.issue_id) }]);
 }

@@ -1,4 +1,5 @@
 import { deleteEach, updateEach } from "@linear-inbox/store";
+import { MOVES } from "./kinds.js";
 
 // Writes that are no longer wanted, or no longer need to wait.
 
@@ -10,10 +11,19 @@ export const releaseStarts = updateEach(
   { set: "retry_at = null", where: `${DUE_START} and tries = 0` },
 );
 
-export const deleteOlderStarts = deleteEach(
+const UNSENT_MOVE = `state in ('due', 'refused') and source = @source and queue = @queue and kind in ${MOVES}`;
+
+/** For a move that has been made. One from before it would undo it. */
+export const dropEarlierMoves = deleteEach(
   "outbox",
-  { consumer: "text", queue: "text", created_at: "int" },
-  `queue = @queue and state = 'due' and kind = 'start' and consumer = @consumer and @created_at >=
+  { source: "text", queue: "text", id: "int" },
+  `${UNSENT_MOVE} and id < @id`,
+);
+
+export const deleteStoppedMoves = deleteEach(
+  "outbox",
+  { consumer: "text", source: "text", queue: "text", created_at: "int" },
+  `${UNSENT_MOVE} and consumer = @consumer and @created_at >=
      (select coalesce(created_at, 0) from deliveries where deliveries.seq = outbox.seq and deliveries.consumer = outbox.consumer)`,
 );
 

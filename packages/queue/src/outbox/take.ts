@@ -1,4 +1,5 @@
 import { isLive, LEASE_MS, type OutboxRow, type Purpose, selectEach, type Tx } from "@linear-inbox/store";
+import { COMMENTS, MOVES } from "./kinds.js";
 
 // Which writes go next.
 
@@ -34,16 +35,18 @@ const SELECT: Record<Purpose, (tx: Tx, rows: { source: string; now: number }[]) 
   // An issue's comments keep their order.
   answer: selectEach<Write>()(
     FIELDS,
-    `select ${COLUMNS} from outbox where state = 'due' and source = @source and kind in ('reply', 'failure')
-       and id = (select min(id) ${DUE_IN_QUEUE} and same.kind in ('reply', 'failure'))
+    `select ${COLUMNS} from outbox where state = 'due' and source = @source and kind in ${COMMENTS}
+       and id = (select min(id) ${DUE_IN_QUEUE} and same.kind in ${COMMENTS})
      order by ${WAITING_LAST}, id limit ${MAX_AT_ONCE}`,
   ),
-  // The newest of a kind stands for the rest of its queue. People wait for feedback, and not for read marks.
+  // Links and moves go here, so that one which fails holds up no comment. Except for links, the newest of a kind stands
+  // for the rest of its queue. A start waits for a move, which may drop it. People wait for feedback, and not for read marks.
   other: selectEach<Write>()(
     FIELDS,
-    `select ${COLUMNS} from outbox where state = 'due' and source = @source and kind not in ('reply', 'failure')
-       and id = (select max(id) ${DUE_IN_QUEUE} and same.kind = outbox.kind)
-     order by ${WAITING_LAST}, case kind when 'start' then 0 when 'seen' then 1 else 2 end, id limit ${MAX_AT_ONCE}`,
+    `select ${COLUMNS} from outbox where state = 'due' and source = @source and kind not in ${COMMENTS}
+       and (kind = 'link' or id = (select max(id) ${DUE_IN_QUEUE} and same.kind = outbox.kind))
+       and (kind != 'start' or (select min(id) ${DUE_IN_QUEUE} and same.kind = 'move') is null)
+     order by ${WAITING_LAST}, case kind when 'read' then 2 when 'seen' then 1 else 0 end, id limit ${MAX_AT_ONCE}`,
   ),
 };
 
@@ -86,8 +89,11 @@ export async function dueWrites(
 
 const selectQueued = selectEach<Write>()(
   { queue: "text", kind: "text" },
-  `select ${COLUMNS} from outbox where queue = @queue and state = 'due' and kind = @kind`,
+  `select ${COLUMNS} from outbox where queue = @queue and state = 'due'
+     and (kind = @kind or kind in ${MOVES} and @kind in ${MOVES})`,
 );
+
+const isMove = ({ kind }: Pick<Write, "kind">): boolean => kind === "start" || kind === "move";
 
 /**
  * Takes those of the writes that no other process has taken. That only saves requests: each is safe to repeat.
@@ -98,6 +104,10 @@ export async function takeWrites(tx: Tx, writes: readonly Write[]): Promise<Take
   const taken = writes.flatMap(({ id, queue, kind, tries, sending_until }): Taken | [] => {
     const row = rows.find((one) => one.id === id);
     if (row?.tries !== tries || row.sending_until !== sending_until) return [];
+    // Another process is moving the issue, and its request could arrive after this one.
+    const isRival = (one: Write): boolean =>
+      one.id !== id && one.queue === queue && isMove(one) && isLive(one.sending_until, tx.now);
+    if (isMove(row) && rows.some(isRival)) return [];
     const isShared = kind === "seen" || kind === "read";
     const same = rows.filter((one) => one.queue === queue && one.kind === kind && one.id <= id);
     return { ...row, settles: isShared ? same : [row] };

@@ -1,6 +1,7 @@
-import { isoTime } from "@linear-inbox/core";
+import { COMMENT_KINDS, isoTime, KEPT_KINDS } from "@linear-inbox/core";
 import type { Tx } from "@linear-inbox/store";
 import { selectEach, sourceNames } from "@linear-inbox/store";
+import { KEPT } from "../outbox/kinds.js";
 import { REFUSED_FOR } from "../outbox/revive.js";
 import type { FailedWrite } from "./types.js";
 
@@ -9,7 +10,7 @@ const MAX_LISTED = 20;
 const selectMended = selectEach<Pick<FailedWrite, "kind" | "seq">>()(
   { consumer: "text", kind: "text", seq: "int" },
   `select kind, seq from outbox where seq = @seq and kind = @kind and consumer = @consumer and state = 'refused'
-     and not (kind in ('reply', 'failure') and ${REFUSED_FOR.passing})
+     and not (kind in ${KEPT} and ${REFUSED_FOR.passing})
      and (select 1 from outbox as later where later.state = 'sent' and later.source = outbox.source
        and later.id > outbox.id and later.kind = outbox.kind and later.done_at >= outbox.done_at limit 1) is not null`,
 );
@@ -24,7 +25,16 @@ export async function failedWrites(tx: Tx, consumer: string): Promise<FailedWrit
     .where("consumer", "=", consumer)
     .where("error", "is not", null)
     // No number of failed reactions hides an answer.
-    .orderBy((eb) => eb.case().when("kind", "in", ["reply", "failure"]).then(eb.lit(0)).else(eb.lit(1)).end())
+    .orderBy((eb) =>
+      eb
+        .case()
+        .when("kind", "in", COMMENT_KINDS)
+        .then(eb.lit(0))
+        .when("kind", "in", KEPT_KINDS)
+        .then(eb.lit(1))
+        .else(eb.lit(2))
+        .end(),
+    )
     .orderBy("id", "desc")
     .limit(MAX_LISTED)
     .execute();
@@ -42,7 +52,7 @@ export async function failedWrites(tx: Tx, consumer: string): Promise<FailedWrit
 
 /**
  * Leaves out a refusal once a later write of its kind has reached the same source, since its cause has then gone.
- * A comment that will be tried again by itself stays until it is sent.
+ * A write that will be tried again by itself stays until it is sent.
  */
 export async function withoutMended(
   tx: Tx,

@@ -1,5 +1,6 @@
 import { type Store, selectEach, type Tx } from "@linear-inbox/store";
 import { WRITE_TTL_MS } from "../outbox/add.js";
+import { KEPT } from "../outbox/kinds.js";
 import { REMOVAL_STEP } from "./step.js";
 
 export interface Retention {
@@ -46,7 +47,7 @@ const keepers = selectEach<{ seq: number; consumer: string | null }>()(
    where seq = @seq and state not in ('done', 'withdrawn')
    union all
    select seq, null from outbox where seq = @seq and created_at > @written_after
-     and ((state || '') = 'due' or (state || '') = 'refused' and kind in ('reply', 'failure'))`,
+     and ((state || '') = 'due' or (state || '') = 'refused' and kind in ${KEPT})`,
 );
 
 /** Those of these old records that every active consumer has acknowledged. */

@@ -24,7 +24,8 @@ async function refuseUnanswered({ db }: Tx, source: string | undefined, upTo: nu
   const unsent = await db
     .selectFrom("outbox")
     .select("wake")
-    .where((eb) => eb.and({ state: "due", kind: "reply", source }).and("seq", "<=", upTo))
+    .where((eb) => eb.and({ state: "due", source }).and("seq", "<=", upTo))
+    .where("kind", "in", ["reply", "link", "move"])
     .executeTakeFirst();
   if (!unsent) return;
   throw new InboxError("usage", `the purge is refused: the answer of ${unsent.wake} is not sent yet`, {

@@ -2,6 +2,7 @@ import type { Tx } from "@linear-inbox/store";
 import { deleteEach, updateEach } from "@linear-inbox/store";
 import { finishWakeDeliveries, takeOutOfWake } from "../deliveries/transitions.js";
 import { queueComments } from "../feedback/comments.js";
+import { queueResults } from "../feedback/results.js";
 import { settleStarts } from "../feedback/starts.js";
 import { RECOUNT, REFUSAL_WAIT, refreshLanes } from "../lanes.js";
 import { queueReadMarks } from "../outbox/add.js";
@@ -151,6 +152,7 @@ export async function saveWakes(tx: Tx, all: readonly WakeChange[]): Promise<voi
     where(({ before, after }) => before.state !== after.state),
   );
   await queueComments(tx, changes);
+  await queueResults(tx, changes);
   await finishConsumed(tx, became("consumed"));
   await returnRefused(
     tx,

@@ -2,6 +2,7 @@ import { HOUR, type IssueContext, type Reply } from "@linear-inbox/core";
 import * as z from "zod";
 import { readContext } from "../context/read-context.js";
 import { readAnswer } from "../polling/queries.js";
+import { link } from "../writes/link.js";
 import { markRead } from "../writes/mark-read.js";
 import { move, start } from "../writes/move.js";
 import { react } from "../writes/react.js";
@@ -15,6 +16,7 @@ import { recordOf } from "./watcher.js";
 
 const EMOJI = "👀";
 const REPLY = "An answer from the agent";
+const LINK = "https://example.com/linear-inbox-selftest";
 const REACTIONS = "query SelftestReactions($id: String!) { comment(id: $id) { reactions { id } } }";
 const reactionsSchema = z.object({ comment: z.object({ reactions: z.array(z.object({ id: z.string() })) }) });
 
@@ -66,6 +68,14 @@ export async function checkWrites(
     const before = await reactionsTo(needed(reacted));
     const { created } = await react(settings, recordOf(commented), EMOJI, context);
     return created || (await reactionsTo(needed(reacted))) > before ? failed("it adds one") : undefined;
+  });
+
+  await report.check("link", "A link is attached, and the same URL again updates it", async () => {
+    for (const title of ["A link", "The same link"])
+      await link(settings, recordOf(assigned), { url: LINK, title }, context);
+    const [first, second] = (await readIssue()).attachments.filter(({ url }) => url === LINK);
+    if (second) return failed("it adds one, so a retry may attach twice");
+    return first?.title === "The same link" ? undefined : failed("Linear does not show it afterwards");
   });
 
   await report.check("start", "A start moves the issue to a started state", async () => {

@@ -27,6 +27,7 @@ export type OperationType = "query" | "mutation";
 const NAMES: Record<string, string> = {
   commentCreate: "Reply",
   reactionCreate: "React",
+  attachmentCreate: "Link",
   issueUpdate: "Move",
   notificationUpdate: "MarkRead",
 };

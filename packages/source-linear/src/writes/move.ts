@@ -1,7 +1,7 @@
 import { type EventDraft, InboxError, type SourceContext } from "@linear-inbox/core";
 import * as z from "zod";
 import { requireTeam, teamSchema } from "../filters.js";
-import { type LinearData, oneLine, TEAM_FIELDS } from "../mapping/index.js";
+import { isClosed, type LinearData, oneLine, TEAM_FIELDS } from "../mapping/index.js";
 import type { Settings } from "../options.js";
 import { badRequest, withFix } from "../refusals.js";
 import { batchOf, byId } from "./batch.js";
@@ -33,9 +33,9 @@ const MOVE = {
   retry: false,
 };
 
-type Moved = { state: string; moved: boolean };
-/** Picks the state to be in. `states` is in the order of the team's workflow. */
-type Choice = (issue: z.infer<typeof issueSchema>, states: State[]) => State;
+type Moved = { state: string; moved: boolean; skipped?: boolean };
+/** Picks the state to be in, or none to skip the move. `states` is in the order of the team's workflow. */
+type Choice = (issue: z.infer<typeof issueSchema>, states: State[]) => State | undefined;
 
 function unknownState(name: string, states: State[]): never {
   const names = states.map((state) => `${oneLine(state.name)} (${oneLine(state.type)})`);
@@ -57,6 +57,7 @@ async function moveTo(
     const issue = await batch.lookUp({ ...ISSUE, args });
     requireTeam(settings.rules, issue.team, oneLine(data.issue.identifier));
     const state = choose(issue, await statesOf(settings, issue.team.id, context, freshStates));
+    if (!state) return { state: issue.state.name, moved: false, skipped: true };
     if (state.id === issue.state.id) return { state: state.name, moved: false };
     await batch.change({ ...MOVE, args: { ...args, input: ["IssueUpdateInput!", { stateId: state.id }] } });
     return { state: state.name, moved: true };
@@ -71,12 +72,19 @@ export function move(
   record: EventDraft<LinearData>,
   name: string,
   context: SourceContext,
+  { ifPossible }: { ifPossible?: boolean | undefined } = {},
 ): Promise<Moved> {
   const wanted = name.trim().toLowerCase();
-  const choose: Choice = (issue, states) =>
-    states.find((state) => state.name.toLowerCase() === wanted) ??
-    [issue.state, ...states].find(({ type }) => type === wanted) ??
-    unknownState(name, states);
+  const choose: Choice = (issue, states) => {
+    if (ifPossible && isClosed(issue)) return undefined;
+    const found =
+      states.find((state) => state.name.toLowerCase() === wanted) ??
+      [issue.state, ...states].find(({ type }) => type === wanted);
+    if (found || !ifPossible) return found ?? unknownState(name, states);
+    const identifier = oneLine(record.data.issue?.identifier ?? "");
+    context.logger.info(`${identifier} is not moved: its team has no state "${oneLine(name)}"`);
+    return undefined;
+  };
   return moveTo({ choose, freshStates: true }, settings, record, context);
 }
 
