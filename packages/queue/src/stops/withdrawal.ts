@@ -7,7 +7,7 @@ import type { Subscriptions } from "../subscriptions/subscriptions.js";
 
 export const WITHDRAWAL_TEXTS: Record<Withdrawal, string> = {
   unassigned: "the issue was unassigned",
-  closed: "the issue was closed",
+  closed: "the issue was closed or deleted",
   comment: "a comment said stop",
   hand: "it was stopped by hand",
   "stop-comment": "it is the comment that said stop",
