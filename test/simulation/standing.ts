@@ -34,6 +34,11 @@ export class Standing {
     this.#noteSpell(row, this.#lapseOf(row) !== undefined);
   }
 
+  noteDenial(row: Row): void {
+    this.#noteSpell(row, true);
+    this.note(row);
+  }
+
   noteBlockers(issue: Issue): void {
     this.#noteSpell(issue, !issue.blockedBy.every(isClosed));
   }

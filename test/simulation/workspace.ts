@@ -153,8 +153,16 @@ export class Workspace {
       this.#world().journal.count(`api ${fault}`, "a request meets it");
       this.faultsMet++;
       this.linear.fail(fault);
+      if (fault === "entity-missing") this.#noteDenial(String(request[1]?.body));
     }
     return this.linear.fetch(...request);
+  }
+
+  /** Asked for just this issue, Linear says that there is none. */
+  #noteDenial(request: string): void {
+    if (!request.includes("IssueExists")) return;
+    for (const row of this.rows.values())
+      if (request.includes(`"${row.notification.issue?.id}"`)) this.#world().standing.noteDenial(row);
   }
 
   /** A poll judges an assignment or a stop by the issue as it then stands. Call it after each change. */
