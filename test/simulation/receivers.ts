@@ -62,7 +62,7 @@ export function handlerOf(world: World, process: Process, consumer: ConsumerPlan
   async function handle(wake: WakePayload, signal: AbortSignal, work: Work): Promise<unknown> {
     const temper = world.calm
       ? "quick"
-      : dice.weighted<Temper>({ ...weights, ...(world.slow && { slow: 40, hanging: 15, "lost ack": 10 }) });
+      : dice.weighted<Temper>({ ...weights, ...(world.slow && { slow: 40, hanging: 15, "lost ack": 20 }) });
     journal.count(`receiver ${temper}`, describe(wake, process));
     journal.check(consumer.following, "only to whom it is for", `${consumer.name} is not following`);
     if (process.job === "daemon") journal.count("wake by a daemon");

@@ -1,7 +1,7 @@
 import { SECOND } from "@linear-inbox/core";
 import { keyOf } from "./arrivals.js";
 import { idOf } from "./ledger.js";
-import { pickTarget } from "./stop-steps.js";
+import { pickTarget, type Target } from "./stop-steps.js";
 import type { Row } from "./workspace.js";
 import type { World } from "./world.js";
 
@@ -58,21 +58,27 @@ export function endIssue(world: World, { source, issue } = pickTarget(world)): v
   });
 }
 
-/** An issue gets a blocker and is then assigned, or its blockers are closed. */
+export function assign({ dice, plan, workspace }: World): Target {
+  const { linear } = workspace;
+  const source = dice.pick(plan.sources);
+  const issue = dice.chance(0.4) ? dice.pick(workspace.issues) : linear.addIssue();
+  const notification = linear.assign({ to: workspace.users[source], issue });
+  workspace.add({ notification, source, key: keyOf(notification), wanted: true });
+  return { source, issue };
+}
+
+/** An issue with a blocker is assigned, or all blockers are closed. */
 export function block(world: World): void {
-  const { dice, plan, workspace, standing, journal } = world;
+  const { dice, workspace, standing, journal } = world;
   const { linear } = workspace;
   if (dice.chance(0.3)) {
     unblockAll(world);
     return;
   }
-  const source = dice.pick(plan.sources);
-  const issue = dice.chance(0.5) ? dice.pick(workspace.issues) : linear.addIssue();
+  const { issue } = assign(world);
   linear.addBlocker(issue, linear.addIssue());
   standing.noteBlockers(issue);
   journal.say(`${issue.identifier} is blocked`);
-  const notification = linear.assign({ to: workspace.users[source], issue });
-  workspace.add({ notification, source, key: keyOf(notification), wanted: true });
 }
 
 export function unblockAll({ workspace, standing, journal }: World): void {

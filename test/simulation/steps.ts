@@ -8,7 +8,7 @@ import type { Machine } from "./machine.js";
 import { type ConsumerPlan, drawEvents } from "./plan.js";
 import { read } from "./readers.js";
 import { attachSession, finishWake } from "./receivers.js";
-import { block, changeComment, endIssue } from "./standing-steps.js";
+import { assign, block, changeComment, endIssue } from "./standing-steps.js";
 import { changeIssue, pickTarget, stopByHand, stopInLinear } from "./stop-steps.js";
 import { expectStops } from "./watching.js";
 import { SECOND_SOURCE } from "./workspace.js";
@@ -185,10 +185,12 @@ function stop(world: World): void {
 /** Something changes while a stored record waits for its wake. */
 async function thinkAgain(world: World): Promise<void> {
   const { dice, scheduler } = world;
-  dice.pick([arrive, arriveInLanes, block])(world);
+  const target = dice.chance(0.35) ? assign(world) : undefined;
+  if (!target) dice.pick([arriveInLanes, arriveInLanes, block])(world);
   sync(world, { force: true, wake: false });
   await scheduler.pass(dice.between(1, 4) * SECOND);
-  dice.pick([changeComment, endIssue])(world);
+  if (target) endIssue(world, target);
+  else dice.pick([changeComment, changeComment, endIssue])(world);
   sync(world);
 }
 
@@ -225,19 +227,19 @@ async function crowd(world: World): Promise<void> {
   world.slow = false;
   // Only a daemon passes on a stop to work that goes on elsewhere.
   if (dice.chance(0.3)) startDaemon(world, false, false);
-  if (dice.chance(0.6)) stop(world);
+  if (dice.chance(0.8)) stop(world);
 }
 
 const STEPS = {
   arrive: [16, arrive],
-  converse: [10, converse],
-  crowd: [3, crowd],
+  converse: [8, converse],
+  crowd: [4, crowd],
   stop: [5, stop],
   changeIssue: [3, changeIssue],
   changeComment: [2, changeComment],
   block: [2, block],
   thinkAgain: [3, thinkAgain],
-  cutShort: [5, cutShort],
+  cutShort: [4, cutShort],
   sync: [10, (world) => sync(world, { force: world.dice.chance(0.4) })],
   rivals: [3, (world) => [true, false].map((force) => sync(world, { force }))],
   import: [1, (world) => sync(world, { force: true, since: "3d" })],

@@ -7,9 +7,16 @@ import type { World } from "./world.js";
 
 // What people do to issues, and to the work on them.
 
-/** Mostly the issue of a recent wake that is not finished, since a stop of anything else does little. */
-export function pickTarget({ dice, plan, testimony, workspace }: World): { source: string; issue: Issue } {
-  const open = [...testimony.wakes.values()].filter(({ finished, stopped }) => !finished && !stopped);
+export interface Target {
+  source: string;
+  issue: Issue;
+}
+
+/** Mostly the issue of a wake at work, or else of a recent one that is not finished, since a stop of anything else does little. */
+export function pickTarget({ dice, plan, testimony, workspace, lanes }: World): Target {
+  const unfinished = [...testimony.wakes.values()].filter(({ finished, stopped }) => !finished && !stopped);
+  const atWork = unfinished.filter(({ id }) => lanes.workOn(id).length > 0);
+  const open = atWork.length > 0 && dice.chance(0.8) ? atWork : unfinished;
   const record =
     open.length > 0 && dice.chance(0.8) ? dice.pick(dice.pick(open.slice(-3)).records) : undefined;
   const issue = record && workspace.rowOf(record)?.notification.issue;
@@ -63,7 +70,7 @@ export function changeIssue(world: World): void {
   const { dice, workspace, journal } = world;
   const { linear } = workspace;
   const { source, issue } = pickTarget(world);
-  const change = dice.pick(["reopenIssue", "delegate", "move"] as const);
+  const change = dice.pick(["reopenIssue", "delegate", "move", "move"] as const);
   if (change === "move") {
     const before = issue.identifier;
     linear.moveIssue(issue, workspace.otherTeam);
