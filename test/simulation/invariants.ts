@@ -69,7 +69,8 @@ export async function checkConsumedOrListed(world: World, inbox: Inbox): Promise
 }
 
 /** Whether a consumer that marks read has consumed the record behind this row. Settings that changed leave room for both. */
-function isToBeMarked({ ledger, plan, settings, testimony }: World, row: Row, rule: "may" | "must"): boolean {
+function isToBeMarked(world: World, row: Row, rule: "may" | "must"): boolean {
+  const { ledger, plan, settings, testimony, standing } = world;
   const entry = ledger.entries.get(idOf(row));
   if (!entry?.record.data.notificationIds?.includes(row.notification.id)) return false;
   const { versions, record: latest } = entry;
@@ -79,6 +80,8 @@ function isToBeMarked({ ledger, plan, settings, testimony }: World, row: Row, ru
     const marks = since[rule === "may" ? "some" : "every"](({ markRead }) => markRead);
     if (!marks || (rule === "must" && kind === "reader" && !settings.hasSameShare(name, entry.version)))
       return false;
+    // The check before a later attempt may have taken it out of a wake that was then acknowledged.
+    if (rule === "must" && kind !== "reader" && standing.excuses(name, latest)) return false;
     const getsMention =
       row.notification.type.endsWith("Mention") && since.every((one) => isFor(plan, one, latest));
     return (getsMention ? [latest] : versions).some((record) => testimony.hasConsumed(consumer, { record }));

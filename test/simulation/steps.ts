@@ -9,7 +9,7 @@ import { type ConsumerPlan, drawEvents } from "./plan.js";
 import { read } from "./readers.js";
 import { attachSession, finishWake } from "./receivers.js";
 import { assign, block, changeComment, endIssue } from "./standing-steps.js";
-import { changeIssue, pickTarget, stopByHand, stopInLinear } from "./stop-steps.js";
+import { changeIssue, moveIssue, pickTarget, stopByHand, stopInLinear } from "./stop-steps.js";
 import { expectStops } from "./watching.js";
 import { SECOND_SOURCE } from "./workspace.js";
 import type { World } from "./world.js";
@@ -174,12 +174,16 @@ async function contest(world: World): Promise<void> {
 }
 
 function stop(world: World): void {
-  const { dice } = world;
-  if (dice.chance(0.2)) stopByHand(world);
-  else {
-    dice.pick([stopInLinear, stopInLinear, stopInLinear, endIssue, endIssue, changeIssue])(world);
-    sync(world, { force: true });
+  const { dice, plan } = world;
+  if (dice.chance(0.2)) {
+    stopByHand(world);
+    return;
   }
+  const canLeave = plan.consumers.some(({ hasOneTeam, stopOn }) => hasOneTeam && stopOn.length > 0);
+  const end = canLeave && dice.chance(0.4) ? moveIssue : dice.pick([stopInLinear, endIssue]);
+  end(world);
+  // Without wakes of its own, it returns while the work that it must stop would still go on.
+  sync(world, { force: true, wake: end !== endIssue });
 }
 
 /** Something changes while a stored record waits for its wake. */

@@ -65,18 +65,23 @@ export function stopByHand(world: World): void {
   );
 }
 
+export function moveIssue(world: World): void {
+  const { workspace, journal } = world;
+  const { issue } = pickTarget(world);
+  const before = issue.identifier;
+  workspace.linear.moveIssue(issue, workspace.otherTeam);
+  journal.count("issue moved", `${before} is ${issue.identifier}`);
+}
+
 /** An issue is reopened, delegated, or moved to another team. */
 export function changeIssue(world: World): void {
-  const { dice, workspace, journal } = world;
-  const { linear } = workspace;
-  const { source, issue } = pickTarget(world);
-  const change = dice.pick(["reopenIssue", "delegate", "move", "move"] as const);
+  const { dice, workspace } = world;
+  const change = dice.pick(["reopenIssue", "delegate", "move"] as const);
   if (change === "move") {
-    const before = issue.identifier;
-    linear.moveIssue(issue, workspace.otherTeam);
-    journal.count("issue moved", `${before} is ${issue.identifier}`);
+    moveIssue(world);
     return;
   }
-  const notification = linear[change]({ to: workspace.users[source], issue });
+  const { source, issue } = pickTarget(world);
+  const notification = workspace.linear[change]({ to: workspace.users[source], issue });
   workspace.add({ notification, source, key: keyOf(notification), wanted: change === "delegate" });
 }

@@ -62,8 +62,8 @@ export const TEETH = [
   {
     name: "open wakes not counted",
     file: "packages/queue/src/wakes/queue.ts",
-    from: "lanes.concurrency - state.open",
-    to: "lanes.concurrency",
+    from: "and not exists (select 1 from wakes where wakes.id = lanes.open_wake",
+    to: "and 1 = 0 and not exists (select 1 from wakes where wakes.id = lanes.open_wake",
   },
   {
     name: "newer is withdrawn",
