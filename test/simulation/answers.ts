@@ -12,7 +12,12 @@ export async function unansweredWakes(world: World, inbox: Inbox): Promise<strin
     const last = lanes.claimsOf(consumer).findLast((claim) => claim.id === id);
     if (last?.doneAt === undefined || last.by.troubledUntil >= 0 || stopped) return [];
     const answers = workspace.linear.comments.filter(({ body }) => body.includes(answerTo(id)));
-    journal.check(answers.length <= 1, "every request is answered", `${id} was answered twice`);
+    const threads = new Set(answers.map((answer) => answer.parent ?? answer));
+    journal.check(
+      threads.size === answers.length,
+      "every request is answered",
+      `${id} was answered twice in a thread`,
+    );
     if (answers.length > 0) journal.count("answered in Linear");
     const isMoot = records.some(({ seq }) => ledger.bySeq.get(seq)?.removed === "by a purge");
     const isAsked = records.some(({ seq }) => ledger.bySeq.get(seq)?.record.isRequest);
