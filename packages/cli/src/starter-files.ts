@@ -9,17 +9,22 @@ const noAgent = (): string => `# To start an agent for new records, see ${docsPa
 #   coder:
 #     wake: { exec: [my-agent], input: prompt }`;
 
-const consumerFor = (agent: Agent): string => `consumers:
+/** In quotes, unless YAML reads it as it is. */
+const yamlText = (text: string): string =>
+  /^[\w/][\w@:/.~+-]*[\w/]$/.test(text) ? text : JSON.stringify(text);
+
+const consumerFor = (agent: Agent, repository: string | undefined): string => `consumers:
   coder:
     # Whoever can assign or comment writes into this agent's prompt. It works in a sandbox, in a folder for each issue.
     # To give it more files or a network, see ${docsPage("agents.md")}
     wake:
-      agent: ${agent}
+      agent: ${agent}${repository ? `\n      repository: ${yamlText(repository)}` : ""}
       instructions_file: ./agent.md`;
 
 export const starterConfig = (
   database: string,
   agent: Agent | undefined,
+  repository: string | undefined,
 ): string => `# yaml-language-server: $schema=${import.meta.resolve("linear-inbox/config.schema.json")}
 # Every key is described in ${docsPage("config.md")}
 # \`linear-inbox doctor\` checks this file.
@@ -35,7 +40,7 @@ sync:
     schedule: adaptive
     types: [assigned, mentioned, comments]
 
-${agent ? consumerFor(agent) : noAgent()}
+${agent ? consumerFor(agent, repository) : noAgent()}
 `;
 
 export const STARTER_INSTRUCTIONS = `You are a teammate who is given work in Linear. Each conversation is about one issue.

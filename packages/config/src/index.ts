@@ -6,6 +6,7 @@ export { configFindings, webhooksOff } from "./findings.js";
 export { readInstructions } from "./instructions.js";
 export { clientMcpServers, type McpServerEntry, mcpServers } from "./mcp-servers.js";
 export { privatePaths } from "./private-paths.js";
+export { repositoryForFile } from "./repositories.js";
 export { resolveSettings } from "./resolve-settings.js";
 export type { ConsumerConfig, RouteOptions } from "./schema/consumer.js";
 export type { DataOf, InboxOptions } from "./schema/inbox.js";

@@ -1,5 +1,5 @@
 export type { InboxOptions, McpServerEntry } from "@linear-inbox/config";
-export { checkWebAccess, hostnameOf, isLoopback } from "@linear-inbox/config";
+export { checkWebAccess, hostnameOf, isLoopback, repositoryForFile } from "@linear-inbox/config";
 export type { WakePayload } from "@linear-inbox/core";
 export { fence, recordBlock, repeatWarning, underWarning } from "@linear-inbox/dispatcher";
 export {

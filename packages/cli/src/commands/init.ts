@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { InboxError, messageOf, shellWords } from "@linear-inbox/core";
-import { polledDefaultDatabase } from "@linear-inbox/host";
+import { polledDefaultDatabase, repositoryForFile } from "@linear-inbox/host";
 import { type Command, Option } from "commander";
 import { docsPage } from "../docs-page.js";
 import { examples } from "../help.js";
@@ -12,6 +12,7 @@ import { TOOLS_SNIPPET } from "../tools-snippet.js";
 
 interface Flags {
   agent?: Agent;
+  repository?: string;
   force?: boolean;
   tools?: boolean;
 }
@@ -76,26 +77,36 @@ export function addInit(program: Command): void {
         .choices(AGENTS)
         .conflicts("tools"),
     )
+    .option(
+      "--repository <url>",
+      "with --agent: the git repository to which it pushes a branch for each issue",
+    )
     .option("--force", "replace the files that exist")
     .option("--tools", "write nothing; print a snippet for an agent's TOOLS.md")
     .addHelpText(
       "after",
       examples(
-        "init --agent claude",
+        "init --agent claude --repository git@github.com:acme/app.git",
         "init",
         "init --tools >> TOOLS.md",
         "init --config ~/.config/linear-inbox/config.yaml",
       ),
     )
-    .action(async ({ agent, force = false, tools }: Flags, command: Command) => {
+    .action(async ({ agent, repository, force = false, tools }: Flags, command: Command) => {
       const { output, options } = globalsOf(command);
+      if (repository !== undefined && !agent)
+        throw new InboxError("usage", "--repository needs an agent", {
+          fix: "Add --agent claude or --agent codex.",
+        });
+      const url = repository === undefined ? undefined : repositoryForFile(repository);
       if (tools) return output.result({ tools: TOOLS_SNIPPET }, () => [TOOLS_SNIPPET]);
       const named = typeof options.config === "string" ? options.config : process.env.LINEAR_INBOX_CONFIG;
       const config = resolve(named || "config.yaml");
       const hasOwn = existsSync(resolve(dirname(config), "inbox.db"));
       const inUse = hasOwn ? undefined : await polledDefaultDatabase();
       const instructions = agent && resolve(dirname(config), "agent.md");
-      const files = new Map([[config, starterConfig(inUse ? JSON.stringify(inUse) : "./inbox.db", agent)]]);
+      const database = inUse ? JSON.stringify(inUse) : "./inbox.db";
+      const files = new Map([[config, starterConfig(database, agent, url)]]);
       if (instructions) files.set(instructions, STARTER_INSTRUCTIONS);
       writeFiles(files, force);
       const cron = cronLine(config);
