@@ -66,6 +66,20 @@ test("get_context, react and move, as tools", async () => {
   expect(issue.state.type).toBe("completed");
 });
 
+test("link, as a command and as a tool", async () => {
+  const { run, connect, issue } = await withComment();
+  const url = "https://example.com/pull/7";
+  expect((await run(`link ENG-1 ${url} --title First --json`)).json).toEqual({ seq: 1, created: true });
+  expect(issue.attachments).toEqual([{ url, title: "First" }]);
+  expect(await run("link 1 example.com")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("https"),
+  });
+  const { call } = await connect();
+  expect(await call("link", { seq: 1, url, title: "Second" })).toMatchObject({ created: false });
+  expect(issue.attachments).toEqual([{ url, title: "Second" }]);
+});
+
 test("an MCP wake has the instructions outside the fences, and the issue inside", async () => {
   const { connect } = await withComment(briefed("Be brief."), "```\nIt fails in Safari.");
   const { text } = await (await connect(["--no-channel"])).call("wait_for_wake");

@@ -98,7 +98,7 @@ test("every assumption holds in the simulator, whatever the source's filters, wi
   const source = { types: ["reactions"], denyActors: ["*"], allowTeams: ["OPS"] };
   const { sim, findings, archived, said } = await runIn({ source, simulator: { now: () => 1e12 } });
   expect(findings.filter(({ level, delayMs }) => level !== "ok" || !(Number(delayMs) >= 0))).toEqual([]);
-  expect(findings).toHaveLength(53);
+  expect(findings).toHaveLength(54);
   expect(archived).toEqual([true]);
   expect(["react-again", "ties", "backward", "cursor-life"].map(said)).toEqual(
     ["the existing one", "the same in four", "goes on from startCursor", "still worked"].map((words) =>
@@ -293,6 +293,14 @@ const BROKEN: Broken[] = [
     { "react-again": "error" },
   ],
   [
+    "a repeated link is added",
+    {
+      request: (name, _, __, { notifications: [first] }) =>
+        name === "IssueContext" && first.issue.attachments.push(...first.issue.attachments),
+    },
+    { link: "error" },
+  ],
+  [
     "a move does nothing",
     onRequest("Move", ({ input }) =>
       Object.assign(input, { stateId: input.stateId.replace(/:.*/, ":Todo") }),
@@ -310,7 +318,15 @@ const BROKEN: Broken[] = [
   [
     "the agent may not write",
     { prepare: (sim) => sim.setScopes(sim.apiKey, ["read"]) },
-    { reply: "warn", react: "warn", start: "warn", move: "warn", "mark-read": "warn", cleared: "warn" },
+    {
+      reply: "warn",
+      react: "warn",
+      link: "warn",
+      start: "warn",
+      move: "warn",
+      "mark-read": "warn",
+      cleared: "warn",
+    },
   ],
   [
     "the quota runs out",

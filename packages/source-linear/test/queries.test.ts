@@ -30,6 +30,7 @@ async function everyKindOfRequest() {
   inbox.sim.assign();
   const assignment = await inbox.latest();
   for (const target of [record, assignment]) await inbox.source.react?.(target, "👀", inbox.context());
+  await inbox.source.link?.(assignment, { url: "https://example.com" }, inbox.context());
   await inbox.source.start?.(assignment, inbox.context());
   await inbox.source.context?.({ issue: "ENG-1", linksValidMs: DAY, maxLength: 9000 }, inbox.context());
   for (const type of ["projectUpdateMention", "initiativeUpdateMention"]) {
@@ -59,6 +60,7 @@ test("every request stays under 10,000 points", async () => {
       "Reply",
       "WriteTargets",
       "React",
+      "Link",
       "Move",
       "IssueContext",
       "MarkRead",

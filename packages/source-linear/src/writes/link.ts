@@ -25,6 +25,8 @@ const CREATE = {
   name: "attachmentCreate",
   selection: "success",
   schema: z.object({ success: z.literal(true) }),
+  // Its tries would keep the next answer waiting.
+  retry: false,
 };
 
 /** Linear keeps one attachment for each URL of an issue. Without a title, one that is there keeps its own. */
