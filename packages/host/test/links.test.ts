@@ -71,7 +71,7 @@ describe.each(engines)("on %s", (engine) => {
     await again.sync();
     // The second try finds both done.
     const sent = sim.requests.filter(({ query }) => /attachmentCreate|issueUpdate/.test(query));
-    expect(sent).toMatchObject([{ fault: "lost-response" }]);
+    expect(sent).toMatchObject([{ status: 0 }]);
     expect([issue.attachments, moves(), coder.wakes.length]).toEqual([[PULL], ["In Review"], 1]);
     expect(await failedOf(again)).toEqual([]);
   });
