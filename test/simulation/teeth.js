@@ -145,10 +145,10 @@ export const TEETH = [
     to: "entry && true",
   },
   {
-    name: "talk cuts in",
+    name: "any record cuts in",
     file: "packages/queue/src/wakes/interruptions.ts",
-    from: "and is_request = 1",
-    to: "and is_request >= 0",
+    from: "lane = @lane and state = 'pending' and seq > @last_seq and is_request = 1",
+    to: "@lane != '' and state = 'pending' and seq > @last_seq",
   },
   {
     name: "resumed too soon",
