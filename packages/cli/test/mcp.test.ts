@@ -7,7 +7,7 @@ test("polling consumes nothing, browsing moves nothing, and ack does", async () 
   await run("sync");
   const { client, call } = await connect();
   expect((await client.listTools()).tools.map(({ name }) => name).sort()).toEqual([
-    ...["ack", "ack_wake", "get_context", "list_sources", "link", "move", "poll_all_sources", "poll_source"],
+    ...["ack", "ack_wake", "get_context", "link", "list_sources", "move", "poll_all_sources", "poll_source"],
     ...["react", "read_source", "reply", "sync_status", "trace", "wait_for_wake"],
   ]);
 
