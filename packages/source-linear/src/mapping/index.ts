@@ -1,7 +1,7 @@
 export { contentOf } from "./content.js";
 export type { LinearComment, LinearData, LinearIssue } from "./data.js";
 export { priorityOf, summaryOf, toDraft } from "./draft.js";
-export { type Lookups, lookUp } from "./look-up.js";
+export { byIds, fetchAll, type Lookups, lookUp } from "./look-up.js";
 export { namedViewerSchema, VIEWER_FIELDS, type Viewer } from "./mentions.js";
 export { mergeRecords } from "./merge.js";
 export {

@@ -57,7 +57,7 @@ interface LookUpOptions {
 
 const MAX_PAGE_SIZE = 250;
 
-function byIds(field: string, selection: string, variables = ""): string {
+export function byIds(field: string, selection: string, variables = ""): string {
   return `query LookUp($ids: [ID!]!, $first: Int!${variables}) {
     found: ${field}(filter: { id: { in: $ids } }, first: $first, includeArchived: true) {
       nodes { ${selection} }
@@ -75,7 +75,7 @@ const RARE_WITH_CUSTOMERS = byIds("notifications", `${RARE_FIELDS} ${CUSTOMER_FI
 const PULL_REQUESTS = byIds("notifications", PULL_REQUEST_FIELDS);
 const MAX_EMPTY_PAGES = 20;
 
-async function fetchAll<Entity extends { id: string }>(
+export async function fetchAll<Entity extends { id: string }>(
   ids: readonly (string | null | undefined)[],
   entity: z.ZodType<Entity>,
   ask: (variables: Record<string, unknown>) => Promise<unknown>,

@@ -4,7 +4,7 @@ import { type Client, createClient, failedFor } from "../client/index.js";
 import { contextQuery, contextSchema } from "../context/query.js";
 import { askForContext, contextOf } from "../context/read-context.js";
 import { allowsTeam } from "../filters.js";
-import type { LinearData } from "../mapping/index.js";
+import { byIds, fetchAll, type LinearData } from "../mapping/index.js";
 import type { Settings } from "../options.js";
 import { MAX_PAGE_SIZE, readAnswer } from "../polling/queries.js";
 import { blockerNames } from "./blockers.js";
@@ -21,12 +21,14 @@ const CHECK = contextQuery({
     nodes { id body @include(if: $texts) } pageInfo { hasNextPage }
   }`,
 });
+const BODIES = byIds("comments", "id body");
 const EXISTS = "query IssueExists($id: String!) { issue(id: $id) { id } }";
 
+const bodySchema = z.object({ id: z.string(), body: z.string().optional() });
 const checkSchema = contextSchema.extend({
   issue: contextSchema.shape.issue.extend({ trashed: z.boolean().nullish(), history: historySchema }),
   asked: z.object({
-    nodes: z.array(z.object({ id: z.string(), body: z.string().optional() })),
+    nodes: z.array(bodySchema),
     pageInfo: z.object({ hasNextPage: z.boolean() }),
   }),
 });
@@ -40,13 +42,20 @@ function isMissing(client: Client, id: string): Promise<boolean> {
   );
 }
 
-function bodiesOf({ issue, asked }: CheckAnswer, ids: readonly string[]): PresentTexts["bodies"] {
-  const bodies = new Map<string, string | null>(
-    asked.pageInfo.hasNextPage ? [] : ids.map((id) => [id, null]),
-  );
-  for (const { id } of asked.nodes) bodies.delete(id);
-  for (const { id, body } of [...issue.comments.nodes, ...asked.nodes])
-    if (body !== undefined) bodies.set(id, body);
+async function bodiesOf(
+  client: Client,
+  { issue, asked }: CheckAnswer,
+  ids: readonly string[],
+): Promise<PresentTexts["bodies"]> {
+  const found = [...issue.comments.nodes, ...asked.nodes];
+  // A short page does not tell which of the others are deleted.
+  const open = asked.pageInfo.hasNextPage ? ids.filter((id) => !found.some((it) => it.id === id)) : [];
+  const rest = await fetchAll(open, bodySchema, async (variables) => {
+    return (await client.request(BODIES, variables, { retry: false })).data;
+  });
+  const bodies = new Map<string, string | null>(ids.map((id) => [id, null]));
+  for (const { id } of found) bodies.delete(id);
+  for (const { id, body } of [...found, ...rest.values()]) if (body !== undefined) bodies.set(id, body);
   return bodies;
 }
 
@@ -97,7 +106,7 @@ export async function checkIssue(
   const { issue } = answer;
   if (issue.trashed || issue.archivedAt) return gone;
 
-  const bodies = bodiesOf(answer, ids);
+  const bodies = await bodiesOf(client, answer, ids);
   const changes = records.flatMap((record) => changeOf(record, answer, bodies));
   // Of an issue that has left the source's teams no text is passed on, but what has lapsed still has.
   const lapses = changes.flatMap(({ key, lapse, isOwnAct }) => (lapse && !isOwnAct ? { key, lapse } : []));
