@@ -1,3 +1,10 @@
 export type { Agent } from "./agent.js";
+export { endLane } from "./repository/end-lane.js";
+export type { Repositories } from "./repository/entry.js";
+export { repositoryEnv } from "./repository/environment.js";
+export { checkRepositories, laneProblems } from "./repository/findings.js";
+export { openLane } from "./repository/open-lane.js";
+export { keepUp, type Upkeep } from "./repository/upkeep.js";
+export { wakeInRepository } from "./repository/wake.js";
 export { startProblem } from "./start-problem.js";
 export { wakeAgent } from "./wake-agent.js";

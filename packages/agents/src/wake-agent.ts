@@ -6,12 +6,12 @@ import { conversationFile, readConversation, saveConversation, usageSince } from
 import { runTurn } from "./run-turn.js";
 import { startProblem } from "./start-problem.js";
 
-type Options = Parameters<Receiver["call"]>[1] & { redact(text: string): string };
+export type WakeOptions = Parameters<Receiver["call"]>[1] & { redact(text: string): string };
 
 /** No allowance of either client takes longer to come back. */
 const MAX_WAIT_MS = 31 * DAY;
 
-function receiptOf(turn: Turn, exit: Exit, { signal, postsReply, redact }: Options): Receipt {
+function receiptOf(turn: Turn, exit: Exit, { signal, postsReply, redact }: WakeOptions): Receipt {
   const { answer = "", failure, usage, resetsAt = 0 } = turn;
   const kept = keptOutput({ stdout: answer, stderr: exit.stderr }, redact);
   const output = usage ? { stdout: "", stderr: "", ...kept, usage } : kept;
@@ -28,7 +28,7 @@ function receiptOf(turn: Turn, exit: Exit, { signal, postsReply, redact }: Optio
 }
 
 /** Gives a wake to the agent, in its lane's folder and conversation. */
-export async function wakeAgent(agent: Agent, payload: WakePayload, options: Options): Promise<Receipt> {
+export async function wakeAgent(agent: Agent, payload: WakePayload, options: WakeOptions): Promise<Receipt> {
   const { signal, leftMs } = options;
   const deadline = performance.now() + leftMs;
   const { dir } = payload.lane;

@@ -1,4 +1,4 @@
-export { type Abandoned, endAbandoned } from "./end-processes.js";
+export { type Abandoned, ENDING_MS, endAbandoned } from "./end-processes.js";
 export { commandReceiver } from "./exec-receiver.js";
 export { keptOutput } from "./kept-output.js";
 export { plain } from "./plain-text.js";

@@ -16,6 +16,7 @@ export interface Command extends Omit<GroupOptions, "limitMs" | "mark"> {
   signal: AbortSignal;
   /** Gets all of standard output as it comes. */
   onStdout?: ((text: string) => void) | undefined;
+  onStderr?: ((text: string) => void) | undefined;
 }
 
 export interface Exit {
@@ -98,7 +99,7 @@ async function awaitCommand(
  * When it resolves the group is gone, and after an abort so is every other descendant.
  */
 export async function runCommand(command: Command): Promise<Exit> {
-  const { argv, cwd, env, input, timeoutMs, onStdout } = command;
+  const { argv, cwd, env, input, timeoutMs, onStdout, onStderr } = command;
   const notStarted = (error: unknown): NotStarted => new NotStarted(`${argv[0]} could not start: ${error}`);
   const mark = markIn(env);
   let group: Group | undefined;
@@ -110,6 +111,7 @@ export async function runCommand(command: Command): Promise<Exit> {
     if (child.pid === undefined) await once(child, "spawn");
     const [readStdout, readStderr] = [keepEnd(child.stdout), keepEnd(child.stderr)];
     if (onStdout) child.stdout.on("data", onStdout);
+    if (onStderr) child.stderr.on("data", onStderr);
     // A command need not read its input.
     child.stdin.on("error", () => {}).end(input);
     await awaitCommand(child, mark, command);

@@ -35,6 +35,8 @@ export interface IssueContext {
     delegate?: { id: string; name: string };
     branchName?: string;
   };
+  /** The account that read it. */
+  viewer?: { id: string; name: string };
   labels: string[];
   parent?: IssueLink;
   subIssues: IssueLink[];

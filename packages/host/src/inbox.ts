@@ -34,6 +34,7 @@ import { applySettings, type Host, logFailure } from "./host.js";
 import { checkConfig, inspected } from "./inspected.js";
 import { loadSettings } from "./load-settings.js";
 import { listRecords, recordAt } from "./records.js";
+import { laneFindings, withLaneFindings } from "./repositories.js";
 import { SourceLoops } from "./source-loops.js";
 import { forgetSource, renameSource } from "./stored-sources.js";
 import { sync } from "./sync.js";
@@ -209,7 +210,8 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
     trace: (target, { signal } = {}) => tasks.run(signal, (linked) => trace(inspected(host), target, linked)),
     mcpServers: () => mcpServers(host.settings),
     webConfig: () => webConfig(host),
-    status: () => status(inspected(host), daemon?.expectRun ?? expectedRun),
+    status: async () =>
+      withLaneFindings(host.settings, await status(inspected(host), daemon?.expectRun ?? expectedRun)),
     async purge({ source } = {}) {
       return { removed: await purge(store, await store.read((tx) => knownSource(tx, source))) };
     },
@@ -234,6 +236,7 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
     doctor: async () => [
       ...(await checkConfig(host.settings, runtime)),
       ...(await checkStore(inspected(host))),
+      ...(await laneFindings(host.settings)).map(({ problem: _, ...finding }) => finding),
       ...(await adoptionFindings(host, host.settings.sources)),
     ],
     close() {

@@ -5,6 +5,7 @@ import type { WakeEntry } from "@linear-inbox/queue";
 import { noteWaiting, rerouteToDefault } from "@linear-inbox/queue";
 import type { StartOptions } from "./api.js";
 import { type Host, logFailure } from "./host.js";
+import { keepUpRepositories, startUpkeep } from "./repositories.js";
 import { type Sending, startSending } from "./sending.js";
 import { configuredTargets } from "./targets.js";
 
@@ -26,6 +27,8 @@ export async function wakeOnce(host: Host, signal: AbortSignal): Promise<WakeEnt
   const isSubscribed = await store.read(async (tx) => tx.subscriptionsId !== "").catch(() => false);
   // Feedback shows while a receiver is at work, and not only once it has ended.
   const sending = targets().some(({ rules }) => rules.feedback.length > 0) && startSending(host);
+  // Side by side, so that a silent remote holds up no wake.
+  const upkeep = keepUpRepositories(host, signal).catch(logFailure(host, "the upkeep of repositories"));
   try {
     if (targets().length > 0) await dispatcher.serve({ mode: "once", targets, signal, onWake });
     // Only now: a lead gets its chance before its records move.
@@ -39,6 +42,7 @@ export async function wakeOnce(host: Host, signal: AbortSignal): Promise<WakeEnt
       await noteWaiting(store).catch(logFailure(host, "noting what waits"));
     await endLanes(host, targets(), signal);
   } finally {
+    await upkeep;
     if (sending) await sending.finish(signal);
   }
   if (!sending && !signal.aborted) await sendDue(host, host.settings.sources, signal);
@@ -64,6 +68,7 @@ export function startWaking(host: Host, { wake, onWake }: StartOptions): Waking 
   let serving: Promise<unknown> | undefined;
   let sending: Sending | undefined;
   let stopEnding: (() => Promise<void>) | undefined;
+  let endUpkeep: (() => Promise<void>) | undefined;
   let sendingOnce: Promise<unknown> | undefined;
 
   function reconcile(): void {
@@ -75,6 +80,8 @@ export function startWaking(host: Host, { wake, onWake }: StartOptions): Waking 
         .catch(logFailure(host, "waking"));
     if ([...consumers.values()].some(({ markRead, wake }) => markRead || wake?.rules.feedback.length))
       sending ??= startSending(host);
+    if (wake !== false && [...consumers.values()].some(({ wake }) => wake?.repository))
+      endUpkeep ??= startUpkeep(host, signal);
     if (targets().some(({ receiver }) => receiver.onLaneEnd))
       stopEnding ??= repeat(host.runtime.clock, LANE_ENDS_MS, () => endLanes(host, targets(), signal));
   }
@@ -90,7 +97,7 @@ export function startWaking(host: Host, { wake, onWake }: StartOptions): Waking 
     },
     async drain() {
       stopping.abort();
-      await Promise.all([serving, stopEnding?.()]);
+      await Promise.all([serving, stopEnding?.(), endUpkeep?.()]);
     },
     stop: () => Promise.all([sending?.finish(signal), sendingOnce]),
   };

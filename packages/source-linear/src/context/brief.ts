@@ -48,7 +48,7 @@ function threadsOf(
 
 /** What of Linear's answer the source's filters allow. */
 export function briefOf(answer: ContextAnswer, rules: FilterRules): Brief {
-  const { issue } = answer;
+  const { issue, viewer } = answer;
   const { labels, children, inverseRelations, attachments, comments } = issue;
   const parents = issue.parent ? [issue.parent] : [];
   const blockers = openBlockers(inverseRelations.nodes);
@@ -72,6 +72,7 @@ export function briefOf(answer: ContextAnswer, rules: FilterRules): Brief {
       ...(issue.delegate && { delegate: issue.delegate }),
       branchName: issue.branchName,
     },
+    ...(viewer.name && { viewer: { id: viewer.id, name: viewer.name } }),
     labels: labels.nodes.map(({ name }) => name),
     ...(parent && { parent }),
     subIssues: shown(children.nodes),
