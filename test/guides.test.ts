@@ -65,14 +65,23 @@ test("the cron guide hands each notification to its script once", async () => {
   expect(left).toEqual([]);
 });
 
-test("the agent guide gives an agent that answers a member, and not an outsider", async () => {
+test("the agent guide gives an agent that pushes a branch for a member, and not for an outsider", async () => {
   const { sandbox, linear, left, next, run, start, read, replies } = await openGuide("agent");
   // `npm run check:agents` runs the real client with the same config.
   const result = '{"type": "result", "subtype": "success", "is_error": false, "result": "Answer %s"}\\n';
-  const client = `#!/bin/sh\ngrep -q "Fix the login" && printf '${result}' "$LINEAR_INBOX_TURN"\n`;
+  const client = `#!/bin/sh\ngrep -q "Fix the login" && echo fixed >login.txt && printf '${result}' "$LINEAR_INBOX_TURN"\n`;
   // This client starts no sandbox, so the machine needs none.
   for (const [name, text] of Object.entries({ claude: client, bwrap: "#!/bin/sh\n", socat: "#!/bin/sh\n" }))
     chmodSync(sandbox.write(`node_modules/.bin/${name}`, text), 0o755);
+
+  // Git takes the guide's URL to a repository on this disk.
+  await run(`
+    git init --quiet --initial-branch=main seed
+    git -C seed -c user.name=Ada -c user.email=ada@example.com commit --allow-empty --message=Begin
+    git clone --quiet --bare seed remote/app.git
+    mkdir -p "$HOME"
+    git config --global "url.$PWD/remote/.insteadOf" git@github.com:acme/`);
+  sandbox.env.GIT_ALLOW_PROTOCOL = "file";
 
   const exported = await run(`${next("sh")}printenv LINEAR_API_KEY`);
   sandbox.env.LINEAR_API_KEY = exported.trim().split("\n").at(-1);
@@ -86,13 +95,14 @@ test("the agent guide gives an agent that answers a member, and not an outsider"
   linear.assign({ issue, actor: linear.addUser({ email: "member@example.com" }) });
   // Polls at once, in place of the seconds that the schedule would take.
   await sandbox.run("sync --force");
-  await expect.poll(replies).toEqual(["Answer 1"]);
-  await expect.poll(() => issue.state.name).toBe("In Progress");
+  await expect.poll(replies).toEqual([expect.stringMatching(/^Answer 1.*eng-1-fix-the-login/s)]);
+  await expect.poll(() => issue.state.name).toBe("In Review");
+  expect(await run("git -C remote/app.git show eng-1-fix-the-login:login.txt")).toBe("fixed\n");
   expect(linear.reactions).toHaveLength(1);
 
   const shown = await run();
-  expect(shown).toMatch(/consumed/);
-  expect(shown).not.toContain("ENG-2");
+  expect(shown).toMatch(/consumed.*refs\/heads\/eng-1-fix-the-login/s);
+  expect(shown).not.toMatch(/ENG-2/i);
   expect(await daemon.stop()).toMatchObject({ code: 0 });
   expect(left).toEqual([]);
 });
