@@ -14,18 +14,19 @@ const MAX_URL_LENGTH = 2000;
 
 /** Gives the files that were left out. */
 async function commit(lane: Lane): Promise<string[]> {
-  const { toCommit, head, merging, stopped, conflicts = [] } = lane.state;
+  const { toCommit, head, merging, leftOver, conflicts = [] } = lane.state;
   if (!toCommit) return [];
   if (!lane.hasFolder) throw new Error("its folder is gone");
   const { tree, tooLarge } = await snapshot(lane);
   const marked = await unresolved(lane, tree, conflicts);
   if (marked.length > 0) throw new Conflict(marked);
   const done = { toCommit: undefined, conflicts: undefined };
-  if (stopped === true || tree === stopped) lane.save({ ...done, stopped: tree });
-  else if (!merging && tree === (await treeOf(lane, head))) lane.save({ ...done, stopped: undefined });
+  if (!merging && tree === (await treeOf(lane, head))) lane.save({ ...done, leftOver: undefined });
+  // It is still `true` if the files could not be read before this turn, which then has changed them.
+  else if (tree === leftOver) lane.save(done);
   else {
     const made = await commitOf(lane, tree, [head, merging], toCommit);
-    lane.save({ ...done, head: made, toPush: true, merging: undefined, stopped: undefined });
+    lane.save({ ...done, head: made, toPush: true, merging: undefined, leftOver: undefined });
     lane.writeGitFolder();
   }
   return tooLarge;
@@ -64,6 +65,7 @@ export async function deliver(lane: Lane, entry: Entry): Promise<string[]> {
   try {
     const tooLarge = await commit(lane);
     if (tooLarge.length > 0) notes.push(`Left out, for being over ${FILE_LIMIT}: ${fileList(tooLarge)}.`);
+    if (lane.state.leftOver) notes.push("The changes of an earlier turn that did not finish are not pushed.");
     if (lane.state.toPush) await push(lane, entry);
     if (lane.state.toPublish) await publish(lane, entry);
     if (lane.state.failure && !lane.state.toTell) lane.save({ failure: undefined });

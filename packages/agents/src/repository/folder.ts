@@ -30,7 +30,7 @@ export async function makeFolder(
   timeoutMs: number,
 ): Promise<void> {
   const { baseTip, toPush, head } = lane.state;
-  const gone = { merging: undefined, conflicts: undefined, checkout: undefined, stopped: undefined };
+  const gone = { merging: undefined, conflicts: undefined, checkout: undefined, leftOver: undefined };
   if (lane.state.isReady || lane.state.leftBySetup) lane.save({ isReady: false, leftBySetup: undefined });
   await Promise.all([removeAll(lane.dir), removeAll(toPush ? join(lane.gitDir, "index") : lane.gitDir)]);
   mkdirSync(lane.dir);
@@ -48,22 +48,30 @@ export async function makeFolder(
   }
   const start = toPush ? head : (tip ?? baseTip);
   const checkout = start === baseTip ? undefined : { from: baseTip, to: start };
-  lane.save({ ...gone, isReady: true, head: start, leftBySetup: left, checkout, toCommit: undefined });
+  lane.save({
+    ...gone,
+    isReady: true,
+    head: start,
+    leftBySetup: left,
+    checkout,
+    toCommit: undefined,
+    sent: toPush ? head : undefined,
+  });
   await finishCheckout(lane);
 }
 
-/** Notes what a stopped turn left, so that a turn which changes nothing does not push it. */
-export async function noteStopped(lane: Lane): Promise<void> {
-  if (lane.state.stopped !== true) return;
+/** Notes what a stopped or failed turn left, so that a turn which changes nothing does not push it. */
+export async function noteLeftOver(lane: Lane): Promise<void> {
+  if (lane.state.leftOver !== true) return;
   const { tree } = await snapshot(lane);
-  lane.save({ stopped: tree === (await treeOf(lane, lane.state.head)) ? undefined : tree });
+  lane.save({ leftOver: tree === (await treeOf(lane, lane.state.head)) ? undefined : tree });
 }
 
 /** Brings in what the remote has gained, and keeps every change that is only here. */
 export async function catchUp(lane: Lane, entry: Entry, tip: string | undefined): Promise<void> {
   const { sent } = lane.state;
   if (sent && tip && (await isAncestor(lane, sent, tip))) notePush(lane, entry);
-  const { head, baseTip, toPush, merging, stopped, conflicts = [] } = lane.state;
+  const { head, baseTip, toPush, merging, leftOver, conflicts = [] } = lane.state;
   // With nothing to push, the remote decides: its branch may have been rebased, or merged and deleted.
   const target = toPush ? tip : (tip ?? baseTip);
   if (target === undefined || target === head || (toPush && target === merging)) return;
@@ -77,7 +85,7 @@ export async function catchUp(lane: Lane, entry: Entry, tip: string | undefined)
   lane.save({
     ...(toPush ? { merging: target } : { head: target, merging: undefined }),
     conflicts: [...new Set([...conflicts, ...merged.conflicts])],
-    stopped: stopped === tree ? merged.tree : stopped,
+    leftOver: leftOver === tree ? merged.tree : leftOver,
     checkout: { from: tree, to: merged.tree },
   });
   await finishCheckout(lane);

@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { entriesOf } from "../paths.js";
 import type { Repositories } from "./entry.js";
@@ -38,7 +38,12 @@ export class Lane {
 
   /** False if somebody has deleted it, though a wake makes an empty one. */
   get hasFolder(): boolean {
-    return entriesOf(this.dir).length > 0;
+    return this.#isRealFolder() && entriesOf(this.dir).length > 0;
+  }
+
+  /** A sandbox that goes by paths lets the agent put a link in the folder's place. */
+  #isRealFolder(): boolean {
+    return lstatSync(this.dir, { throwIfNoEntry: false })?.isDirectory() ?? false;
   }
 
   save(change: Partial<State>): void {
@@ -75,6 +80,7 @@ export class Lane {
 
   /** For the agent, `setup` and people. The inbox never reads it, and replaces whatever the agent put there. */
   async writeGitFile(): Promise<void> {
+    if (!this.#isRealFolder()) return;
     const file = join(this.dir, ".git");
     await removeAll(file);
     writeFileSync(file, `gitdir: ${this.gitDir}\n`, { flag: "wx" });

@@ -8,7 +8,7 @@ import { isUsableBranch } from "./branch-name.js";
 import { removeIfPushed } from "./end-lane.js";
 import { type Entry, keptEntry, matchingEntry, type Repositories, selectorOf } from "./entry.js";
 import { keptIn, removeAll } from "./files.js";
-import { catchUp, finishCheckout, makeFolder, noteStopped } from "./folder.js";
+import { catchUp, finishCheckout, makeFolder, noteLeftOver } from "./folder.js";
 import { Lane } from "./lane.js";
 import { RemoteError } from "./remote-git.js";
 import { readState, type State } from "./state.js";
@@ -115,11 +115,12 @@ async function knownLane(
     return undefined;
   }
   const isNewWake = state.wake.id !== payload.id;
-  const wasStopped = isNewWake && payload.lane.previous === "stopped";
+  const wasGivenUp =
+    isNewWake && !payload.resumed && (!state.wake.finished || payload.lane.previous === "stopped");
   lane.save({
     ...factsOf(payload, state),
     ...(isNewWake && { wake: { id: payload.id } }),
-    ...(wasStopped && { stopped: true }),
+    ...(wasGivenUp && state.isReady && { leftOver: true }),
     // New work on a reopened issue goes to review again.
     ...(state.hasEnded && { hasEnded: undefined, told: { link: state.told?.link } }),
   });
@@ -149,7 +150,7 @@ export async function openLane(repositories: Repositories, opening: Opening): Pr
   let lane = known?.lane;
   let isStale = false;
   try {
-    if (lane && isReady) await noteStopped(lane);
+    if (lane && isReady) await noteLeftOver(lane);
     const fetched = await fetchStore({ ...repositories, address, signal }, began);
     if (!lane) lane = await newLane(repositories, entry, fetched, opening);
     else

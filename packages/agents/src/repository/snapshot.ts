@@ -11,6 +11,7 @@ const MAX_FILE_BYTES = 100_000_000;
 const MAX_TOTAL_BYTES = 1_000_000_000;
 const MAX_FILES = 20_000;
 const MAX_NESTING = 10;
+const WRITABLE = 0o222;
 export const FILE_LIMIT = "100 MB";
 
 interface Change {
@@ -59,6 +60,11 @@ export async function leftBySetup(lane: Lane): Promise<NonNullable<State["leftBy
   return left;
 }
 
+/** A sandbox mounts over empty, read-only files of its own making, and leaves them if its client is killed. */
+function isPlaceholder({ isNew, stats }: Change): boolean {
+  return Boolean(isNew && stats?.isFile() && stats.size === 0 && !(stats.mode & WRITABLE));
+}
+
 async function agentsChanges(lane: Lane, depth = 0): Promise<Change[]> {
   const { made = [], changed = [] } = lane.state.leftBySetup ?? {};
   const hashes = new Map(changed);
@@ -70,7 +76,9 @@ async function agentsChanges(lane: Lane, depth = 0): Promise<Change[]> {
     const isSetups = isNew
       ? isMade(path)
       : hashes.has(path) && hashes.get(path) === (await hashOf(lane, change));
-    if (!isSetups) changes.push(change);
+    if (isSetups) continue;
+    if (isPlaceholder(change)) rmSync(placeOf(lane, path));
+    else changes.push(change);
   }
   // Git lists a folder only if it is a repository, as a project generator makes one. Its files are the work.
   const nested = changes.filter(({ stats }) => stats?.isDirectory());

@@ -36,8 +36,8 @@ const stateSchema = z.object({
   checkout: z.object({ from: objectId, to: objectId }).optional(),
   /** The untracked paths that `setup` made, and the tracked ones that it changed, with a hash of each. */
   leftBySetup: z.object({ made: z.array(text), changed: z.array(z.tuple([text, text])) }).optional(),
-  /** The tree that a stopped turn left, or `true` until that has been read. */
-  stopped: z.union([objectId, z.literal(true)]).optional(),
+  /** The tree that a stopped or failed turn left, or `true` until that has been read. */
+  leftOver: z.union([objectId, z.literal(true)]).optional(),
 
   /** What a further attempt at the latest wake must not do again, or must still report. */
   wake: z.object({

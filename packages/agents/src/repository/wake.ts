@@ -39,14 +39,14 @@ async function finish(
   deadline: number,
   options: Options,
 ): Promise<Receipt> {
-  const { head, merging, conflicts, stopped, toPush, wake } = lane.state;
+  const { head, merging, conflicts, leftOver, toPush, wake } = lane.state;
   const late = AbortSignal.timeout(Math.max(Math.round(deadline - performance.now() - SPARE_MS), 0));
   const link = linkAbort(options.signal, late);
   lane.signal = link.signal;
   const notes = await deliver(lane, entry).finally(link.release);
   if (options.signal.aborted) {
     // It may be a stop, so nothing of this turn is left for the upkeep to push. A further attempt commits it again.
-    const uncommitted = lane.state.toPush && { head, merging, conflicts, stopped, toPush };
+    const uncommitted = lane.state.toPush && { head, merging, conflicts, leftOver, toPush };
     lane.save({ ...uncommitted, toCommit: undefined, failure: undefined });
     return receipt;
   }
