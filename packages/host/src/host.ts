@@ -1,5 +1,5 @@
 import { redact, type Settings } from "@linear-inbox/config";
-import { messageOf, type Runtime } from "@linear-inbox/core";
+import { type Logger, messageOf, pasteable, type Runtime } from "@linear-inbox/core";
 import type { Sender } from "@linear-inbox/dispatcher";
 import { Dispatcher } from "@linear-inbox/dispatcher";
 import { register, reviveWrites, sourceNeeds, storeAndDistribute, subscribe } from "@linear-inbox/queue";
@@ -37,16 +37,24 @@ export function logFailure({ runtime }: Host, what: string): (error: unknown) =>
   return (error) => void runtime.logger.warn(`${what} failed: ${messageOf(error)}`);
 }
 
-export function registerNames(store: Store, { sources, idleSources, consumers }: Settings): Promise<void> {
+export function registerNames(
+  store: Store,
+  { sources, idleSources, consumers }: Settings,
+): Promise<string[]> {
   return register(store, {
     sources: [...sources, ...idleSources].map(({ name }) => name),
     consumers: [...consumers.keys()],
   });
 }
 
+export function startsLate(consumer: string): string {
+  const seek = pasteable(`linear-inbox consumers seek ${consumer} earliest`);
+  return `The new consumer ${consumer} starts after the newest record. To give it the older ones, run ${seek}.`;
+}
+
 /** Tells the database what a config says, when it is opened or reloaded. */
-export async function applySettings(store: Store, settings: Settings): Promise<void> {
-  await registerNames(store, settings);
+export async function applySettings(store: Store, settings: Settings, logger: Logger): Promise<void> {
+  for (const name of await registerNames(store, settings)) logger.info(startsLate(name));
   if (settings.consumers.size === 0 && !settings.routes) return;
   const consumers = [...settings.consumers].map(([name, { receiver, wake, ...rest }]) => {
     const shared = receiver &&

@@ -30,7 +30,7 @@ import { consumerOf } from "./consumer.js";
 import { context } from "./context.js";
 import { type Daemon, startDaemon } from "./daemon.js";
 import { GivenSources } from "./given-sources.js";
-import { applySettings, type Host, logFailure } from "./host.js";
+import { applySettings, type Host, logFailure, startsLate } from "./host.js";
 import { checkConfig, inspected } from "./inspected.js";
 import { loadSettings } from "./load-settings.js";
 import { listRecords, recordAt } from "./records.js";
@@ -71,7 +71,7 @@ async function loadAgain(host: Host, options: InboxOptions, onlyShows: boolean):
     });
   }
   if (!onlyShows) refuseNewProblems(old, settings);
-  await applySettings(host.store, settings);
+  await applySettings(host.store, settings, host.runtime.logger);
   host.settings = settings;
   host.dispatcher.lookAgain();
   settings.reloaded.settings = settings;
@@ -160,7 +160,8 @@ export function inboxOf(host: Host, options: InboxOptions): Inbox {
       const start = oneOf(from, ["earliest", "latest"], "a place to start");
       if (!(await store.read((tx) => hasConsumer(tx, name)))) {
         if (!create) throw unknownConsumer(name);
-        await store.write((tx) => addConsumer(tx, name, start));
+        if (await store.write((tx) => addConsumer(tx, name, start)))
+          host.runtime.logger.info(startsLate(name));
       }
       return consumerOf(host, name);
     },

@@ -41,7 +41,7 @@ export type {
   WakesOptions,
   WebConfig,
 } from "./api.js";
-export { polledDefaultDatabase } from "./database.js";
+export { polledDefaultDatabase, requireDatabase } from "./database.js";
 export { type Listener, listen } from "./listen.js";
 export { clientServers } from "./mcp-client.js";
 export { diagnose, openInbox } from "./open.js";

@@ -15,7 +15,7 @@ export async function openHost(options: InboxOptions): Promise<Host> {
   const settings = await loadSettings(options);
   const store = await openStore(settings.database, runtime.clock, runtime.logger);
   try {
-    await applySettings(store, settings);
+    await applySettings(store, settings, runtime.logger);
   } catch (error) {
     await store.close();
     throw error;

@@ -1,8 +1,9 @@
 import type { RunResult } from "@linear-inbox/core";
+import { requireDatabase } from "@linear-inbox/host";
 import type { Command } from "commander";
 import { failedWakeLine, hasFailed, progressLine, runLines, skippedLines, wakeLine } from "../format.js";
 import { examples } from "../help.js";
-import { withInbox } from "../session.js";
+import { globalsOf, withInbox } from "../session.js";
 import { explainWait, stopSignal } from "../signals.js";
 
 interface Flags {
@@ -10,6 +11,7 @@ interface Flags {
   force?: boolean;
   since?: string;
   quiet?: boolean;
+  requireDatabase?: boolean;
   wake: boolean;
 }
 
@@ -25,11 +27,15 @@ export function addSync(program: Command): void {
     .option("--since <time>", "also import what came since then, such as 3d or 2026-01-31 (at most 90d)")
     .option("--assigned", "also store each open issue that is assigned to the account and has no record")
     .option("--no-wake", "only poll; leave wakes and writes to Linear for a later `sync` or `run`")
+    .option("--require-database", "fail if the inbox is missing, in place of taking a new baseline")
     .option("--quiet", "print only faults and warnings")
     .addHelpText(
       "after",
       examples("sync", "sync --assigned", "sync --since 3d --no-wake", "sync linear:work --force --json"),
     )
+    .hook("preAction", async (command) => {
+      if (command.opts<Flags>().requireDatabase) await requireDatabase(globalsOf(command).options);
+    })
     .action((source: string | undefined, { assigned, force, since, quiet, wake }: Flags, command: Command) =>
       withInbox(command, async ({ inbox, output }) => {
         const signal = stopSignal("SIGHUP");
