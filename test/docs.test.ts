@@ -103,12 +103,20 @@ test.for(pages)("the relative links in %s resolve", (page) => {
   expect(broken).toEqual([]);
 });
 
-test("the README links to every page", () => {
-  expect(pages.slice(1).filter((page) => !read("README.md").includes(`](${page}`))).toEqual([]);
+const isForUsers = (page: string): boolean => !/contributing|changelog/i.test(page);
+
+test("the README links to every page for users, and CONTRIBUTING.md to the others", () => {
+  const isLinked = (page: string) =>
+    read(isForUsers(page) ? "README.md" : "CONTRIBUTING.md").includes(`](${page}`);
+  expect(pages.filter((page) => page.startsWith("docs/") && !isLinked(page))).toEqual([]);
+});
+
+test("the README and the pages for users have at most 16,000 words", () => {
+  expect(pages.filter(isForUsers).map(read).join(" ").split(/\s+/).length).toBeLessThanOrEqual(16_000);
 });
 
 test("each test that the guarantees name is there", () => {
-  const named = [...read("docs/guarantees.md").matchAll(/\[([^\]]+)\]\(\.\.\/([^)]+\.test\.ts)\)/g)];
+  const named = [...read("docs/contributing/testing.md").matchAll(/\[([^\]]+)\]\(\.\.\/\.\.\/([^)]+\.test\.ts)\)/g)];
   expect(named.length).toBeGreaterThan(40);
   expect(named.filter(([, words, file]) => !read(file).includes(words)).map(([link]) => link)).toEqual([]);
 });

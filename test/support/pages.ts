@@ -8,9 +8,11 @@ export const parse = (page: string) => new MarkdownIt().parse(read(page), {});
 
 const docs = readdirSync(join(root, "docs"), { recursive: true, encoding: "utf8" });
 
-/** The README, then every page under docs/. */
+/** The pages at the top, then every page under docs/. */
 export const pages = [
   "README.md",
+  "CONTRIBUTING.md",
+  "CHANGELOG.md",
   ...docs.filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`),
 ];
 
