@@ -116,7 +116,9 @@ test("the README and the pages for users have at most 16,000 words", () => {
 });
 
 test("each test that the guarantees name is there", () => {
-  const named = [...read("docs/contributing/testing.md").matchAll(/\[([^\]]+)\]\(\.\.\/\.\.\/([^)]+\.test\.ts)\)/g)];
+  const named = [
+    ...read("docs/contributing/testing.md").matchAll(/\[([^\]]+)\]\(\.\.\/\.\.\/([^)]+\.test\.ts)\)/g),
+  ];
   expect(named.length).toBeGreaterThan(40);
   expect(named.filter(([, words, file]) => !read(file).includes(words)).map(([link]) => link)).toEqual([]);
 });

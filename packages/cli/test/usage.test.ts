@@ -56,12 +56,9 @@ test("--help lists each command on one line, by job, and the first five first", 
 test("the manual has the groups of --help, each with its commands and their subcommands", () => {
   const manual = readFileSync(new URL("../../../docs/cli.md", import.meta.url), "utf8");
   for (const [heading, names] of helpGroups()) {
-    const group = manual.split("
-## ").find((text) => text.startsWith(`${heading}
-`)) ?? "";
+    const group = manual.split("\n## ").find((text) => text.startsWith(`${heading}\n`)) ?? "";
     for (const command of buildProgram().commands.filter((one) => names.includes(one.name()))) {
-      const row = group.split("
-").find((line) => line.split("|")[1]?.includes(`\`${command.name()}\``));
+      const row = group.split("\n").find((line) => line.split("|")[1]?.includes(`\`${command.name()}\``));
       expect(row, command.name()).toBeDefined();
       for (const child of command.commands.filter((one) => one.name() !== "list"))
         expect(row).toContain(`\`${child.name()}\``);
