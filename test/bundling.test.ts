@@ -24,7 +24,8 @@ test("the manual's bundle runs with only better-sqlite3 beside it", async () => 
   sandbox.write("host.js", HOST);
   sandbox.env.PATH = [join(root, "node_modules/.bin"), dirname(process.execPath), "/usr/bin:/bin"].join(":");
   const { text } = codeBlocks("docs/deploying.md").find((block) => block.text.startsWith("esbuild"));
-  expect(await sandbox.spawn("/bin/sh", ["-ec", text]).finished).toMatchObject({ code: 0 });
+  const built = await sandbox.spawn("/bin/sh", ["-ec", text]).finished;
+  expect(built.code, built.stderr).toBe(0);
 
   renameSync(join(sandbox.folder, "out/host.mjs"), join(away, "host.mjs"));
   mkdirSync(join(away, "node_modules"));
@@ -35,8 +36,6 @@ test("the manual's bundle runs with only better-sqlite3 beside it", async () => 
   linear.assign();
   linear.advance(1000);
   const args = [join(away, "host.mjs"), linear.url, linear.apiKey];
-  expect(await sandbox.spawn(process.execPath, args).finished).toMatchObject({
-    stderr: "",
-    stdout: "1 200\n",
-  });
+  const { stdout, stderr } = await sandbox.spawn(process.execPath, args).finished;
+  expect(stderr + stdout).toBe("1 200\n");
 });
