@@ -48,7 +48,7 @@ export {
   tryDuration,
 } from "./duration.js";
 export { type ErrorCode, type Fault, InboxError, messageOf, toFault } from "./errors.js";
-export { compileGlobs } from "./glob.js";
+export { compileGlobs, withPlainSpaces } from "./glob.js";
 export { importReaching, MAX_IMPORT_DAYS } from "./importing.js";
 export {
   CONTEXT_MS,

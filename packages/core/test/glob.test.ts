@@ -11,3 +11,8 @@ test.each([
 ])("%j against %j is %s", (glob, value, matches) => {
   expect(compileGlobs(["other", glob])([value])).toBe(matches ? glob : undefined);
 });
+
+test("a no-break space, as in a pasted name, is a space", () => {
+  expect(compileGlobs(["Web\u00a0Team"])(["web team"])).toBeDefined();
+  expect(compileGlobs(["Web Team"])(["Web\u00a0Team"])).toBeDefined();
+});

@@ -8,7 +8,7 @@ import { newSimulator } from "../../../test/support/simulator.js";
 import { newStage, onIssue, recorder, statesOf, statusOf } from "../../../test/support/wake-stage.js";
 
 const PULL = { url: "https://example.com/pull/7", title: "Pull request 7" };
-const RESULT = { reply: "Done.", links: [PULL], state: "In Review" };
+const RESULT = { reply: "Done.", links: [PULL], state: "In\u00a0review" };
 const ALWAYS = Number.POSITIVE_INFINITY;
 
 async function agent(engine, result = RESULT, wake = {}) {

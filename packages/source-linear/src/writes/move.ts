@@ -1,4 +1,4 @@
-import { type EventDraft, InboxError, type SourceContext } from "@linear-inbox/core";
+import { type EventDraft, InboxError, type SourceContext, withPlainSpaces } from "@linear-inbox/core";
 import * as z from "zod";
 import { requireTeam, teamSchema } from "../filters.js";
 import { isClosed, type LinearData, oneLine, TEAM_FIELDS } from "../mapping/index.js";
@@ -74,11 +74,11 @@ export function move(
   context: SourceContext,
   { ifPossible }: { ifPossible?: boolean | undefined } = {},
 ): Promise<Moved> {
-  const wanted = name.trim().toLowerCase();
+  const wanted = withPlainSpaces(name).toLowerCase();
   const choose: Choice = (issue, states) => {
     if (ifPossible && isClosed(issue)) return undefined;
     const found =
-      states.find((state) => state.name.toLowerCase() === wanted) ??
+      states.find((state) => withPlainSpaces(state.name).toLowerCase() === wanted) ??
       [issue.state, ...states].find(({ type }) => type === wanted);
     if (found || !ifPossible) return found ?? unknownState(name, states);
     const identifier = oneLine(record.data.issue?.identifier ?? "");
