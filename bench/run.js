@@ -22,6 +22,7 @@ const ROWS = [
   "restart",
   "burst",
   "context",
+  "repository",
   "import",
   "idle-sync",
   "idle-run",

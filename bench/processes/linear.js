@@ -38,6 +38,11 @@ serve({
     return { id: made.id, at };
   },
 
+  /** Assigns that many new issues, and gives their identifiers. */
+  assign: (count) =>
+    Array.from({ length: count }, () => simulator.assign({ issue: simulator.addIssue() }).issue.identifier),
+  answers: () => simulator.comments.filter(({ user }) => user?.id === simulator.viewer.id).length,
+
   addAccounts: (count) =>
     Array.from({ length: count }, () => {
       const user = simulator.addUser();
