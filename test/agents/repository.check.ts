@@ -65,6 +65,8 @@ describe.for(AGENTS)("%s in a repository", (agent) => {
       if (cut === "a killed client") {
         process.kill(Number(readFileSync(join(folder, "client.pid"), "utf8")), "SIGKILL");
         await expect.poll(() => stage.posted()).toHaveLength(1);
+        // What a failed turn left goes only with a turn that changes a file.
+        stage.script([shell("echo more >started")]);
       }
       simulator.mention({ issue, body: "@agent that is enough." });
       const last = cut === "a crash" ? start("run") : daemon;

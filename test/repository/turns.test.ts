@@ -170,13 +170,13 @@ test("what setup leaves is not the agent's change", async () => {
   expect([site.show("b"), site.show("a.txt").at(-1)]).toEqual(["local", "9"]);
 });
 
-test("after a failed setup the agent does not start, the asker hears, and a retry begins afresh", async () => {
+test("after a failed setup the agent does not start, the asker hears why, and a retry begins afresh", async () => {
   const site = await newSite({
     setup: ["sh", "-c", '[ ! -e half ] && touch half && [ -e "$SITE/mended" ] || exit 3'],
   });
   await site.first("touch b");
   expect(site.turns()).toBe(0);
-  expect(site.answers()).toEqual([expect.stringContaining("ended early")]);
+  expect(site.answers()).toEqual([expect.stringContaining("setup failed")]);
   site.write("mended", "");
   expect((await site.run("wakes retry --all")).code).toBe(0);
   await site.sync();

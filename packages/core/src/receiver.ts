@@ -13,7 +13,12 @@ interface Usage {
 /** What a receiver made of a wake. */
 export type Receipt = (
   | { state: "consumed" | "delivered" }
-  | { state: "uncertain"; error: string }
+  | {
+      state: "uncertain";
+      error: string;
+      /** Posted in place of the usual failure comment. Unlike `error`, anyone may read it. */
+      comment?: string | undefined;
+    }
   | {
       state: "unavailable";
       error: string;

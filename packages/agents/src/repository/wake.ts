@@ -29,7 +29,7 @@ function unopened(error: unknown, { redact }: Options): Receipt {
     return { state: "unavailable", error: cause };
   const what =
     error instanceof SetupError ? "the repository's setup failed" : "the lane's folder cannot be made ready";
-  return { state: "uncertain", error: `${what}: ${cause}` };
+  return { state: "uncertain", error: `${what}: ${cause}`, comment: `The agent did not start: ${what}.` };
 }
 
 /** Commits, pushes and publishes a finished turn, and adds the outcome to its receipt. */

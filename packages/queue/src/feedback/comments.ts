@@ -48,7 +48,9 @@ function commentOn({ before, after, said }: Change): Comment | undefined {
     return text || before.state !== state ? { kind: "reply", text } : undefined;
   }
   const ending = endingOf(after);
-  return ending && ending !== endingOf(before) ? { kind: "failure", text: FAILURE_TEXTS[ending] } : undefined;
+  if (!ending || ending === endingOf(before)) return undefined;
+  const own = ending === "uncertain" && said?.state === "uncertain" ? said.comment : undefined;
+  return { kind: "failure", text: own ?? FAILURE_TEXTS[ending] };
 }
 
 /** The newest request of each thread, newest first. If nobody asked, the newest event stands for them. */
