@@ -20,6 +20,10 @@ export function portNumber(text: string): number {
 export function targetCommand(program: Command, name: string): Command {
   return program
     .command(name)
-    .argument("<target>", "a record's seq, an issue such as ENG-123, or a link to it", seqOrText)
+    .argument(
+      "<target>",
+      "a record's seq, an issue such as ENG-123, or a link to an issue or a comment",
+      seqOrText,
+    )
     .option("--source <name>", "whose issue it is, if several sources have one of that name");
 }

@@ -28,6 +28,14 @@ export interface SourceMcpServer {
 }
 
 export interface LiveState {
+  /**
+   * - `connected`: subscribed
+   * - `disconnected`: the connection dropped, or no process holds it
+   * - `silent`: a ping had no answer
+   * - `throttled`: too many subscriptions, or the rate limit
+   * - `refused`: the key was refused
+   * Each fault is tried again, and polling goes on meanwhile.
+   */
   state: "connected" | "disconnected" | "refused" | "throttled" | "silent";
   detail?: string | undefined;
   /** What the user can do about it, as a sentence. */
@@ -130,7 +138,9 @@ export interface Card {
   body?: string | undefined;
   /** What the body answers. */
   quote?: string | undefined;
+  /** Short texts, at most 10. */
   badges?: string[] | undefined;
+  /** Shows a red "Urgent". */
   urgent?: boolean | undefined;
   /** `type` picks the icon, such as `started` or `completed`. */
   state?: { name: string; type: string } | undefined;

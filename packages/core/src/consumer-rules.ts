@@ -75,20 +75,24 @@ export interface WakeRules {
 
 /** The unit of order. It has at most one receiver at work. */
 export interface WakeLane {
+  /** Names the lane. It stays when the issue moves to another team, and changes when the source is renamed. */
   key: string;
   /** Counts the lane's taken wakes from 1. A retry keeps its turn. */
   turn: number;
-  /** A UUID that the lane keeps. */
+  /** A UUID that the lane keeps, to name a conversation. A lane that was idle for 90 days gets a new one. */
   session: string;
   /** The identifier of the issue, if the wake is about just one. */
   issue?: string;
-  /** The lane's folder, with `workdir`. */
+  /** The lane's folder, with `workdir`. It is named like `ENG-1-3fa9c2d1`, and keeps that name when the issue moves. */
   dir?: string;
   /** The state of the lane's last taken wake. */
   previous?: WakeState;
 }
 
-/** Word to whoever holds a `delivered` wake that its work must end. */
+/**
+ * Word to whoever holds a `delivered` wake that its work must end. A URL gets it as a signed POST, with an empty
+ * `records` and a one-line `prompt`, every 10 s until it answers 2xx. Its `webhook-id` is the wake's id and `_stop`.
+ */
 export interface WakeStop {
   type: "stop";
   /** The wake's. */
@@ -109,16 +113,19 @@ export interface LaneEnd {
   reason: "closed" | "idle";
 }
 
-/** If it throws, it is called again later. */
+/** No wake of the lane runs meanwhile. It has a minute, and if it throws it is called again later. */
 export type LaneEndHandler = (end: LaneEnd, context: { signal: AbortSignal }) => unknown;
 
 /** What a receiver is given. */
 export interface WakePayload<Data = unknown> {
-  /** The same on every attempt. */
+  /** Such as `wake_1a2b3c4d5e6f7a8b`. The same on every attempt. */
   id: string;
   consumer: string;
+  /** Counts from 1. */
   attempt: number;
-  /** Why the last attempt was cut short, if this one takes up its work. */
+  /**
+   * Why the last attempt was cut short, if this one takes up its work. `interrupted` means that a new request cut in.
+   */
   resumed?: Cut;
   lane: WakeLane;
   /** Oldest first. */

@@ -1,15 +1,17 @@
-/** Why something failed. The codes are stable; messages are for people. */
+/**
+ * Why something failed. The codes are stable; messages are for people.
+ * - `auth`: the key or the app's secret is unreadable, malformed or refused, or a scope is missing
+ * - `rate-limited`: the hourly quota is spent, or the source answered 429
+ * - `timeout`: no whole answer came in time
+ * - `network`: the connection or its proxy was refused or dropped
+ * - `api`: an outage, a refused query, an answer that cannot be used, or any other throw in a source
+ * - `storage`: the database is locked, full, read-only, out of reach, damaged or too new
+ * - `interrupted`: the process stopped or died during the work
+ * - `config`: a setting is wrong
+ * - `usage`: an argument is wrong
+ */
 export type ErrorCode =
-  | "auth"
-  | "rate-limited"
-  | "timeout"
-  | "network"
-  | "api"
-  | "storage"
-  /** The process stopped or died during the work. */
-  | "interrupted"
-  | "config"
-  | "usage";
+  "auth" | "rate-limited" | "timeout" | "network" | "api" | "storage" | "interrupted" | "config" | "usage";
 
 interface InboxErrorOptions {
   /** What the user can do about it, as a sentence. */

@@ -27,29 +27,37 @@ export interface IssueContext {
   issue: IssueLink & {
     /** Markdown. */
     description?: string;
+    /** 0 for none, then 1 (urgent) to 4 (low). */
     priority?: number;
     priorityLabel?: string;
     team?: { id: string; key: string; name: string };
     project?: { id: string; name: string };
     assignee?: { id: string; name: string };
+    /** The app that works on it for the assignee. */
     delegate?: { id: string; name: string };
+    /** The git branch that Linear suggests. */
     branchName?: string;
   };
   /** The account that read it. */
   viewer?: { id: string; name: string };
+  /** Their names. */
   labels: string[];
+  /** This and the other related issues are left out if the team filters would drop them. */
   parent?: IssueLink;
   subIssues: IssueLink[];
   /** The open issues that block it. */
   blockers: IssueLink[];
   attachments: { title: string; url: string }[];
-  /** Oldest first, each with its root first. */
+  /** The newest 50 comments by thread, oldest first. Each thread has its root first. */
   threads: ContextComment[][];
   /** Comments that were left out because the source's filters would drop their authors. */
   filteredComments: number;
   /** What was cut to fit, a sentence each. */
   cut: string[];
-  /** All of the above as text for a prompt. It is not fenced. */
+  /**
+   * All of the above as text for a prompt. It is not fenced, so wrap it with `fence`. To fit, other threads are cut
+   * first, then the lists, and last the description and the record's own thread.
+   */
   text: string;
 }
 

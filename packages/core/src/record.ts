@@ -42,13 +42,17 @@ export interface NoticeData {
 }
 
 interface DraftFields {
-  /** Unique in its source, and the same each time the event is seen. At most 500 characters. */
+  /**
+   * Unique in its source, and the same each time the event is seen. At most 500 characters. Linear's begin with
+   * `comment:`, `reaction:`, `notification:` or `delegation:`.
+   */
   key: string;
+  /** One line, such as `[ENG-1] Assigned to you by Ada: Fix the login`. */
   summary: string;
-  /** Ready for a prompt. */
+  /** Text for a prompt. From Linear: the issue, its state and links, then the comment or the description. */
   content: string;
   url?: string;
-  /** An ISO time. */
+  /** When it happened, as an ISO time. An imported or late record can be older than those before it. */
   createdAt: string;
   actor: Actor;
   scope?: Scope;
@@ -68,6 +72,7 @@ interface DraftFields {
 
 export interface EventDraft<Data = unknown> extends DraftFields {
   event: Exclude<RecordEvent, "notice">;
+  /** The source's own, which must be JSON. From Linear, a `LinearData`. */
   data: Data;
 }
 
@@ -82,8 +87,12 @@ export type Draft<Data = unknown> = EventDraft<Data> | NoticeDraft;
 interface StoredFields {
   /** Rises in commit order across all sources, and is never reused. */
   seq: number;
+  /** With `key`, it identifies the event. */
   source: string;
-  /** The `seq` of the record that this one replaced. */
+  /**
+   * The `seq` of the record that this one replaced, as a late mention replaces its comment. A reader gets the new one
+   * too, but a consumer that was woken for the old one is not woken again.
+   */
   supersedes?: number;
   /** The consumer that `routes` gave it to. */
   route?: string;
@@ -91,7 +100,10 @@ interface StoredFields {
   routedFrom?: string;
 }
 
-/** A stored record. On a notice, the fields of `Data` are absent. */
+/**
+ * A stored record. On a notice, the fields of `Data` are absent. Its texts come from whoever can write in the source,
+ * so treat them as untrusted.
+ */
 export type InboxRecord<Data = unknown> = StoredFields &
   (EventDraft<Data> | (NoticeDraft & { data: Partial<Data> }));
 

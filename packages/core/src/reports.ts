@@ -14,6 +14,13 @@ export interface SkippedPeriod {
 
 export interface RunResult {
   source: string;
+  /**
+   * - `baseline`: a starting point was marked, as on the first run
+   * - `ok`: the poll finished
+   * - `failed`: see `error`. Batches that were stored before it stay
+   * - `backing-off`: not tried before `retryAt`, because of an earlier failure
+   * - `busy`: another process is polling this source
+   */
   outcome: RunOutcome;
   /** Events that the source reported, kept or not. */
   fetched: number;
@@ -23,6 +30,7 @@ export interface RunResult {
   dropped: number;
   /** The summaries of the notices that this run stored. */
   notices: string[];
+  /** The source's, after this run. */
   health: Health;
   /** Why it failed, or on `backing-off` the failure that caused the wait. */
   error?: Fault;
@@ -67,4 +75,12 @@ export const WAKE_STATES = [
   "uncertain",
   "stopped",
 ] as const;
+/**
+ * - `offered`: stored, and the receiver has not answered yet
+ * - `delivered`: the receiver is still at work, and the lane waits until the wake is acknowledged
+ * - `consumed`: done, and its records are acknowledged
+ * - `unavailable`: the receiver did nothing, so its records go into a new wake
+ * - `uncertain`: the work may or may not have been done. Newer records still wake the receiver
+ * - `stopped`: its work was stopped. It is never retried or marked read
+ */
 export type WakeState = (typeof WAKE_STATES)[number];

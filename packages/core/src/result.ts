@@ -2,13 +2,20 @@ import { toFault } from "./errors.js";
 import { type Link, parseLink } from "./link.js";
 import type { Receipt } from "./receiver.js";
 
-/** What a function may return, and what a URL may answer as JSON. */
+/**
+ * What a function may return, and what a URL may answer as JSON. `links` and `state` count only for a `consumed` wake
+ * about one issue. A bad part is left out, with a warning in the log. Without `feedback: ["reply"]`, a response is
+ * read only if its `Content-Type` is JSON.
+ */
 export interface WakeResult {
-  /** Posted in the thread, with `feedback: ["reply"]`. */
+  /** Markdown. With `feedback: ["reply"]` it is posted in the newest thread that asked, and linked in the others. */
   reply?: string | undefined;
-  /** Attached to the wake's issue. At most 10. */
+  /** Attached to the wake's issue. At most 10, each `http` or `https` and with no password or secret in it. */
   links?: readonly Link[] | undefined;
-  /** The name or type of the state that the wake's issue moves to, if it is open and its team has that state. */
+  /**
+   * The name or type of the state that the wake's issue moves to, if it is open and its team has that state. A stop
+   * drops the move.
+   */
   state?: string | undefined;
 }
 

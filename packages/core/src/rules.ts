@@ -5,7 +5,10 @@ import type { Actor, Draft, EventDraft, Scope } from "./record.js";
 /** An event left out on purpose. It is logged, so it holds none of the event's text. */
 export interface Drop {
   key: string;
-  /** The config key that decided, or a source's own reason such as `own_action`. */
+  /**
+   * The config key that decided, or a source's own reason. Linear's are `own_action`, `self_test`, `not_closed` (a
+   * status change that closed nothing) and `said_stop` (an assigned issue that a comment has since stopped).
+   */
   rule: string;
   /** The glob that matched, or what failed to match. */
   detail?: string;

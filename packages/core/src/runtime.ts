@@ -13,6 +13,10 @@ export interface Runtime {
   clock: Clock;
   /** A number from 0 up to 1. */
   random: () => number;
+  /**
+   * The default follows the proxy variables, and your own is used as it is. The socket and HTTP wakes do not use it.
+   */
   fetch: typeof fetch;
+  /** By default, nothing is logged. */
   logger: Logger;
 }

@@ -34,8 +34,12 @@ export interface Quota {
 
 /** What every call into a source is given. */
 export interface SourceContext extends Runtime {
+  /** Aborts when the call is stopped. Set your own timeouts besides. */
   signal: AbortSignal;
-  /** Call it once for each request made, with whatever the response said of the quota. */
+  /**
+   * Call it once for each request made, with whatever the response said of the quota. `status`, `adaptive` and the
+   * pacing of writes go by it, and it restarts a trace's wait.
+   */
   onQuota(quota: Quota): void;
 }
 
@@ -71,7 +75,12 @@ export interface Stop {
 
 /** Records, oldest first, with the cursor that follows them. They are stored together or not at all. */
 export interface Batch<Data = unknown> {
+  /**
+   * A key that the inbox holds, or removed in the last 90 days, is not stored again. A malformed record fails the
+   * run.
+   */
   records: readonly Draft<Data>[];
+  /** Any text. The next poll is given it. */
   cursor: string;
   /** What the source left out on purpose. */
   dropped?: readonly Drop[];
@@ -114,12 +123,18 @@ export interface Condense<Data = unknown> {
 
 /** One line of `doctor`. */
 export interface Finding {
+  /** `error` makes `doctor` exit 1. */
   level: "ok" | "warn" | "error";
   message: string;
+  /** What the user can do about it, as a sentence. */
   fix?: string;
 }
 
-/** Turns a cursor into batches of records. Only `name` and `poll` are needed. */
+/**
+ * Turns a cursor into batches of records. Only `name` and `poll` are needed. Each write (`reply`, `react`, `move`,
+ * `link`, `start`, `markRead`) must be safe to repeat. If trying again cannot help, throw an `InboxError` with
+ * `permanent` and a `fix`.
+ */
 export interface Source<Data = unknown> {
   /** Lower-case letters, digits and `_ . : -`, at most 100. */
   readonly name: string;
@@ -127,10 +142,17 @@ export interface Source<Data = unknown> {
   readonly schedule?: string | undefined;
   /** The part of each quota that adaptive and requested polls may spend. Default 0.25. */
   readonly quotaShare?: number | undefined;
-  /** The runner enforces these on every record. Without them nothing is filtered. */
+  /**
+   * The inbox enforces these on every record. Without them nothing is filtered. With any, an actor that is not of
+   * kind `user` needs `includeBots`.
+   */
   readonly rules?: FilterRules | undefined;
   readonly condense?: Condense<Data> | undefined;
-  /** The next batch is asked for only once the last is stored. Throw an `InboxError` to give a failure its code. */
+  /**
+   * The next batch is asked for only once the last is stored. A throw keeps the last stored cursor and starts a
+   * backoff. An `InboxError` gives its `code`, `fix` and `retryAfterMs`, and any other error counts as `api`. The
+   * message is stored, so keep secrets out of it.
+   */
   poll(context: PollContext): AsyncIterable<Batch<Data>>;
   /** Without it, or when it returns undefined, an event whose key is stored is ignored. */
   merge?(stored: EventDraft<Data>, incoming: EventDraft<Data>): Merge<Data> | undefined;
@@ -179,7 +201,10 @@ export interface Source<Data = unknown> {
   listen?(context: ListenContext): Promise<void>;
   readonly webhook?: Webhook<Data> | undefined;
   readonly twins?: Twins<Data> | undefined;
-  /** How the page shows one of its records. Without it, the page shows `summary` and `content` as plain text. */
+  /**
+   * How the page shows one of its records. Without it, the page shows `summary` and `content` as plain text. Cards
+   * show only on a page that is mounted on an inbox with this source. A throw or a malformed card is logged.
+   */
   card?(record: EventDraft<Data>): Card | undefined;
   /** The parts of a record, as they are stored, that a search reads. Default: `summary` and `content`. */
   searchTexts?(record: EventDraft<Data>): string[] | undefined;

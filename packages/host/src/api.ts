@@ -45,6 +45,7 @@ export interface SyncOptions {
 }
 
 export interface SyncResult {
+  /** One for each source that was to be polled, also if it failed or was not tried. */
   runs: RunResult[];
   /** The receipt of each offer that this call made. */
   wakes: WakeEntry[];
@@ -55,7 +56,9 @@ export interface StartOptions {
   poll?: boolean | undefined;
   /** With `false`, calling the configured receivers is left to another process. */
   wake?: boolean | undefined;
+  /** Called with each receipt. */
   onWake?: ((wake: WakeEntry) => void) | undefined;
+  /** Called after each poll, also a failed one. */
   onRun?: ((run: RunResult) => void) | undefined;
   onProgress?: ((progress: RunProgress) => void) | undefined;
 }
@@ -65,8 +68,9 @@ export interface ReadOptions<Data = unknown> {
   /** Default 50, at most 1,000. */
   limit?: number | undefined;
   /**
-   * Acknowledge exactly what is returned: with `true` in the same transaction, and with a function
-   * once that has finished with the result. If it throws, nothing is acknowledged.
+   * Acknowledge exactly what is returned: with `true` in the same transaction, and with a function once that has
+   * finished with the result. If it throws, nothing is acknowledged. With `true`, two readers never share a record,
+   * but a crash loses the page.
    */
   ack?: boolean | ((result: ReadResult<Data>) => unknown) | undefined;
 }
@@ -76,7 +80,10 @@ export type RecordHandler<Data = unknown> = (
   context: { wake: string; attempt: number; lane: WakeLane; context?: IssueContext; signal: AbortSignal },
 ) => unknown;
 
-/** For a consumer with no `wake` in the config. They mean what they mean there. */
+/**
+ * For a consumer with no `wake` in the config. They mean what they mean there. The call throws if the config gives
+ * the consumer other lanes.
+ */
 export type LaneOptions = Pick<
   WakeOptions,
   "per" | "concurrency" | "order" | "workdir" | "stopOn" | "context"
@@ -190,24 +197,34 @@ export interface ContextOptions {
 /** A named reader with its own cursor on each source. */
 export interface Consumer<Data = unknown> {
   readonly name: string;
-  /** Unread records, oldest first, and fewer than `limit` if they are very large. Reading does not consume. */
+  /**
+   * Unread records, oldest first. Reading neither acknowledges nor locks them. A page of very large records is
+   * shorter than `limit`, so ask again until it is empty.
+   */
   read(options?: ReadOptions<Data>): Promise<ReadResult<Data>>;
   /** Only counts. Unlike `read`, it is no sign that the consumer has seen anything. */
   unread(options?: { source?: string | undefined }): Promise<{ unread: number; unreadCapped: boolean }>;
-  /** Acknowledges up to `seq`, on every source or the one named. Never moves backward. */
+  /**
+   * Acknowledges up to `seq`, on every source or the one named. Never moves backward. It leaves out the records of an
+   * open or uncertain wake.
+   */
   ack(
     seq: number,
     options?: { source?: string | undefined },
   ): Promise<{ unread: number; unreadCapped: boolean }>;
-  /** Moves either way: what follows `to` is unread. With `since`, that begins at the first record of an event since then. */
+  /**
+   * Moves either way: what follows `to` is unread. With `since`, that begins at the first record of an event since
+   * then. It marks nothing read in Linear.
+   */
   seek(
     to: number | "earliest" | "latest" | { since: Since },
     options?: { source?: string | undefined },
   ): Promise<{ unread: number; unreadCapped: boolean }>;
   /**
-   * Yields unread records, and waits for more until `signal` aborts or the inbox closes. A record is
-   * acknowledged when the loop asks for the next one, so a throw or `break` leaves it unread. One loop
-   * at a time holds a consumer; another, in any process, waits its turn.
+   * Yields unread records, and waits for more until `signal` aborts or the inbox closes. A record is acknowledged
+   * when the loop asks for the next one, so a throw or `break` leaves it unread. One loop at a time holds a consumer;
+   * another, in any process, waits its turn. To end the loop, abort the signal. Close the inbox after the loop and
+   * not in it, since `close` waits for the body. It throws once the database has been away for a minute.
    */
   records(options?: {
     signal?: AbortSignal | undefined;
@@ -220,7 +237,10 @@ export interface Consumer<Data = unknown> {
    * A record whose handler keeps throwing is left `uncertain`, with its error, and blocks no other.
    */
   each(handler: RecordHandler<Data>, options?: EachOptions): Promise<void>;
-  /** Takes the next wake as `delivered`. It holds back the next of its lane until `inbox.ackWake`. */
+  /**
+   * Takes the next wake as `delivered`. It holds back the next of its lane until `inbox.ackWake`. It gives
+   * `undefined` if none came in time.
+   */
   waitForWake(options?: WaitOptions): Promise<WakePayload<Data> | undefined>;
   /** Waits until a wake could be taken, and takes nothing. False if the signal aborts or the inbox closes first. */
   waitForWork(options?: { signal?: AbortSignal | undefined }): Promise<boolean>;
@@ -256,6 +276,7 @@ export interface BrowseOptions extends LogOptions {
   search?: string | undefined;
   /** Whose unread marks to give. Default `inbox`. */
   consumer?: string | undefined;
+  /** Leaves out what `consumer` has acknowledged. */
   unreadOnly?: boolean | undefined;
   /** Never asks a source whether an identifier that the inbox does not know belongs to an issue that has moved. */
   offline?: boolean | undefined;
@@ -294,11 +315,15 @@ export interface WebConfig {
   token(): string | undefined;
 }
 
+/** An open inbox. It polls nothing until `sync` or `start`. */
 export interface Inbox<Data = unknown> {
   /** The clock and the logger that it was opened with. */
   readonly clock: Clock;
   readonly logger: Logger;
-  /** One run of each source, then the due wakes and read marks. A failed run is a result, not a throw. */
+  /**
+   * One run of each source, then the due wakes and writes. It ignores `coalesce`, and waits for each receipt. A
+   * failed run is a result, not a throw.
+   */
   sync(options?: SyncOptions): Promise<SyncResult>;
   /** Polls each source now and then on its schedule, wakes the receivers, and reloads the config file when it changes. */
   start(options?: StartOptions): void;
@@ -318,21 +343,31 @@ export interface Inbox<Data = unknown> {
   onChange(listener: () => void): () => void;
   /** Those of this inbox, and those that only the database knows. */
   sources(): Promise<SourceEntry[]>;
-  /** A started inbox polls it at once. It goes on from its cursor if the database has one, and it outlasts a reload. */
+  /**
+   * A started inbox polls it at once. It goes on from its cursor if the database has one, and it outlasts a reload.
+   * Its key and options are not stored, so add it again at each start.
+   */
   addSource(source: Source<Data>): Promise<void>;
-  /** Ends the polls, socket and webhook of a source that was given in code. What it has stored stays, and is delivered. */
+  /**
+   * Ends the polls, socket and webhook of a source that was given in code. What it has stored stays, and is
+   * delivered. Its unsent feedback waits until it is back.
+   */
   removeSource(name: string): Promise<void>;
   /**
    * Gives the cursor, records and lanes of a source that is no longer enabled to another name. If that name has polled
    * the same Linear user, the two are `merged`, and the next poll fetches what came in between.
    */
   renameSource(from: string, to: string): Promise<{ from: string; to: string; merged: boolean }>;
-  /** Removes all that is stored of a source that is no longer enabled. `removed` counts its records, read or not. */
+  /**
+   * Removes all that is stored of a source that is no longer enabled. `removed` counts its records, read or not.
+   * Lanes' folders and an app's token file stay on disk. If it is interrupted, call it again.
+   */
   forgetSource(name: string): Promise<{ forgotten: string; removed: number }>;
   /** Made if missing. The default is `inbox`, which always exists. */
   consumer(name?: string, options?: ConsumerOptions): Promise<Consumer<Data>>;
   /** `queuedLanes` is how many lanes of each queue to list: 10 by default, at most 1,000. */
   consumers(options?: { queuedLanes?: number | undefined }): Promise<ConsumerStatus[]>;
+  /** Refuses `inbox` and a consumer in the config. A lead's waiting records go to the default of `routes`. */
   removeConsumer(name: string): Promise<void>;
   /** The newest records, newest first. Moves no cursor. */
   history(options?: HistoryOptions): Promise<InboxRecord<Data>[]>;
@@ -350,7 +385,11 @@ export interface Inbox<Data = unknown> {
   runsByHour(source: string, options?: { hours?: number | undefined }): Promise<HourOfRuns[]>;
   /** What was dropped, merged or received by webhook, newest first. */
   decisions(options?: { source?: string | undefined; limit?: number | undefined }): Promise<DecisionEntry[]>;
-  /** Takes the webhook deliveries of a source, or of the only one that has `webhook`. Give it the body unread. */
+  /**
+   * Takes the webhook deliveries of a source, or of the only one that has `webhook`. Give it the body unread. It
+   * answers 200 once a delivery is stored or logged, 400 for broken JSON, 401 for a wrong signature or a timestamp
+   * over 60 s off, 405 or 413 for no POST or a large one, and 503 if Linear should send it again.
+   */
   webhookHandler(source?: string): (request: Request) => Promise<Response>;
   /**
    * What became of the events on an issue, a link, or a record's key or seq, and why. If the inbox has
@@ -367,20 +406,28 @@ export interface Inbox<Data = unknown> {
   ackWake(id: string, options?: SeenOptions & { consumer?: string | undefined }): Promise<WakeEntry>;
   /** Has an uncertain wake offered once more, under the same id, or the refused answer of any other sent again. */
   retryWake(id: string, options?: SeenOptions): Promise<WakeEntry>;
-  /** The same for every uncertain wake, of one consumer or all. It also ends a pause. */
+  /**
+   * The same for every uncertain wake, of one consumer or all, unless its issue has had a later turn. It also ends a
+   * pause, and with `{ consumer, only: [] }` does nothing else.
+   */
   retryAllWakes(options?: RetryAllOptions): Promise<WakeEntry[]>;
   /** Ends the receiver of a wake, given its id, or of all work on an issue, and withdraws what waits for that issue. */
   stopWake(target: string, options?: StopOptions): Promise<StopResult>;
   /** Lets the records flow that the loop guard holds for an issue. */
   releaseIssue(issue: string, options?: { consumer?: string | undefined }): Promise<{ released: number }>;
   /**
-   * Comments in the record's thread. The same record and text make one comment. Here and in `react`, `move` and `link`,
-   * `target` is a seq, or an issue, which stands for the record of its latest event.
+   * Comments in the record's thread. The same record and text make one comment. Here and in `react`, `move` and
+   * `link`, `target` is a seq, or an issue, which stands for the record of its latest event. For a record with no
+   * comment, the first reply starts a thread and later ones join it. It acknowledges nothing. A project milestone and
+   * a pull request cannot be replied to.
    */
   reply(target: number | string, text: string, options?: WriteOptions): Promise<ReplyResult>;
   /** Reacts to the record's comment, or else to its issue. The same call twice makes one reaction. */
   react(target: number | string, emoji: string, options?: WriteOptions): Promise<ReactResult>;
-  /** Moves the record's issue to a state, given its name or its type. */
+  /**
+   * Moves the record's issue to a state, given its name or its type. A type stands for the team's first state of that
+   * type, unless the issue is in one already.
+   */
   move(target: number | string, state: string, options?: MoveOptions): Promise<MoveResult>;
   /** Attaches a URL to the record's issue. The same URL twice makes one attachment. */
   link(target: number | string, url: string, options?: LinkOptions): Promise<LinkResult>;
@@ -390,12 +437,16 @@ export interface Inbox<Data = unknown> {
   mcpServers(): Record<string, McpServerEntry>;
   /** The config's `web` section as it stands, if it has one. */
   webConfig(): WebConfig | undefined;
+  /** How each source and consumer stands, whichever process polls or wakes. It asks no source. */
   status(): Promise<Status>;
   /** Removes records, read or not. Their keys are kept for 90 days, so they are not stored again. It is refused while an answer to one may still come, or is unsent. */
   purge(options?: { source?: string | undefined }): Promise<{ removed: number }>;
   /** Writes a snapshot of a SQLite inbox to a new file, while it is in use. */
   backup(path: string): Promise<{ path: string }>;
-  /** Copies the whole inbox into an empty database. Stop everything that uses it first. */
+  /**
+   * Copies the whole inbox into an empty database. Stop everything that uses it first. It cannot see a cron entry, or
+   * a process that is between two polls. The original is not changed.
+   */
   copyTo(database: string): Promise<{ database: string; records: number }>;
   /** Checks the sources, really trying each key, and the database and the consumers. */
   doctor(): Promise<Finding[]>;

@@ -33,7 +33,7 @@ export interface SourceStatus extends SourceHealth {
   schedule?: string;
   /** When the source will next be asked, by any process. Absent during a run, and unless it is `scheduled`. */
   nextRunAt?: string;
-  /** Why that is later than the schedule says. */
+  /** Why that is later than the schedule says: `backoff` or `quota`. */
   nextRunDelayedBy?: NextPoll["delayedBy"];
   /** Why an enabled source cannot run, such as an unset key. Absent while another process polls it. */
   problem?: Fault;

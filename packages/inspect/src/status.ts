@@ -11,6 +11,7 @@ export interface Status {
   problem?: Fault;
   /** Set while the database takes no writes. */
   readOnly?: true;
+  /** The newest `seq` that was given to a record. */
   lastSeq: number;
   sources: SourceStatus[];
   consumers: ConsumerStatus[];

@@ -100,7 +100,8 @@ export function addReadTools(server: McpServer, session: Session): void {
   server.registerTool(
     "ack",
     {
-      description: "Acknowledge every unread record up to a seq. Use the arguments that the poll gave.",
+      description:
+        "Acknowledge every unread record up to a seq. Use the arguments that the poll gave. A record in a wake needs ack_wake.",
       inputSchema: z.object({ seq: z.int().min(0), source: source.optional(), consumer }),
       annotations: { destructiveHint: false, idempotentHint: true, openWorldHint: false },
     },

@@ -86,12 +86,14 @@ export interface IssueEvents {
 
 /** Things that happen in Linear. Unlike there, a user's own action notifies them if you ask for it. */
 export interface Events extends IssueEvents {
+  /** A comment, and its notification. With `parent` it is a reply. */
   comment(options?: CommentOptions): CommentNotification;
   /** One comment that mentions the recipient, and the two notifications that it causes. */
   mention(options?: MentionOptions): {
     mention: CommentNotification;
     comment: CommentNotification;
   };
+  /** A reaction to a comment, and its notification. */
   react(options?: ReactionOptions): CommentNotification;
   /** Gives a comment a new text and sets `editedAt`. Nobody is notified. */
   editComment(comment: Comment, body: string): void;
@@ -110,5 +112,6 @@ export interface Events extends IssueEvents {
   deleteComment(comment: Comment): void;
   /** Makes the row's non-null joins fail with `Entity not found`. Its scalars still resolve. */
   breakRow(notification: Notification): void;
+  /** Undoes `breakRow`. */
   mendRow(notification: Notification): void;
 }

@@ -16,7 +16,12 @@ import { createWebhookSender, type WebhookSender } from "./webhook-sender.js";
 import { createWorkspace, type Directory, newPersonalKey } from "./workspace.js";
 import { Writes } from "./writes.js";
 
-/** A local Linear. */
+/**
+ * A local Linear, kept in memory. It starts with the team `ENG`, a viewer and a teammate.
+ * Its mutations notify as Linear does, and never whoever acts. Creating an issue, being assigned or mentioned, and
+ * commenting each subscribe a user to it. A mention is a user's profile `url`, or `@` and their `displayName`. Use
+ * the URL in code that also runs against Linear.
+ */
 export interface Simulator extends Directory, Events, Uploads {
   /** The GraphQL endpoint. */
   readonly url: string;
@@ -50,7 +55,10 @@ export interface Simulator extends Directory, Events, Uploads {
   now(): number;
   /** Moves Linear's clock, and no other. */
   advance(ms: number): void;
-  /** Makes coming requests fail. Several calls queue up. */
+  /**
+   * Makes coming requests fail. Several calls queue up. `drop` ends the connection, `hang` never answers, and
+   * `lost-response` carries the request out and then drops. The other kinds answer as Linear does for that fault.
+   */
   fail(kind: FaultKind, options?: FaultOptions): void;
   /** Cancels every planned fault. */
   recover(): void;

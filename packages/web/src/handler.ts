@@ -4,6 +4,7 @@ import { createApp } from "./app.js";
 import { Outcomes } from "./outcomes.js";
 import type { MadeToken } from "./site.js";
 
+/** The config's `web` section does not apply to a handler. */
 export interface WebOptions {
   /** Where the host mounts it, such as `/inbox`. Requests must arrive with that path still on them. */
   basePath?: string | undefined;
@@ -16,8 +17,12 @@ export interface WebOptions {
 }
 
 /**
- * The page, `/healthz` and `/metrics` as a handler for any server that speaks `Request` and `Response`.
- * It cannot see who connected, so give it a token unless that server listens on loopback only.
+ * The page, `/healthz` and `/metrics` as a handler for any server that speaks `Request` and `Response`. It cannot see
+ * who connected, so give it a token unless that server listens on loopback only. In a process that never calls
+ * `start`, call `inbox.watchConfig()` to follow a config file.
+ * `/healthz` gives a `status`: `ok`, or with 503 `no-database`, `read-only`, `not-polling` (the `run` that polled a
+ * source has ended) or `failing`. Its `stalled` gives each stuck consumer's `reason`: `paused` or `held`, or after
+ * five minutes `unavailable`, `following-off` or `no-receiver`. Without the token, the body has no names.
  */
 export function webHandler<Data>(
   inbox: Inbox<Data>,

@@ -9,10 +9,11 @@ import { withInbox } from "../session.js";
 export function addAck(program: Command): void {
   program
     .command("ack")
-    .description("acknowledge every record up to a seq")
+    .summary("acknowledge every record up to a seq")
+    .description("acknowledge every record up to a seq, except those in an open or uncertain wake")
     .argument("<seq>", "the last record that was dealt with", wholeNumber)
     .option("--consumer <name>", "for whom (default: inbox)")
-    .option("--source <name>", "only on this source")
+    .option("--source <name>", "only on this source; give it after `read --source`")
     .addHelpText("after", examples("ack 42", "ack 42 --consumer coder --source linear"))
     .action(
       (seq: number, { consumer: name, source }: { consumer?: string; source?: string }, command: Command) =>

@@ -23,7 +23,10 @@ export function addHistory(program: Command): void {
     .option("--source <name>", "only from this source")
     .option("--event <event>", "only this event, such as mentioned or notice")
     .option("--issue <issue>", "only on this issue, such as ENG-123 or a link to it")
-    .option("--since <time>", "only what happened since then, such as 2h or 2026-01-31")
+    .option(
+      "--since <time>",
+      "only what happened since then, such as 2h, 2026-01-31 or 2026-01-31T09:00Z; with no zone, local time",
+    )
     .option("--before <seq>", "only below this seq, to page back", wholeNumber)
     .option("--limit <n>", "how many (default: 50, at most 1000)", wholeNumber)
     .option("--full", "show each record's content")

@@ -37,7 +37,7 @@ export function addMcpConfig(program: Command): void {
     .option("--only <server>", "only this server, such as linear for an agent that a wake starts")
     .option(
       "--unattended",
-      "for `codex exec`, where nobody can be asked: approve the inbox's tools that write",
+      "for `codex exec`, where nobody can be asked: approve the inbox's tools that write, but not Linear's",
     )
     .addHelpText(
       "after",

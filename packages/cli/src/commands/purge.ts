@@ -8,7 +8,9 @@ export function addPurge(program: Command): void {
   program
     .command("purge")
     .summary("remove every stored record")
-    .description("remove every stored record, read or not; later ones arrive as usual")
+    .description(
+      "remove every stored record, read or not; they are not fetched again, and later ones arrive as usual",
+    )
     .option("--yes", "really do it")
     .option("--source <name>", "only this source's")
     .addHelpText("after", examples("purge --yes", "purge --yes --source linear:work"))

@@ -55,7 +55,7 @@ export function addRead(program: Command): void {
     .option("--consumer <name>", "whose records (default: inbox)")
     .option("--source <name>", "only from this source")
     .option("--limit <n>", "how many (default: 50, at most 1000)", wholeNumber)
-    .option("--ack", "acknowledge exactly what is shown, once it has been printed")
+    .option("--ack", "acknowledge exactly what is shown, once it has been printed; not safe with a pipe")
     .option(
       "--follow",
       "keep printing records as they are stored, until stopped or --limit is reached; with --json, one a line",

@@ -64,9 +64,11 @@ export const inboxSchema = section("library", {
 
 export type DataOf<S> = S extends Source<infer Data> ? Data : never;
 
+/** The config's keys in camel case, and what only code can give. A flag, a number or a list cannot be given as text. */
 export interface InboxOptions<S extends Source = Source>
   extends Omit<z.input<typeof inboxSchema>, "sources" | "consumers" | keyof Runtime>,
     Partial<Runtime> {
+  /** Each is a `linear(…)`, or a `Source` of your own. */
   sources?: readonly S[] | undefined;
   /** These exist before any sync, and always hold records back from retention. */
   consumers?: Record<string, ConsumerConfig<DataOf<S>>> | undefined;

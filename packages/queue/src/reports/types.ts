@@ -25,7 +25,7 @@ export interface RunningWake {
   silent?: true;
 }
 
-/** Why a lane with work has no wake for it yet. `ready` is for no reason: it goes next. */
+/** Each is described on `QueuedLane`. */
 export const QUEUE_REASONS = [
   "following-off",
   "open-wake",
@@ -45,6 +45,20 @@ export type QueueReason = (typeof QUEUE_REASONS)[number];
 export interface QueuedLane {
   lane: string;
   issue?: string;
+  /**
+   * What it waits for:
+   * - `following-off`: `following` to be true
+   * - `open-wake`: the wake that is open in this lane
+   * - `stopping`: a stopped wake, whose receiver has not been told or has not ended
+   * - `blocked`: its issue's `blockers` to close
+   * - `paused`: the paused consumer's next try
+   * - `backoff`: a receiver that was unavailable
+   * - `concurrency`: a wake of another lane to end
+   * - `no-receiver`: `run`, `sync` or a session
+   * - `retry`: an uncertain wake to be offered again
+   * - `coalescing`: more records, until `coalesce` has passed. Only a process whose config has the consumer says so
+   * - `ready`: nothing. It goes next
+   */
   reason: QueueReason;
   /** The lane's own wake that it waits for. */
   behind?: string;
@@ -70,6 +84,7 @@ export interface QueueStatus {
   lanes: number;
   /** There are more than `lanes`, which stops at about 1,000. */
   capped: boolean;
+  /** How many of those lanes wait for each reason. `QueuedLane` describes them. */
   reasons: Partial<Record<QueueReason, number>>;
   /** Those behind a wake of their own, and then the first ten of the rest, in the order that they go. */
   first: QueuedLane[];
@@ -115,6 +130,7 @@ export interface ConsumerStatus {
   concurrency: number;
   /** Oldest first. */
   running: RunningWake[];
+  /** The lanes whose work has no wake yet, and why. */
   queued: QueueStatus;
   /** Set while its command keeps failing, or has said when it can work again. `cause` is the last failure. */
   pause?: { since: string; cause: string; nextTryAt: string };
@@ -128,9 +144,14 @@ export interface ConsumerStatus {
   findings: (Finding & { problem: string; about?: "uncertain" | "held" | "pause" | "following" })[];
   /** Whether some process is waiting to take its records now. */
   attached: boolean;
+  /** When it was last used. */
   lastSeenAt: string;
+  /** When it last acknowledged. */
   lastConsumedAt?: string;
-  /** The last acknowledged `seq` of each source. */
+  /**
+   * The last acknowledged `seq` of each source. For a consumer with a wake, a match or a route, it is the last that
+   * was checked against those.
+   */
   cursors: Record<string, number>;
 }
 
@@ -155,7 +176,10 @@ export interface WakeAttempt {
   offeredAt: string;
   endedAt?: string;
   error?: string;
-  /** The end of what a command printed, without secrets or terminal codes. */
+  /**
+   * The end of what a command printed, without secrets or terminal codes. It is kept for 30 days. An agent's has its
+   * `usage`.
+   */
   output?: NonNullable<Receipt["output"]>;
 }
 

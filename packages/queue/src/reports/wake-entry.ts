@@ -22,6 +22,7 @@ export interface WakeEntry {
   /** Counts the wakes that its lane has taken, from 1. */
   turn?: number;
   state: WakeState;
+  /** Counts its offers, from 1. */
   attempt: number;
   /** Its records, as they were numbered when it was first offered. */
   seqs: number[];
@@ -31,7 +32,7 @@ export interface WakeEntry {
   retrying: boolean;
   /** Why it was cut short, if that next attempt takes up its work. */
   resuming?: Cut;
-  /** Why it failed, or was stopped. */
+  /** Why it failed. On a stopped wake it is the reason for the stop, and no fault. */
   error?: string;
 }
 

@@ -122,7 +122,7 @@ export async function metrics(c: Context, { inbox }: Site): Promise<Response> {
   );
   gauge(
     "wakes",
-    "Wakes in the log, by state.",
+    "Wakes in the log, by state. Old ones leave it, so this can fall.",
     consumers.flatMap(({ name, uncertain, running }) =>
       WAKE_STATES.map((state): Sample => {
         const stored = wakes.find((row) => row.consumer === name && row.state === state)?.count ?? 0;
