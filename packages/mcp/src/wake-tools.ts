@@ -32,7 +32,12 @@ export function addWakeTools(server: McpServer, session: Session): void {
       inputSchema: z.object({
         consumer,
         // Hosts commonly give up on a tool after 60 seconds.
-        timeout_seconds: z.number().min(0).max(MAX_WAIT_SECONDS).default(50),
+        timeout_seconds: z
+          .number()
+          .min(0)
+          .max(MAX_WAIT_SECONDS)
+          .default(50)
+          .describe("How long to wait if there is no work."),
       }),
       annotations: { destructiveHint: false, openWorldHint: false },
     },

@@ -14,6 +14,10 @@ export function addAck(program: Command): void {
     .argument("<seq>", "the last record that was dealt with", wholeNumber)
     .option("--consumer <name>", "for whom (default: inbox)")
     .option("--source <name>", "only on this source; give it after `read --source`")
+    .addHelpText(
+      "after",
+      "\nWith --json: {consumer, seq, unread, unreadCapped}, and in `unsettled` the wakes that it left out.",
+    )
     .addHelpText("after", examples("ack 42", "ack 42 --consumer coder --source linear"))
     .action(
       (seq: number, { consumer: name, source }: { consumer?: string; source?: string }, command: Command) =>

@@ -54,7 +54,7 @@ export function addRead(program: Command): void {
     .description("show unread records, oldest first; reading does not consume")
     .option("--consumer <name>", "whose records (default: inbox)")
     .option("--source <name>", "only from this source")
-    .option("--limit <n>", "how many (default: 50, at most 1000)", wholeNumber)
+    .option("--limit <n>", "how many (default: 50, at most 1000; with --follow, no limit)", wholeNumber)
     .option("--ack", "acknowledge exactly what is shown, once it has been printed; not safe with a pipe")
     .option(
       "--follow",

@@ -55,6 +55,10 @@ export function addSelftest(program: Command): void {
     .option("--yes", "really do it")
     .option("--source <name>", "the source to test, if several are enabled")
     .option("--wait <duration>", "the longest wait for one notification", "30s")
+    .addHelpText(
+      "after",
+      "\nWith --json: {ok, version, findings}. Each finding also has its `check`, and any `delayMs`.",
+    )
     .addHelpText("after", examples("selftest --team ENG", "selftest --team ENG --yes --json"))
     .action(async ({ team, yes, source, wait }: Flags, command: Command) => {
       const waitMs = waitOf(wait);

@@ -12,6 +12,10 @@ export function addSimulate(program: Command): void {
     .summary("serve a simulated Linear to test against")
     .description("serve a simulated Linear on loopback until stopped, to test against from any language")
     .option("--port <n>", "the port (default: a free one)", portNumber)
+    .addHelpText(
+      "after",
+      "\nWith --json: {url, apiKey, teammateKey}. Each start has new keys and ids, and no quota is enforced.",
+    )
     .addHelpText("after", examples("simulate", "simulate --port 4000 --json"))
     .action(async ({ port }: { port?: number }, command: Command) => {
       const { output } = globalsOf(command);

@@ -139,6 +139,7 @@ export const wakeSchema = section("wake", {
 
 /** Give exactly one of `handler`, `agent`, `exec`, `http` and `mcp`. */
 export interface WakeOptions<Data = unknown> extends Omit<z.input<typeof wakeSchema>, "handler"> {
+  /** Called by `start` and `sync`. Its `signal` aborts at the timeout, at a stop, and when the shutdown grace ends. */
   handler?: WakeHandler<Data> | undefined;
 }
 

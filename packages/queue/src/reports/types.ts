@@ -25,7 +25,7 @@ export interface RunningWake {
   silent?: true;
 }
 
-/** Each is described on `QueuedLane`. */
+/** Why a lane with work has no wake for it yet. `QueuedLane` describes each. */
 export const QUEUE_REASONS = [
   "following-off",
   "open-wake",
