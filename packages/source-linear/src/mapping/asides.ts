@@ -1,37 +1,8 @@
-import { InboxError } from "@linear-inbox/core";
-import * as z from "zod";
 import { mentions, opensWithMentionOfOther, type Viewer } from "./mentions.js";
+import { readThreads, type ThreadFacts } from "./read-threads.js";
 import type { CommentRow, Row } from "./row.js";
 import { belongsTo, isClosed } from "./stops.js";
 import { eventOfType } from "./types.js";
-
-const REPLIES = `query ThreadReplies($roots: [ID!]!, $first: Int!, $issues: [ID!]!, $issueCount: Int!) {
-  found: comments(filter: { parent: { id: { in: $roots } } }, first: $first) {
-    nodes { id parentId createdAt body user { id } parent { createdAt } }
-    pageInfo { hasNextPage }
-  }
-  issues(filter: { id: { in: $issues } }, first: $issueCount) {
-    nodes { id history(first: 20, orderBy: createdAt) { nodes { createdAt toAssigneeId toDelegate { id } } } }
-  }
-}`;
-const MAX_REPLIES = 250;
-
-const id = z.string();
-const createdAt = z.string().transform(Date.parse);
-const user = z.object({ id }).nullish();
-const replySchema = z.object({
-  id,
-  parentId: id,
-  createdAt,
-  body: z.string(),
-  user,
-  parent: z.object({ createdAt }),
-});
-const entrySchema = z.object({ createdAt, toAssigneeId: id.nullish(), toDelegate: user });
-const wholeSchema = z.object({
-  found: z.object({ nodes: z.array(replySchema), pageInfo: z.object({ hasNextPage: z.literal(false) }) }),
-  issues: z.object({ nodes: z.array(z.object({ id, history: z.object({ nodes: z.array(entrySchema) }) })) }),
-});
 
 export interface Thread {
   row: Row;
@@ -58,16 +29,14 @@ function mayBeRequest({ row: { issue }, root, isRootFiltered }: Thread, viewer: 
   return isOwnWork && !isRootFiltered && !opensWithMentionOfOther(root?.body ?? "", viewer);
 }
 
-function isAside(thread: Thread, { found, issues }: z.infer<typeof wholeSchema>, viewer: Viewer): boolean {
-  const reply = found.nodes.find(({ id }) => id === thread.reply?.id);
+function isAside(thread: Thread, { replies, issues }: ThreadFacts, viewer: Viewer): boolean {
+  const reply = replies.find(({ id }) => id === thread.reply?.id);
   if (!reply) return false;
-  const earlier = found.nodes.filter(
-    (it) => it.parentId === reply.parentId && it.createdAt <= reply.createdAt,
-  );
+  const earlier = replies.filter((it) => it.parentId === reply.parentId && it.createdAt <= reply.createdAt);
   if (earlier.some((it) => involves(it, viewer))) return false;
   if (!mayBeRequest(thread, viewer)) return true;
   // A thread that was begun before the issue became the viewer's asked nothing of it.
-  const history = issues.nodes.find(({ id }) => id === thread.row.issue?.id)?.history.nodes ?? [];
+  const history = issues.find(({ id }) => id === thread.row.issue?.id)?.history.nodes ?? [];
   const given = history.findLast((it) => [it.toAssigneeId, it.toDelegate?.id].includes(viewer.id));
   return given !== undefined && given.createdAt > reply.parent.createdAt;
 }
@@ -80,13 +49,9 @@ export async function findAsides(
 ): Promise<Set<string>> {
   const undecided = threads.filter((thread) => isUndecided(thread, viewer));
   if (undecided.length === 0) return new Set();
-  const roots = [...new Set(undecided.map(({ root }) => root?.id))];
+  const roots = [...new Set(undecided.map(({ root }) => root?.id ?? ""))];
   const issues = [...new Set(undecided.flatMap(({ row }) => row.issue?.id ?? []))];
-  const variables = { roots, first: MAX_REPLIES, issues, issueCount: Math.max(1, issues.length) };
-  const answer = await request(REPLIES, variables).catch((error: unknown) =>
-    error instanceof InboxError ? undefined : Promise.reject(error),
-  );
-  const whole = wholeSchema.safeParse(answer).data;
-  const asides = undecided.filter((thread) => whole && isAside(thread, whole, viewer));
+  const facts = await readThreads(roots, issues, request);
+  const asides = undecided.filter((thread) => facts && isAside(thread, facts, viewer));
   return new Set(asides.flatMap(({ reply }) => reply?.id ?? []));
 }
