@@ -92,6 +92,18 @@ describe("a poll that watches", () => {
     if (linearSchema) expect(auditRequests(linearSchema, sim.requests)).toEqual([]);
   });
 
+  test("hears what someone did to an issue that is also archived or deleted", async () => {
+    const { sim, issues, poll } = await watching(3);
+    const [first, second, third] = issues;
+    for (const issue of [first, second]) sim.unassign({ issue, notify: false });
+    sim.closeIssue({ issue: third, notify: false });
+    sim.archiveIssue(first);
+    for (const issue of [second, third]) sim.deleteIssue(issue, { actor: sim.viewer });
+    const stopped = async (kind) => (await poll(0, { stops: [kind] })).stops.map(({ issue }) => issue.id);
+    expect((await stopped("unassigned")).sort()).toEqual([first.id, second.id].sort());
+    expect((await stopped("closed")).sort()).toEqual([first.id, third.id].sort());
+  });
+
   test("hears of 120 that are closed together", async () => {
     const { sim, issues, poll } = await watching(200);
     for (const issue of issues.slice(80)) sim.closeIssue({ issue, notify: false });
@@ -232,6 +244,30 @@ describe("with asides, a reply", () => {
       if (linearSchema) expect(auditRequests(linearSchema, asked)).toEqual([]);
     },
   );
+
+  test.each([
+    ["Linear's pages are short", 8, true],
+    ["its thread is longer than a page", 300, false],
+  ])("is told apart when %s", async (_, length, shortPages) => {
+    const inbox = await started({}, { shortPages });
+    const { sim } = inbox;
+    const say = (options) => {
+      sim.advance(1);
+      return sim.comment(options).comment;
+    };
+    const own = [sim.addIssue(), sim.addIssue(), sim.addIssue()];
+    const [chat, joined, ...old] = [say(), say(), ...own.map((issue) => say({ issue }))];
+    say({ parent: joined, actor: sim.viewer });
+    for (let n = 0; n < length; n++) say({ parent: chat, to: sim.teammate });
+    for (const issue of own) sim.assign({ issue });
+    await inbox.poll();
+    for (let round = 0; round < 5; round++) {
+      for (const parent of [joined, chat, ...old]) say({ parent });
+      const { records } = await inbox.poll({ asides: true });
+      expect(records.map(({ aside }) => aside)).toEqual([undefined, true, true, true, true]);
+    }
+    if (linearSchema) expect(auditRequests(linearSchema, sim.requests)).toEqual([]);
+  });
 
   test("is not aside if its thread cannot be read", async () => {
     const { inbox, sim, faults } = await spoilable();

@@ -8,19 +8,18 @@ import type { WatchedRow } from "./watch-query.js";
 
 export function stopsOf(id: string, row: WatchedRow | null, viewer: string, now: number): Stop[] {
   const issue = { id, identifier: row?.identifier ?? id };
-  if (!row || row.trashed || row.archivedAt) {
-    const goneAt = row?.archivedAt ?? 0;
-    if (row && isOwnRemoval(row, viewer)) return [];
-    // Dated now, since no record so far can be acted on.
-    return [
-      { key: `gone:${id}:${goneAt}`, kind: "closed", issue, createdAt: isoTime(Math.max(now, goneAt)) },
-    ];
-  }
-  return endingsOf(row, viewer).flatMap(({ kind, entry, isOwnAct }) =>
+  const goneAt = row?.archivedAt ?? 0;
+  // Dated now, since no record so far can be acted on.
+  const createdAt = isoTime(Math.max(now, goneAt));
+  const removal: Stop = { key: `gone:${id}:${goneAt}`, kind: "closed", issue, createdAt };
+  if (!row) return [removal];
+  // These count beside a removal, which is no stop if it is the viewer's or the consumer does not stop on `closed`.
+  const endings = endingsOf(row, viewer).flatMap(({ kind, entry, isOwnAct }) =>
     entry && !isOwnAct
       ? { key: `${kind}:${entry.id}`, kind, issue, createdAt: isoTime(entry.updatedAt) }
       : [],
   );
+  return (row.trashed || row.archivedAt) && !isOwnRemoval(row, viewer) ? [removal, ...endings] : endings;
 }
 
 export function issueNowOf(id: string, row: WatchedRow | null, viewer: string, rules: FilterRules): IssueNow {
