@@ -30,13 +30,27 @@ export class Receipts {
   /** Once a process has closed its inbox. `failures` is how many of its transactions failed in the closing. */
   checkStored(process: Process, failures: number): void {
     const { journal, ledger, testimony } = this.#world();
-    for (const [id, { by, inOutage }] of this.#given) {
+    for (const [id, { by, attempt, inOutage }] of this.#given) {
       if (by !== process) continue;
       this.#given.delete(id);
       const state = ledger.stateOf(id);
       if (state === "consumed" && inOutage) journal.count("receipt stored after an outage", id);
       const holds = state === "consumed" || testimony.wakes.get(id)?.stopped || failures >= TRIES_AT_SHUTDOWN;
-      journal.check(holds, "a receipt is stored", `${by.name} left ${id} ${state}`);
+      journal.check(
+        holds || this.#hasGrown(id, attempt),
+        "a receipt is stored",
+        `${by.name} left ${id} ${state}`,
+      );
     }
+  }
+
+  /** Whether the attempt was given up, and resumed with newer records. Its receipt cannot speak for those. */
+  #hasGrown(id: string, attempt: number): boolean {
+    const { lanes } = this.#world();
+    const own = lanes.claimOf(id, attempt);
+    if (!own?.givenUp) return false;
+    return lanes
+      .claimsOf(own.consumer)
+      .some((later) => later.id === id && later.attempt > attempt && later.seqs.length > own.seqs.length);
   }
 }

@@ -102,9 +102,7 @@ export class Testimony {
   /** What the stop spared may come again in another wake. */
   noteStopped(taken: Taken, spared: readonly InboxRecord[]): void {
     taken.stopped = true;
-    for (const record of spared)
-      if (this.takenIn(taken.consumer, record) === taken)
-        this.#takenIn.delete(`${taken.consumer} ${idOf(record)}`);
+    this.#letGo(taken, spared);
   }
 
   offered(consumer: ConsumerPlan, wake: WakePayload): void {
@@ -151,7 +149,7 @@ export class Testimony {
     this.wakes.set(id, taken);
     if (taken.attempts.every((earlier) => earlier < attempt)) {
       // The check before a wake takes out what has lapsed.
-      for (const record of taken.records) this.#takenIn.delete(`${consumer.name} ${idOf(record)}`);
+      this.#letGo(taken, taken.records);
       taken.records = records;
       taken.finished &&= records.every((record) => taken.done.has(idOf(record)));
     }
@@ -197,6 +195,13 @@ export class Testimony {
     for (const { seq } of records) {
       if (this.#read.get(`${name} ${seq}`) !== "acknowledged") this.#read.set(`${name} ${seq}`, state);
     }
+  }
+
+  /** Those that another wake has taken since stay that wake's. */
+  #letGo(taken: Taken, records: readonly InboxRecord[]): void {
+    for (const record of records)
+      if (this.takenIn(taken.consumer, record) === taken)
+        this.#takenIn.delete(`${taken.consumer} ${idOf(record)}`);
   }
 
   #wasStoppedOnItsWay(wake: WakePayload): boolean {

@@ -26,6 +26,11 @@ export function wasEnded(issue: Issue, { kind, createdAt }: StopRow, user: User 
   );
 }
 
+/** Whether the closing that holds is the agent's own, which is no stop whatever a notification says. */
+export function wasClosedBy(user: User | undefined, issue: Issue): boolean {
+  return isClosed(issue) && issue.history.findLast(({ toState }) => toState)?.actor === user;
+}
+
 /** Whether the issue has been ended once, by someone else and after this record, and has not changed since. */
 function surelyEnded(
   { workspace }: World,

@@ -12,6 +12,7 @@ import { linear } from "@linear-inbox/source-linear";
 import { idOf } from "./ledger.js";
 import type { Plan } from "./plan.js";
 import { belongsTo, isClosed } from "./requests.js";
+import { wasClosedBy } from "./watching.js";
 import type { World } from "./world.js";
 
 export const OVERLAP_MS = 120 * SECOND;
@@ -179,6 +180,7 @@ export class Workspace {
       if (!stop || stop.kind === "comment") continue;
       if (stop.kind === "closed" ? isClosed(issue) : !isOwn) stop.hasHeld = true;
       else row.lapsed = true;
+      if (stop.kind === "closed" && wasClosedBy(this.users[source], issue)) row.lapsed = true;
     }
   }
 }
