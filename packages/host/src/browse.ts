@@ -8,6 +8,7 @@ import { flagOf, limitOf, oneOf, seqOf, sourceOf } from "./arguments.js";
 import { searchTextsOf } from "./card.js";
 import type { Host } from "./host.js";
 import { inspected } from "./inspected.js";
+import { loadReadings } from "./markdown/shown-words.js";
 
 const MAX_TEXT = 200;
 const MAX_HOURS = 31 * 24;
@@ -25,7 +26,6 @@ export async function browseLog(host: Host, options: BrowseOptions): Promise<Bro
     source: sourceOf(options.source),
     event: event === undefined ? undefined : oneOf(event, EVENTS, "an event"),
     team: textOf(options.team, "team"),
-    textsOf: (record: InboxRecord) => searchTextsOf(host, record),
     consumer: parseName(consumer, "consumer"),
     unreadOnly: flagOf(options.unreadOnly, "unreadOnly"),
     before: before === undefined ? undefined : seqOf(before),
@@ -34,9 +34,14 @@ export async function browseLog(host: Host, options: BrowseOptions): Promise<Bro
   };
   const typed = textOf(options.search, "search") ?? "";
   const search = await resolveSearch(inspected(host), typed, !flagOf(options.offline, "offline"));
+  const readings = typed ? await loadReadings() : undefined;
+  const textsOf = (record: InboxRecord): string[] =>
+    (searchTextsOf(host, record) ?? [record.summary, record.content]).flatMap(
+      (text) => readings?.(text) ?? text,
+    );
   const { cards, next } = await host.store.read(async (tx) => {
     await requireSource(tx, query.source);
-    return browse(tx, { ...query, ...search });
+    return browse(tx, { ...query, ...search, textsOf });
   });
   return { entries: cards, next };
 }

@@ -51,3 +51,5 @@ export { webTokenFile } from "./web-config.js";
 export const loadSelftest = () => import("./selftest.js");
 export { blockersOf } from "@linear-inbox/inspect";
 export { setAudience, withAudience } from "./audience.js";
+export { linearSyntax } from "./markdown/linear-syntax.js";
+export { MAX_SHOWN_LENGTH, shownWords } from "./markdown/shown-words.js";

@@ -15,15 +15,27 @@ export interface Term {
 /** With the punctuation that comes along when it is copied from a sentence. */
 const REFERENCE = /^[[(]?(?:([a-z][a-z0-9]*-\d+)|(#\d{1,15}))[\]).,:;!?]*$/;
 
+/** Editors and phones curl quotes and lengthen dashes as one types. */
 function folded(text: string): string {
-  return text.normalize().toLowerCase().replace(/\s+/g, " ");
+  return text
+    .normalize()
+    .toLowerCase()
+    .replace(/[‘’ʼ]/g, "'")
+    .replace(/[“”„]/g, '"')
+    .replace(/[\u2010-\u2015]/g, "-")
+    .replaceAll("…", "...")
+    .replace(/\s+/g, " ");
 }
 
+/** A quote that is not closed runs to the end, as it does while it is being typed. */
 export function parseSearch(search: string): Term[] {
-  return [...folded(search).matchAll(/["“]([^"”]+)["”]|\S+/g)].map(([word, phrase]): Term => {
+  const words = [...folded(search).matchAll(/"([^"]*)"?|[^\s"]+/g)].filter(
+    ([, phrase]) => phrase?.trim() !== "",
+  );
+  return words.map(([word, phrase]): Term => {
     const [, issue, record] = REFERENCE.exec(word) ?? [];
     if (issue) return { text: issue, kind: "issue" };
-    return record ? { text: record, kind: "record" } : { text: phrase ?? word, kind: "text" };
+    return record ? { text: record, kind: "record" } : { text: phrase?.trim() ?? word, kind: "text" };
   });
 }
 
@@ -61,17 +73,19 @@ export function matcherOf(
 /** A larger body is left to the caller, which reads only so many bytes at a time. */
 const MAX_SCANNED_BYTES = 20_000;
 const MAX_PATTERNS = 3;
+const UNMARKED_BODY = sql`replace(replace(replace(lower(body), '*', ''), '~', ''), '\`', '')`;
 
 /**
  * Lets the database rule out most records, so that they need not be fetched and parsed. It looks only for runs of
- * ASCII letters and digits, which JSON and Markdown never escape and both engines fold alike.
+ * ASCII letters and digits, which JSON and Markdown never escape and both engines fold alike. Emphasis or
+ * the end of a link may stand inside a word.
  */
 export function mayMatch(terms: readonly Term[]): RawBuilder<SqlBool> {
   const patterns = terms
     .flatMap(({ text, kind }) => (kind === "record" ? [] : (text.match(/[a-z0-9]+/g) ?? [])))
     .sort((a, b) => b.length - a.length)
     .slice(0, MAX_PATTERNS)
-    .map((run) => sql`lower(body) like ${`%${run}%`}`);
+    .map((run) => sql`${UNMARKED_BODY} like ${`%${run}%`}`);
   if (patterns.length === 0) return sql`true`;
-  return sql`(octet_length(body) > ${sql.lit(MAX_SCANNED_BYTES)} or ${sql.join(patterns, sql` and `)})`;
+  return sql`(octet_length(body) > ${sql.lit(MAX_SCANNED_BYTES)} or body like '%](%' or ${sql.join(patterns, sql` and `)})`;
 }

@@ -56,6 +56,17 @@ describe.each(engines)("the inbox view on %s", (engine) => {
     expect(found).toEqual(expected);
   });
 
+  test("a search reads a text as its card shows it, and as it was typed", async () => {
+    const { find, receive } = await newSearch(engine);
+    await receive("un**believ**able `Token`s", "see [the PR](https://example.com/x)s\n> we can't — “wait”…");
+    const queries = {
+      1: ['"unbelievable tokens"', "un**believ", 'tokens"'],
+      2: ['"see the prs we"', "can’t", '"t - ', "“wait”", "example.com/x", '... ""'],
+    };
+    for (const [seq, all] of Object.entries(queries))
+      for (const q of all) expect(await find(q), q).toEqual([Number(seq)]);
+  });
+
   test("an issue that moved is found by either identifier, and another site's link asks Linear nothing", async () => {
     const { find, comment, simulator } = await newSearch(engine);
     const issue = simulator.addIssue();

@@ -16,7 +16,8 @@ function textsOf(data: LinearData, subjectText: string | undefined): Pick<Card, 
   if (ABOUT_A_COMMENT.test(data.type)) return { quote: comment.body };
   return {
     body: comment.body,
-    quote: parent?.body && `${parent.author ? `${parent.author.name}: ` : ""}${parent.body}`,
+    // A heading or a list is one only at the start of a line.
+    quote: parent?.body && `${parent.author ? `${parent.author.name}:\n\n` : ""}${parent.body}`,
   };
 }
 

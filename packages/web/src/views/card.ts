@@ -41,7 +41,7 @@ function contentOf({ event, summary, content }: InboxRecord): string {
 function textOf(record: InboxRecord, shown: Card | undefined): Html | undefined {
   const text = shown ? shown.body : contentOf(record);
   const quote =
-    shown?.quote && html`<p class="parent" dir="auto">${withoutMarkup(cut(shown.quote, 200))}</p>`;
+    shown?.quote && html`<p class="parent" dir="auto">${cut(withoutMarkup(shown.quote), 200)}</p>`;
   if (!text?.trim()) return quote || undefined;
   const long = text.length > 600 || text.split("\n", 10).length === 10;
   return html`${quote}

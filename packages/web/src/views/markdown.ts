@@ -1,9 +1,8 @@
+import { linearSyntax, MAX_SHOWN_LENGTH, shownWords } from "@linear-inbox/host";
 import { html, raw } from "hono/html";
 import MarkdownIt from "markdown-it";
-import { linearSyntax } from "./linear-syntax.js";
 import type { Html } from "./parts.js";
 
-const MAX_LENGTH = 4000;
 const MAX_LINES = 120;
 /** A wide table's header or one long link reference multiplies a short text many times. */
 const MAX_CELLS = 3000;
@@ -51,11 +50,11 @@ function cellsIn(text: string): number {
 
 function bounded(text: string): { shown: string; rest: Html | false } {
   const shown = text
-    .slice(0, MAX_LENGTH)
+    .slice(0, MAX_SHOWN_LENGTH)
     .toWellFormed()
     .split(/\r\n?|\n/, MAX_LINES)
     .join("\n");
-  const whole = text.length <= MAX_LENGTH && text.split(/\r\n?|\n/).length <= MAX_LINES;
+  const whole = text.length <= MAX_SHOWN_LENGTH && text.split(/\r\n?|\n/).length <= MAX_LINES;
   return {
     shown,
     rest: !whole && html`<p class="muted">The text is cut here. The record holds all of it.</p>`,
@@ -67,10 +66,9 @@ export function plainText(text: string): Html {
   return html`<p class="verbatim">${shown}</p>${rest}`;
 }
 
-/** The words of a short text, without its emphasis and the addresses of its links. */
 export function withoutMarkup(text: string): string {
-  const tokens = parser.parseInline(text, {})[0]?.children ?? [];
-  return tokens.map(({ type, content }) => (type.endsWith("break") ? " " : content)).join("");
+  const { shown } = bounded(text);
+  return cellsIn(shown) > MAX_CELLS ? shown : shownWords(parser, shown);
 }
 
 /** Untrusted Markdown as inert HTML of a bounded size. What is too intricate is shown as it was typed. */
