@@ -6,9 +6,11 @@ const LONGEST_PAGE = 200;
 const MAX_CALLS = 5;
 const MAX_GATHERED_LENGTH = 5_000_000;
 
-/** Which part of the log is wanted. All but `before` come from a live update, which must not move the reader. */
+/** Which part of the log is wanted. All but `before` and `after` come from a live update, which must not move the reader. */
 interface Place {
   before: number | undefined;
+  /** The top of the page that “Newer” was pressed on. The list ends above it, so that no card comes twice. */
+  after: number | undefined;
   /** The last card on the page. It stays there, however many arrive. */
   through: number | undefined;
   /** The newest card that the reader has had in sight. */
@@ -66,7 +68,7 @@ async function gather(
 /** The cards of one page of the inbox, and what lies on either side of them. */
 export async function listCards(
   browse: Browse,
-  { before, through, seen, hold }: Place,
+  { before, after = 0, through, seen, hold }: Place,
   signal: AbortSignal,
 ): Promise<Listing> {
   const top = before ? before - 1 : seen;
@@ -75,11 +77,14 @@ export async function listCards(
   // At most a page of new records joins the list, so that a flood cannot push the reader's cards off it.
   const ceiling = before ?? (hold && seen ? seen + 1 : newer);
   const { entries, next } = await gather(browse, { before: ceiling }, through ? LONGEST_PAGE : PAGE, signal);
-  const cards = entries.filter(({ record }, at) => at < PAGE || record.seq >= (through ?? 0));
+  const cards = entries.filter(
+    ({ record: { seq } }, at) => seq > after && (at < PAGE || seq >= (through ?? 0)),
+  );
+  const isCut = cards.length < entries.length;
   return {
     cards,
-    older: cards.length < entries.length ? cards.at(-1)?.record.seq : next,
-    stoppedEarly: next !== undefined && cards.length < PAGE,
+    older: isCut ? (cards.at(-1)?.record.seq ?? after + 1) : next,
+    stoppedEarly: !isCut && next !== undefined && cards.length < PAGE,
     newer,
     arrivals: { count: above?.entries.length ?? 0, capped: newer !== undefined },
   };

@@ -25,7 +25,13 @@ export async function showInbox(c: Context, site: Site): Promise<Response> {
     consumer: frame.status.consumers.find(({ name }) => name === text("consumer"))?.name,
   };
   const before = seqOf(text("before"));
-  const place = { before, through: seqOf(text("through")), seen: seqOf(text("seen")), hold: !!text("hold") };
+  const place = {
+    before,
+    after: seqOf(text("after")),
+    through: seqOf(text("through")),
+    seen: seqOf(text("seen")),
+    hold: !!text("hold"),
+  };
 
   const { q: search, unread, consumer = "inbox", ...columns } = filters;
   // Another site's link or image must not spend the quota.

@@ -81,7 +81,8 @@ function arrivalsLink(frame: Frame, { filters, before, arrivals: { count: amount
 function pager(frame: Frame, view: View): Html {
   const { filters, cards, before, older, stoppedEarly, newer, arrivals } = view;
   const reader = frame.status.consumers.find(({ name }) => name === (filters.consumer ?? "inbox"));
-  const page = (from?: number): string => link(frame, "/", { ...filters, before: from });
+  const page = (from?: number, after?: number): string =>
+    link(frame, "/", { ...filters, before: from, after });
   const unread =
     reader &&
     cards.length > 0 &&
@@ -89,7 +90,7 @@ function pager(frame: Frame, view: View): Html {
   return html`<nav class="pager" id="pager" aria-label="Pages">
     <span class="muted">${stoppedEarly ? `Searched back to #${older}. “Older” goes on from there.` : unread}</span>
     ${before && html`<a class="button" href="${page()}">Newest</a>`}
-    ${before && (newer || arrivals.count > 0) && html`<a class="button" rel="prev" href="${page(newer)}">Newer</a>`}
+    ${before && (newer || arrivals.count > 0) && html`<a class="button" rel="prev" href="${page(newer, before - 1)}">Newer</a>`}
     ${older && html`<a class="button" rel="next" href="${page(older)}">Older</a>`}
   </nav>`;
 }
