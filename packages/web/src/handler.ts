@@ -3,6 +3,7 @@ import { checkWebAccess, type Inbox } from "@linear-inbox/host";
 import { createApp } from "./app.js";
 import { Outcomes } from "./outcomes.js";
 import type { MadeToken } from "./site.js";
+import { SyncPresses } from "./sync-presses.js";
 
 /** The config's `web` section does not apply to a handler. */
 export interface WebOptions {
@@ -50,6 +51,7 @@ export function handlerOf<Data>(
     madeToken,
     endedSessions: new Set<string>(),
     outcomes: new Outcomes(),
+    presses: new SyncPresses(),
   };
   const app = createApp(site, allowedHosts, configFile);
   return async (request) => app.fetch(request);

@@ -1,5 +1,6 @@
 import type { Inbox } from "@linear-inbox/host";
 import type { Outcomes } from "./outcomes.js";
+import type { SyncPresses } from "./sync-presses.js";
 
 export interface MadeToken {
   /** Undefined if it could not be kept. */
@@ -19,6 +20,7 @@ export interface Site {
   /** Those that were signed out of, so that a copy of the cookie is refused too. */
   readonly endedSessions: Set<string>;
   readonly outcomes: Outcomes;
+  readonly presses: SyncPresses;
 }
 
 /** A link within the page. Empty parameters are left out. */

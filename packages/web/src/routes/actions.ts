@@ -3,7 +3,7 @@ import type { Context } from "hono";
 import { formOf } from "../form.js";
 import type { Outcome } from "../outcomes.js";
 import { link, type Site } from "../site.js";
-import { faultId } from "../views/sources.js";
+import { faultId, pollingId, workingId } from "../views/sources.js";
 
 /** Does the work and redirects, so that a reload repeats nothing. */
 export async function act(
@@ -24,16 +24,25 @@ function outcomeOf(run: RunResult): Outcome {
   switch (outcome) {
     case "ok": {
       const counts = `${fetched} fetched, ${stored} stored, ${dropped} dropped`;
-      return { tone: "good", text: `Synced ${source}: ${fetched + stored === 0 ? "nothing new" : counts}.` };
+      return {
+        tone: "good",
+        text: `Synced ${source}: ${fetched + stored === 0 ? "nothing new" : counts}.`,
+        lastsWhile: workingId(source),
+      };
     }
     case "baseline":
       return {
         tone: "good",
         text: `Synced ${source}: baseline taken. What arrives from now on is stored.`,
         fix: baselineAdvice(run),
+        lastsWhile: workingId(source),
       };
     case "busy":
-      return { tone: "info", text: `Another run is polling ${source} right now.` };
+      return {
+        tone: "info",
+        text: `Another run is polling ${source} right now.`,
+        lastsWhile: pollingId(source),
+      };
     case "backing-off":
       return {
         tone: "warn",
@@ -54,6 +63,8 @@ function outcomeOf(run: RunResult): Outcome {
 /** Only polls: a receiver may work for an hour, and belongs to whichever process wakes it. */
 export async function syncNow(c: Context, site: Site): Promise<Response> {
   const form = await formOf(c);
-  const options = { source: form.get("source") || undefined, force: form.has("force"), wake: false };
-  return act(c, site, "/sources", async () => (await site.inbox.sync(options)).runs.map(outcomeOf));
+  const source = form.get("source") || undefined;
+  return act(c, site, "/sources", async () =>
+    (await site.presses.sync(site.inbox, source, form.has("force"))).map(outcomeOf),
+  );
 }

@@ -1,3 +1,4 @@
+import type { Fault } from "@linear-inbox/core";
 import type { RunEntry, SourceStatus } from "@linear-inbox/host";
 import { html } from "hono/html";
 import type { Tone } from "../outcomes.js";
@@ -35,11 +36,14 @@ function healthBadge({ enabled, polling, problem, health, lastError, lastRunAt }
 function nextRun({ now }: Frame, source: SourceStatus): Html {
   const { running, polling, nextRunAt, nextRunDelayedBy, retryAt } = source;
   const note = (text: Html | string): Html => html`<p class="muted">${text}</p>`;
-  if (running) return html`Polling now`;
+  if (running) return html`<span id="${pollingId(source.name)}">Polling now</span>`;
   if (nextRunAt)
     return html`${relativeTime(now, nextRunAt)}${nextRunDelayedBy && note(DELAYS[nextRunDelayedBy])}`;
   if (polling !== "unscheduled") return html`None`;
-  const when = retryAt ? html`A sync can poll ${relativeTime(now, retryAt)}` : "Only cron or a sync polls it";
+  const sync = canSync(source) ? "“Sync now”" : "a sync";
+  const when = retryAt
+    ? html`${capitalised(sync)} can poll ${relativeTime(now, retryAt)}`
+    : `Only cron or ${sync} polls it`;
   return html`Not scheduled here${note(when)}`;
 }
 
@@ -59,27 +63,38 @@ function quota(label: string, window: { limit: number; remaining: number } | und
   );
 }
 
-export function faultId(source: string): string {
-  return `fault-${source}`;
+// Each of these elements is there only while the source is in that state.
+export const faultId = (source: string): string => `fault-${source}`;
+export const workingId = (source: string): string => `working-${source}`;
+export const pollingId = (source: string): string => `polling-${source}`;
+
+function canSync({ here }: SourceStatus): boolean {
+  return here.enabled && !here.problem;
+}
+
+function faultAdvice(source: SourceStatus, { fix }: Fault): string {
+  const advice = fix ?? "Nothing is lost. The next run starts from the same place.";
+  return canSync(source)
+    ? `${advice} “${source.retryAt ? "Sync anyway" : "Sync now"}” tries at once.`
+    : advice;
 }
 
 function panel(frame: Frame, source: SourceStatus, hours: Hours): Html {
-  const { name, enabled, lastError, failures, retryAt, live, here } = source;
+  const { name, enabled, lastError, failures, retryAt, live } = source;
   // Where polling has stopped, the key was not what was missing.
   const problem = source.polling === "stopped" ? undefined : source.problem;
-  const runnable = here.enabled && !here.problem;
+  const runnable = canSync(source);
   const sync = (label: string, fields = {}): Html =>
     postButton(link(frame, "/sync"), label, { source: name, ...fields });
   const fault = problem ?? (enabled ? lastError : undefined);
   const tone = problem || failures > 0 ? "bad" : "plain";
-  const fix =
-    fault?.fix ?? (problem ? undefined : "Nothing is lost. The next run starts from the same place.");
+  const fix = problem ? problem.fix : fault && faultAdvice(source, fault);
   const force = runnable && retryAt ? sync("Sync anyway", { force: "1" }) : undefined;
   const streak = failures > 1 ? ` (${failures} failures in a row)` : "";
   return html`<section class="panel" id="source-${name}">
   <header><h2>${name}</h2>${healthBadge(source)}${runnable && sync("Sync now")}</header>
   ${!enabled && callout({ tone: "plain", text: "This source is switched off, or no longer in the config.", fix: "Set `enabled: true` on it to poll it." })}
-  ${fault && html`<div id="${faultId(name)}">${callout({ tone, text: `${fault.code}: ${fault.message}${streak}`, fix }, force)}</div>`}
+  ${fault ? html`<div id="${faultId(name)}">${callout({ tone, text: `${fault.code}: ${fault.message}${streak}`, fix }, force)}</div>` : html`<div id="${workingId(name)}" hidden></div>`}
   ${source.findings?.map(({ message, fix }) => callout({ tone: "warn", text: `${message}.`, fix }))}
   <dl class="facts" id="facts-${name}">
     ${fact("Last run", relativeTime(frame.now, source.lastRunAt))}
@@ -114,7 +129,11 @@ export function sourcesPage(
   const log =
     runs.length > 0
       ? html`<ol class="rows" id="runs">${runs.map((run) => runRow(frame, run))}</ol>`
-      : empty("sources", "No runs yet", "A run that finds something or fails is listed here.");
+      : empty(
+          "sources",
+          "No runs yet",
+          `A run that finds something or fails is listed here.${sources.some(({ source }) => canSync(source)) ? " “Sync now” starts one." : ""}`,
+        );
   const content =
     sources.length > 0
       ? html`${panels}<h2 class="section" id="runs-title">Runs <span class="muted">Polls that found nothing are left out</span></h2>${log}`
