@@ -35,6 +35,8 @@ export function knownHostsOnly(allowedHosts: readonly string[]): MiddlewareHandl
 
 /** Whether the request comes from this page or from the user's own hand, and not from another site. */
 export function isOwnRequest(c: Context): boolean {
+  // The script sends this while it refreshes an address that another site chose.
+  if (c.req.header("x-followed-link")) return false;
   const site = c.req.header("sec-fetch-site");
   if (site) return site === "same-origin" || site === "none";
   // Browsers leave that header out over plain HTTP, except on loopback.

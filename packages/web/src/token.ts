@@ -27,7 +27,8 @@ function cookieName(c: Context): string {
 function cookieOptions(c: Context, { base }: Site) {
   // Behind a proxy, only the browser knows the scheme.
   const secure = (c.req.header("origin") ?? c.req.url).startsWith("https:");
-  return { httpOnly: true, sameSite: "Strict", secure, path: base || "/" } as const;
+  // A link in a chat must open signed in. `isOwnRequest` keeps such a link from acting or spending quota.
+  return { httpOnly: true, sameSite: "Lax", secure, path: base || "/" } as const;
 }
 
 /** The id of the request's session, if it has one that holds. */

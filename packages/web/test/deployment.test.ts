@@ -99,7 +99,7 @@ test.each(engines)("behind TLS, under a base path and on %s, every link and form
   signIn.fields.set("token", TOKEN);
   const { headers } = await send(signIn.action, signIn.fields);
   expect(headers.location).toBe(`${BASE}/sources`);
-  expect(headers["set-cookie"][0]).toMatch(/; Path=\/tools\/inbox; HttpOnly; Secure; SameSite=Strict$/);
+  expect(headers["set-cookie"][0]).toMatch(/; Path=\/tools\/inbox; HttpOnly; Secure; SameSite=Lax$/);
 
   // Both grow while they are walked.
   const links = new Map([BASE, `${BASE}/metrics`, `${BASE}/healthz`].map((link) => [link, link]));

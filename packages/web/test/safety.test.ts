@@ -67,7 +67,7 @@ test("with a token, only a Bearer header or a session gets in, and the token is 
   const signedIn = await post("/sign-in", { token: TOKEN, next: "/sources" });
   expect(signedIn.headers.location).toBe("/sources");
   const [setCookie] = signedIn.headers["set-cookie"];
-  expect(setCookie).toMatch(/HttpOnly; SameSite=Strict/);
+  expect(setCookie).toMatch(/HttpOnly; SameSite=Lax/);
   const [cookie] = setCookie.split(";");
 
   const refused = [

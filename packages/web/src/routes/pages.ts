@@ -14,6 +14,7 @@ export async function frameOf(c: Context, { inbox, base, token, outcomes }: Site
   return {
     base,
     status,
+    isFollowedLink: !isOwnRequest(c),
     canSignOut: token !== undefined,
     now: inbox.clock.now(),
     cardOf: (record) => inbox.card(record),

@@ -14,6 +14,8 @@ export interface Frame {
   status: Status;
   /** Whether the page asks for a token. */
   canSignOut: boolean;
+  /** Whether another site may have chosen this address. */
+  isFollowedLink: boolean;
   /** Of the action that led here. */
   outcomes: Outcome[];
 }
@@ -82,7 +84,7 @@ export function layout(frame: Frame, current: SectionName, title: string, conten
   <nav id="sections" aria-label="Sections" ${live && "data-live"}>${links}</nav>
   <p class="keys"><span id="move-keys"><kbd>j</kbd><kbd>k</kbd> move</span><span id="search-key"><kbd>/</kbd> search</span></p>
 </header>
-<main id="main" tabindex="-1">
+<main id="main" tabindex="-1"${frame.isFollowedLink && html` data-followed-link`}>
   <div class="bar"><h1>${title}</h1><span id="connection" role="status"></span>${frame.canSignOut && postButton(link(frame, "/sign-out"), "Sign out", {})}</div>
   <div class="content">
     ${frame.outcomes.length > 0 && html`<div class="outcomes" role="alert">${frame.outcomes.map((outcome) => callout(outcome))}</div>`}

@@ -14,6 +14,8 @@ const REFRESH_MS = 2000;
 const SILENT_MS = 5000;
 const LONGEST_WAIT_MS = 15000;
 let view: View | undefined;
+/** Until the reader sets a filter, the address is the one that another site chose, and must not spend the quota. */
+let isFollowedLink = document.querySelector("[data-followed-link]") !== null;
 let timer: number | undefined;
 let turn = new AbortController();
 
@@ -44,7 +46,8 @@ function refreshUrl(): string {
 async function fetchPage(url: string, dropped: AbortSignal): Promise<Document | Trouble> {
   try {
     const signal = AbortSignal.any([dropped, AbortSignal.timeout(LONGEST_WAIT_MS)]);
-    const response = await fetch(url, { redirect: "manual", signal });
+    const headers = isFollowedLink ? { "x-followed-link": "1" } : {};
+    const response = await fetch(url, { redirect: "manual", headers, signal });
     // A host or proxy that checks who is asking may redirect to its own sign-in.
     if (response.status === 401 || response.type === "opaqueredirect") return "signedOut";
     if (response.status === 404) return "gone";
@@ -92,4 +95,8 @@ export function keepLive(): void {
   showLive();
   refreshIn(REFRESH_MS);
   document.addEventListener("visibilitychange", () => refreshIn(0));
+  for (const type of ["input", "submit"])
+    document.addEventListener(type, () => {
+      isFollowedLink = false;
+    });
 }
