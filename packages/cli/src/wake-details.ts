@@ -39,7 +39,7 @@ function writeLines({ kind, seq, state, queuedAt, doneAt, text, error }: WakeWri
   ];
 }
 
-export function detailLines({ wake, records, attempts, writes }: WakeDetails): string[] {
+export function detailLines({ wake, records, attempts, settledByHand, writes }: WakeDetails): string[] {
   const missing = wake.seqs.length - records.length;
   return [
     wakeLine(wake),
@@ -47,6 +47,9 @@ export function detailLines({ wake, records, attempts, writes }: WakeDetails): s
     ...records.flatMap(recordLines),
     ...(missing > 0 ? [`Not shown: ${missing} of its records, removed since or too large.`, ""] : []),
     ...attempts.flatMap(attemptLines),
+    ...(settledByHand
+      ? [`${wake.state === "stopped" ? "Stopped" : "Acknowledged"} by hand at ${wake.settledAt}`]
+      : []),
     ...writes.flatMap(writeLines),
   ];
 }

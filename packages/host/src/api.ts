@@ -114,6 +114,8 @@ export interface WaitOptions extends LaneOptions {
 export interface WakesOptions {
   consumer?: string | undefined;
   state?: WakeState | undefined;
+  /** Only uncertain wakes that are not to be retried or resumed. */
+  undecided?: boolean | undefined;
   /** An issue's identifier, id or link. */
   issue?: string | undefined;
   /** As for `browse`. */

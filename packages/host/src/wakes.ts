@@ -57,10 +57,11 @@ async function namedIssue(host: Host, given: string, offline: boolean) {
 export function wakeMethods(host: Host): WakeMethods {
   const { store } = host;
   return {
-    async wakes({ consumer, state, issue, offline, before, after, limit } = {}) {
+    async wakes({ consumer, state, undecided, issue, offline, before, after, limit } = {}) {
       const query = {
         consumer: consumerNameOf(consumer),
         state: state && oneOf(state, WAKE_STATES, "a wake's state"),
+        undecided: flagOf(undecided, "undecided"),
         before: positionOf(before),
         after: positionOf(after),
         limit: limitOf(limit),

@@ -31,7 +31,8 @@ export function releaseAdvice(
 ): string {
   const isShared = heldIssues.filter((held) => held.issue === issue).length > 1;
   const command = `linear-inbox wakes release ${shellWords(isShared ? issueId : issue)} --consumer ${name}`;
-  return `The hold ends by itself within an hour. To end it now, run ${pasteable(command)}.`;
+  const until = heldIssues.find((held) => held.issueId === issueId)?.until;
+  return `The hold ends by itself ${until ? `at ${until}` : "within an hour"}. To end it now, run ${pasteable(command)}.`;
 }
 
 /** What to do with a wake that may or may not have been dealt with. */

@@ -27,6 +27,6 @@ test("a pause is on the page and in the metrics", async () => {
     simulator.assign({ issue: simulator.addIssue({ title }) });
     await inbox.sync();
   }
-  expect((await get("/consumers")).text).toMatch(/Paused after failures.*allowance spent.*retry --all/s);
+  expect((await get("/consumers")).text).toMatch(/Paused after failures.*allowance spent.*press “Resume”/s);
   expect((await get("/metrics")).text).toContain('consumer_paused{consumer="agent"} 1');
 });

@@ -36,8 +36,8 @@ describe.each(engines)("on %s", (engine) => {
     await comment(...upTo(14));
     await comment(2);
     const { text } = await get("/consumers");
-    expect(words(text)).toContain("Running 2 Queued 13 Paused 0 Uncertain 0");
-    expect(words(text)).toContain("agent At work");
+    expect(words(text)).toContain("Running 2 Queued 13 Paused 0 To decide 0");
+    expect(words(text)).toContain("agent Running");
     expect(rowsOf(text, "running")).toEqual([
       expect.stringMatching(/^Running ENG-1 agent turn 1 started .* Acknowledge Stop$/),
       expect.stringMatching(/^Running ENG-2 /),
@@ -73,7 +73,7 @@ describe.each(engines)("on %s", (engine) => {
     expect(await act("/wakes/ack", { ...ack, seen: "anything" })).toContain("Reload the page");
 
     expect(await act("/wakes/retry-all", all)).toMatch(
-      new RegExp(`2 wakes will be offered again.*Did not retry ${ack.id}\\.`, "s"),
+      new RegExp(`2 wakes will be offered again.*Did not retry ${ack.id} on ENG-1\\.`, "s"),
     );
     expect((await wakes()).map(({ state, retrying }) => [state, retrying])).toEqual(
       [false, true, true, false].map((retrying) => ["uncertain", retrying]),
@@ -88,7 +88,7 @@ describe.each(engines)("on %s", (engine) => {
     const [stop] = formsOf((await get("/consumers")).text, "stop");
     await comment(1);
     const page = await act("/wakes/stop", stop);
-    expect(page).toContain(`Stopped ${stop.id}, and withdrew 1 waiting record.`);
+    expect(page).toContain(`Stopped ${stop.id} on ENG-1, and withdrew 1 waiting record.`);
     expect(rowsOf(page, "queued")).toEqual([expect.stringContaining("waits behind a stopped wake")]);
     await act("/wakes/ack", formsOf(page, "ack")[0]);
     expect((await inbox.sync()).wakes).toMatchObject([{ seqs: [3] }]);
@@ -121,7 +121,7 @@ describe.each(engines)("on %s", (engine) => {
       rowsOf((await get(path)).text, "receipt").map((row) => row.split(" ")[1]);
 
     const work = (await get("/consumers")).text;
-    expect(words(work)).toMatch(/Uncertain 52 .*Retry these 50 .*the oldest 50 of 52 uncertain wakes/);
+    expect(words(work)).toMatch(/To decide 52 .*Retry these 50 .*the oldest 50 of 52\./);
     expect(rowsOf(work, "wake")[0]).toMatch(/^Uncertain ENG-1 /);
 
     const first = (await get("/wakes?state=Uncertain&consumer=agent")).text;
@@ -161,12 +161,12 @@ describe.each(engines)("on %s", (engine) => {
       { consumer: "prompt" },
     ]);
     expect(await inbox.wakes({ issue: "ENG-2", consumer: "late" })).toHaveLength(1);
-    expect(words((await get("/wakes")).text)).toMatch(/All 3 .*Delivered 2 .*Uncertain 1 /);
+    expect(words((await get("/wakes")).text)).toMatch(/All 3 .*Running 2 .*Uncertain 1 /);
   });
 
   test("a wake's page has its records, each attempt's plain output, and what was written", async () => {
     const script = `printf '50%%\\r\\033[32mtry %s\\033[0m <b>\\r\\n' $LINEAR_INBOX_ATTEMPT; [ $LINEAR_INBOX_ATTEMPT = 2 ] || { echo broke >&2; exit 1; }`;
-    const wake = { exec: ["sh", "-c", script], feedback: ["seen", "reply"] as const };
+    const wake = { exec: ["sh", "-c", script], feedback: ["seen", "reply"], when: "always" } as const;
     const { receive, get, act, inbox } = await newSite({
       engine,
       consumers: { agent: { wake, markRead: true } },
@@ -174,7 +174,7 @@ describe.each(engines)("on %s", (engine) => {
     await receive("Please **fix** it");
     const [{ id }] = await inbox.wakes();
     const before = (await get(`/wakes/${id}`)).text;
-    expect(before).toContain(`linear-inbox wakes retry ${id}`);
+    expect(before).toContain("press “Retry”");
     expect(await act("/wakes/retry", formsOf(before, "retry")[0])).toContain("It will be offered again.");
     await inbox.sync();
 
@@ -209,8 +209,27 @@ test("Stop on an uncertain wake's page gives up that wake alone, and Acknowledge
   );
   expect(await wakes()).toMatchObject([{ state: "uncertain" }, { state: "stopped" }]);
   const page = await act("/wakes/ack", { id: first.id, back: "wake" });
-  expect(rowsOf(page, "attempt")).toEqual([expect.stringMatching(/^Consumed .* the agent crashed$/)]);
+  expect(rowsOf(page, "attempt")).toEqual([expect.stringMatching(/^Uncertain .* the agent crashed$/)]);
 });
+
+test.each(engines)(
+  "a wake is settled by hand only if its own consumer did not say so, on %s",
+  async (engine) => {
+    const { comment, inbox, wakes } = await workSite({ handler: crash }, engine);
+    await comment(1, 2, 3);
+    const [first, second, third] = await wakes();
+    await inbox.ackWake(first.id, { consumer: "agent" });
+    await inbox.ackWake(second.id);
+    await inbox.stopWake(third.id);
+    const details = await Promise.all([first, second, third].map(({ id }) => inbox.describeWake(id)));
+    expect(details.map(({ settledByHand, attempts }) => [settledByHand, attempts[0].state])).toEqual([
+      [undefined, "consumed"],
+      [true, "uncertain"],
+      [true, "uncertain"],
+    ]);
+    expect(details[2].attempts).toMatchObject([{ endedAt: third.settledAt, error: "the agent crashed" }]);
+  },
+);
 
 test("Resume ends the pause that was shown, and retries nothing", async () => {
   const { comment, get, act, wakes } = await workSite({ exec: ["false"], pauseAfter: 1, concurrency: 1 });

@@ -11,6 +11,7 @@ function row({
   id,
   consumer,
   issue,
+  issues = [],
   state,
   retrying,
   attempt,
@@ -22,7 +23,7 @@ function row({
   return [
     id,
     consumer,
-    issue ?? "",
+    issue ?? `${issues.slice(0, 3).join(",")}${issues.length > 3 ? "…" : ""}`,
     retrying ? `${state}, retrying` : state,
     attempt,
     records,

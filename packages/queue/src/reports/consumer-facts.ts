@@ -6,13 +6,15 @@ import { loadHolders } from "../holders.js";
 import { perOf } from "../lane-key.js";
 import { countUnread, positionOf } from "../reading/position.js";
 import { readUnread } from "../reading/unread.js";
+import { countAlsoEnded } from "../stops/also-ended.js";
 import { subscriptionsOf } from "../subscriptions/subscriptions.js";
 import type { Pause } from "../wakes/pause.js";
-import { asOf, holdsLane } from "../wakes/receipt.js";
+import { asOf, holdsLane, isUndecided } from "../wakes/receipt.js";
 import type { Wake } from "../wakes/wake.js";
 import { openWakes } from "../wakes/wake.js";
 import { failedWrites, withoutMended } from "./failed-writes.js";
 import { heldIssues } from "./held-issues.js";
+import { withIssues } from "./named-issues.js";
 import { describeQueue, EMPTY_QUEUE, type Queue } from "./queue-status.js";
 import type { ConsumerStatus, FailedWrite, RunningWake } from "./types.js";
 import { isOpenState } from "./wake-entry.js";
@@ -32,17 +34,23 @@ async function count(
   return (await query.where((eb) => eb.and(where)).executeTakeFirstOrThrow()).count;
 }
 
-/** The id of the oldest uncertain wake that no retry is due for. */
-async function oldestUndecided({ db }: Tx, consumer: string): Promise<string | undefined> {
-  const row = await db
+/** How many wakes need a decision, and the oldest. `open` are as they stand now, which may not be written yet. */
+async function undecidedOf(
+  { db }: Tx,
+  consumer: string,
+  open: readonly Wake[],
+): Promise<{ count: number; oldest: string | undefined }> {
+  const stored = db
     .selectFrom("wakes")
-    .select("id")
     .where((eb) => eb.and({ consumer, state: "uncertain" }))
     .whereRef("attempt", ">=", "max_attempts")
-    .orderBy("n")
-    .limit(1)
-    .executeTakeFirst();
-  return row?.id;
+    .where("id", "not in", db.selectFrom("lanes").select("open_wake").where("open_wake", "is not", null));
+  const { count } = await stored
+    .select((eb) => eb.fn.countAll<number>().as("count"))
+    .executeTakeFirstOrThrow();
+  const oldest = await stored.select("id").orderBy("n").limit(1).executeTakeFirst();
+  const others = open.filter(isUndecided);
+  return { count: count + others.length, oldest: (oldest ?? others[0])?.id };
 }
 
 /** The open wakes whose holder is neither beating nor known to be dead. */
@@ -55,7 +63,7 @@ function silentOf(open: readonly Wake[], holders: Holders): SilentWake[] {
   });
 }
 
-function runningOf(wake: Wake, holders: Holders): RunningWake {
+function runningOf(wake: Wake, holders: Holders, stopEnds: RunningWake["stopEnds"]): RunningWake {
   const { id, lane, issue, turn, state, attempt, offeredAt, tellAt } = wake;
   const awaits = state === "delivered" ? "ack" : tellAt === null ? "end" : "stop-message";
   return {
@@ -68,6 +76,7 @@ function runningOf(wake: Wake, holders: Holders): RunningWake {
     since: isoTime(offeredAt),
     awaits,
     ...(holders.find(wake.holder)?.silent && { silent: true }),
+    ...(stopEnds && { stopEnds }),
   };
 }
 
@@ -131,7 +140,11 @@ export async function consumerFacts(
     const [refused] = since ? await listWakes(tx, { consumer: name, state: "unavailable", limit: 1 }) : [];
     const { per, concurrency } = subscriptions.lanesOf(name);
     const rules = configured.get(name)?.wake?.rules;
-    const running = current.filter(holdsLane).map((wake) => runningOf(wake, holders));
+    const stopEnds = await countAlsoEnded(tx, open);
+    const running = await withIssues(
+      tx,
+      current.filter(holdsLane).map((wake) => runningOf(wake, holders, stopEnds.get(wake.id))),
+    );
     const waits = {
       name,
       following: shared?.following ?? true,
@@ -149,6 +162,8 @@ export async function consumerFacts(
         running.some(({ lane }) => perOf(lane) !== per),
     };
     const held = await count(tx, "deliveries", { ...reader, state: "held" });
+    const uncertain = (await count(tx, "wakes", { ...reader, state: "uncertain" })) + cutOff.length;
+    const undecided = uncertain > 0 ? await undecidedOf(tx, name, current) : undefined;
     const facts = {
       ...waits,
       configured: configured.has(name),
@@ -159,13 +174,14 @@ export async function consumerFacts(
       missed: row.missed,
       waiting: await count(tx, "deliveries", { ...reader, state: "pending" }),
       held,
-      heldIssues: held > 0 ? await heldIssues(tx, name) : [],
+      heldIssues: held > 0 ? await heldIssues(tx, name, rules?.maxPerIssue) : [],
       marksDue: await count(tx, "outbox", { ...reader, state: "due", kind: "read" }),
       failedWrites: await failedWrites(tx, name),
       lastSeenAt: isoTime(Math.max(row.seen_at, holders.lastBeat(name))),
       lastConsumedAt: fromTime(row.consumed_at),
       cursors: Object.fromEntries(position.cursors.map(({ source, seq }) => [source, seq])),
-      uncertain: (await count(tx, "wakes", { ...reader, state: "uncertain" })) + cutOff.length,
+      uncertain,
+      undecided: undecided?.count ?? 0,
       openWake: open[0]?.id,
       concurrency,
       queued: shared ? await describeQueue(tx, queue, queuedLanes) : EMPTY_QUEUE,
@@ -176,7 +192,7 @@ export async function consumerFacts(
       queue,
       isUnused: name === DEFAULT_CONSUMER && rows.length > 1 && !facts.lastConsumedAt && !facts.configured,
       silent: silentOf(current, holders),
-      undecided: facts.uncertain > 0 ? ((await oldestUndecided(tx, name)) ?? cutOff[0]?.id) : undefined,
+      undecided: undecided?.oldest,
       unmended: await withoutMended(tx, name, facts.failedWrites),
     });
   }

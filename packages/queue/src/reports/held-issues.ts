@@ -1,5 +1,6 @@
 import { isoTime } from "@linear-inbox/core";
-import { loadRecords, selectEach, type Tx } from "@linear-inbox/store";
+import { labelColumn, loadRecords, selectEach, type Tx } from "@linear-inbox/store";
+import { holdEnds } from "../wakes/loop-guard.js";
 import type { HeldIssue } from "./types.js";
 
 const MAX_LISTED = 20;
@@ -11,9 +12,12 @@ const selectHeld = selectEach<{ records: number; oldest: number; newest: number;
    order by oldest limit ${MAX_LISTED}`,
 );
 
-/** The issues that the loop guard has held longest for a consumer. */
-export async function heldIssues(tx: Tx, consumer: string): Promise<HeldIssue[]> {
+/** The issues that the loop guard has held longest for a consumer. A limit that is not known counts as 1, which gives the latest end. */
+export async function heldIssues(tx: Tx, consumer: string, maxPerIssue = 1): Promise<HeldIssue[]> {
   const rows = await selectHeld(tx, [{ consumer }]);
+  const ends = new Map(
+    (await holdEnds(tx, [{ consumer, maxPerIssue }])).map((end) => [end.issueId, end.until]),
+  );
   // The newest record has the newest identifier.
   const recordsOf = await loadRecords(
     tx,
@@ -22,6 +26,13 @@ export async function heldIssues(tx: Tx, consumer: string): Promise<HeldIssue[]>
   return rows.flatMap(({ records, oldest, newest, since }) => {
     const issue = recordsOf([newest])[0]?.scope?.issue;
     if (!issue) return [];
-    return { issue: issue.identifier, issueId: issue.id, records, firstSeq: oldest, since: isoTime(since) };
+    return {
+      issue: issue.identifier,
+      issueId: issue.id,
+      records,
+      firstSeq: oldest,
+      since: isoTime(since),
+      until: isoTime(ends.get(labelColumn(issue.id)) ?? tx.now),
+    };
   });
 }

@@ -1,6 +1,7 @@
 import type { WakeRules } from "@linear-inbox/core";
 import { fromJson, fromTime, selectEach, type Tx } from "@linear-inbox/store";
 import { IN_QUEUE, IS_BLOCKED, READY } from "../lanes.js";
+import { lanesWithIssues } from "./named-issues.js";
 import { type OwnWait, queueReason, type SharedWaits } from "./queue-reason.js";
 import type { QueuedLane, QueueStatus } from "./types.js";
 
@@ -81,7 +82,12 @@ export async function describeQueue(tx: Tx, queue: Queue, listed = 10): Promise<
     lanes += count;
   }
   const capped = lanes - open.length === MAX_COUNTED;
-  return { lanes, capped, reasons, first: [...open, ...first.map((row) => entryOf(queue, row))] };
+  return {
+    lanes,
+    capped,
+    reasons,
+    first: await lanesWithIssues(tx, queue.name, [...open, ...first.map((row) => entryOf(queue, row))]),
+  };
 }
 
 /** Why a record in this lane waits. */

@@ -14,6 +14,8 @@ export interface RunningWake {
   id: string;
   lane: string;
   issue?: string;
+  /** The identifiers of its issues, if it has no `issue`. */
+  issues?: string[];
   turn: number;
   state: WakeState;
   attempt: number;
@@ -23,6 +25,8 @@ export interface RunningWake {
   awaits: "end" | "ack" | "stop-message";
   /** The process that has it sends no heartbeat: it is frozen, or out of reach. */
   silent?: true;
+  /** The other unfinished records of its issues, which stopping it also ends: how many, and the newest `seq`. */
+  stopEnds?: { records: number; upTo: number };
 }
 
 /** Why a lane with work has no wake for it yet. `QueuedLane` describes each. */
@@ -59,6 +63,8 @@ export interface QueuedLane {
    * - `coalescing`: more records, until `coalesce` has passed. Only a process whose config has the consumer says so
    * - `ready`: nothing. It goes next
    */
+  /** The issues of its first 100 records, if it has no `issue`. */
+  issues?: string[];
   reason: QueueReason;
   /** The lane's own wake that it waits for. */
   behind?: string;
@@ -77,6 +83,8 @@ export interface HeldIssue {
   /** The `seq` of the oldest of them, and when that arrived. */
   firstSeq: number;
   since: string;
+  /** From when the hour's count lets them flow again. */
+  until: string;
 }
 
 export interface QueueStatus {
@@ -124,6 +132,8 @@ export interface ConsumerStatus {
   heldIssues: HeldIssue[];
   /** Wakes that may or may not have been dealt with. */
   uncertain: number;
+  /** Those of them that need a decision, since they are not to be retried or resumed. */
+  undecided: number;
   /** The oldest wake that has no final receipt. */
   openWake?: string;
   /** The most wakes that it has at once. */
@@ -189,6 +199,10 @@ export interface WakeDetails<Data = unknown> {
   records: InboxRecord<Data>[];
   /** Oldest first. */
   attempts: WakeAttempt[];
+  /** Its last attempt ended uncertain, and someone then acknowledged or stopped it, at `wake.settledAt`. */
+  settledByHand?: true;
+  /** For an open wake, the oldest 50 other unfinished records of its issues, which stopping it also ends. */
+  stopEnds?: InboxRecord<Data>[];
   /** Oldest first. A write is kept for as long as its record. */
   writes: WakeWrite[];
   /** The receiver's answer, if the source has refused it or has not taken it yet. */

@@ -1,10 +1,13 @@
 import { isoTime } from "@linear-inbox/core";
 import { fromJson, fromTime, pageAt, type Tx } from "@linear-inbox/store";
 import { loadHolders } from "../holders.js";
+import { alsoEnded } from "../stops/also-ended.js";
+import { WITHDRAWAL_TEXTS } from "../stops/withdrawal.js";
 import { requireWake } from "../wakes/by-hand.js";
 import { asOf, entryOf } from "../wakes/receipt.js";
+import { withIssues } from "./named-issues.js";
 import type { WakeAttempt, WakeDetails, WakeWrite } from "./types.js";
-import type { WakeEntry } from "./wake-entry.js";
+import { isOpenState, type WakeEntry } from "./wake-entry.js";
 
 const MAX_ATTEMPTS = 100;
 
@@ -38,7 +41,8 @@ export async function writesOf(
 }
 
 export async function describeWake(tx: Tx, id: string): Promise<WakeDetails> {
-  const wake = entryOf(asOf(await requireWake(tx, id), await loadHolders(tx), tx.now));
+  const entry = entryOf(asOf(await requireWake(tx, id), await loadHolders(tx), tx.now));
+  const [wake = entry] = await withIssues<WakeEntry>(tx, [entry]);
   const rows = await tx.db
     .selectFrom("attempts")
     .selectAll()
@@ -56,11 +60,14 @@ export async function describeWake(tx: Tx, id: string): Promise<WakeDetails> {
       output: fromJson(row.output),
     }),
   );
-  // The wake's own row has the latest attempt, all but its output, and an error that was acknowledged.
+  // The wake's own row has the latest attempt, all but its output, unless the wake was settled after that had ended.
   const { attempt, state, offeredAt, settledAt: endedAt } = wake;
   const latest = stored.find((one) => one.attempt === attempt);
   const error = wake.error ?? latest?.error;
   const earlier = stored.filter((one) => one.attempt < attempt);
+  const ended = state !== "uncertain" && latest?.state === "uncertain" ? latest : undefined;
+  const isByHand = ended && (state === "consumed" || wake.error === WITHDRAWAL_TEXTS.hand);
+  const others = isOpenState(state) ? await alsoEnded(tx, wake) : [];
 
   // A record that was replaced has a new seq, which only its delivery knows.
   const held = await tx.db.selectFrom("deliveries").select("seq").where("wake", "=", wake.id).execute();
@@ -71,7 +78,9 @@ export async function describeWake(tx: Tx, id: string): Promise<WakeDetails> {
     ...(unsentReply && { unsentReply }),
     wake,
     records: await pageAt(tx, seqs),
-    attempts: [...earlier, { attempt, state, offeredAt, endedAt, error, output: latest?.output }],
+    attempts: [...earlier, ended ?? { attempt, state, offeredAt, endedAt, error, output: latest?.output }],
+    ...(isByHand && { settledByHand: true }),
+    ...(others.length > 0 && { stopEnds: await pageAt(tx, others) }),
     writes,
   };
 }

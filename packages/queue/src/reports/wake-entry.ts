@@ -19,6 +19,8 @@ export interface WakeEntry {
   lane: string;
   /** The identifier of the issue, if it is about just one. */
   issue?: string;
+  /** The identifiers of its issues, if it has no `issue`. Only `wakes` and `describeWake` give them. */
+  issues?: string[];
   /** Counts the wakes that its lane has taken, from 1. */
   turn?: number;
   state: WakeState;

@@ -5,9 +5,10 @@ import { type Expression, sql } from "kysely";
 import { hasConsumer } from "../consumers.js";
 import { loadHolders } from "../holders.js";
 import { unknownConsumer } from "../unknown-consumer.js";
-import { asOf, entryOf } from "../wakes/receipt.js";
+import { asOf, entryOf, isUndecided } from "../wakes/receipt.js";
 import type { Wake } from "../wakes/wake.js";
 import { findWakes, openWakes } from "../wakes/wake.js";
+import { withIssues } from "./named-issues.js";
 import type { WakeEntry } from "./wake-entry.js";
 
 /** What a user called an issue, and the issues that this means. */
@@ -19,6 +20,7 @@ interface NamedIssue {
 interface WakeQuery {
   consumer?: string | undefined;
   state?: WakeState | undefined;
+  undecided?: boolean | undefined;
   issue?: NamedIssue | undefined;
   before?: number | undefined;
   after?: number | undefined;
@@ -34,10 +36,13 @@ export async function entriesOf(tx: Tx, ids: readonly string[]): Promise<WakeEnt
   return wakes.map((wake) => entryOf(asOf(wake, holders, tx.now)));
 }
 
-/** Open wakes, as stored, whose holder has gone or whose time is up. They are uncertain, though nobody has written that yet. */
+/** Open wakes whose holder has gone or whose time is up. They are uncertain, though nobody has written that yet. */
 async function lostWakes(tx: Tx): Promise<Wake[]> {
   const holders = await loadHolders(tx);
-  return (await openWakes(tx)).filter((wake) => asOf(wake, holders, tx.now).state !== wake.state);
+  return (await openWakes(tx)).flatMap((stored) => {
+    const wake = asOf(stored, holders, tx.now);
+    return wake.state !== stored.state || isUndecided(wake) !== isUndecided(stored) ? wake : [];
+  });
 }
 
 /** A wake of several issues names none, and one whose records were removed has only the name that it was given. */
@@ -54,7 +59,16 @@ function isAbout(tx: Tx, { name, issues }: NamedIssue): Expression<boolean> {
 
 /** Newest first. With `after`, the page is of those that directly follow it. */
 export async function listWakes(tx: Tx, wanted: WakeQuery): Promise<WakeEntry[]> {
-  const { consumer, state, issue, before, after, limit } = wanted;
+  const {
+    consumer,
+    undecided,
+    state = undecided ? "uncertain" : undefined,
+    issue,
+    before,
+    after,
+    limit,
+  } = wanted;
+  if (undecided && state !== "uncertain") return [];
   const { db } = tx;
   if (consumer !== undefined && !(await hasConsumer(tx, consumer))) throw unknownConsumer(consumer);
   let query = db
@@ -67,19 +81,25 @@ export async function listWakes(tx: Tx, wanted: WakeQuery): Promise<WakeEntry[]>
   if (after !== undefined) query = query.where("n", ">", after);
   if (issue !== undefined) query = query.where(isAbout(tx, issue));
 
-  const lost = state === undefined ? [] : (await lostWakes(tx)).map(({ id }) => id);
+  const lost = state === undefined ? [] : await lostWakes(tx);
+  const idsOf = (wakes: Wake[]): string[] => wakes.map(({ id }) => id);
   // The index of states begins with the consumer.
   if (state) query = query.where("consumer", "in", db.selectFrom("consumers").select("name"));
   let stored = query.where("state", "in", state ? [state] : WAKE_STATES);
-  if (lost.length > 0) stored = stored.where("id", "not in", lost);
+  if (lost.length > 0) stored = stored.where("id", "not in", idsOf(lost));
+  if (undecided) stored = stored.whereRef("attempt", ">=", "max_attempts");
   const rows = await stored.execute();
-  if (state === "uncertain" && lost.length > 0) rows.push(...(await query.where("id", "in", lost).execute()));
+  const unwritten = state === "uncertain" ? idsOf(undecided ? lost.filter(isUndecided) : lost) : [];
+  if (unwritten.length > 0) rows.push(...(await query.where("id", "in", unwritten).execute()));
 
   rows.sort((a, b) => b.n - a.n);
   const page = after === undefined ? rows.slice(0, limit) : rows.slice(-limit);
-  return entriesOf(
+  return withIssues(
     tx,
-    page.map(({ id }) => id),
+    await entriesOf(
+      tx,
+      page.map(({ id }) => id),
+    ),
   );
 }
 

@@ -7,6 +7,7 @@ import { subscriptionsOf } from "../subscriptions/subscriptions.js";
 import { asSettledByHand } from "../wakes/by-hand.js";
 import { afterStop } from "../wakes/receipt.js";
 import { saveWakes } from "../wakes/save.js";
+import { attemptOf, saveAttempts } from "../wakes/settle.js";
 import { findWakes, type Wake } from "../wakes/wake.js";
 import { WITHDRAWAL_TEXTS } from "./withdrawal.js";
 
@@ -63,11 +64,11 @@ export async function endWork(tx: Tx, ending: Ending): Promise<{ wakes: Wake[]; 
   );
 
   const changes = [];
-  for (const before of wakes)
-    changes.push({
-      before,
-      after: afterStop(byHand ? await asSettledByHand(tx, before) : before, WITHDRAWAL_TEXTS[reason], now),
-    });
+  for (const before of wakes) {
+    const wake = byHand ? await asSettledByHand(tx, before) : before;
+    if (wake.state === "uncertain") await saveAttempts(tx, [attemptOf(wake, now)]);
+    changes.push({ before, after: afterStop(wake, WITHDRAWAL_TEXTS[reason], now) });
+  }
   await saveWakes(tx, changes);
   await refreshLanes(tx, covered);
   tx.changed = true;

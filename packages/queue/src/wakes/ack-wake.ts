@@ -6,7 +6,7 @@ import { unknownConsumer } from "../unknown-consumer.js";
 import { asSettledByHand, requireAsSeen, requireWake } from "./by-hand.js";
 import { afterAck, entryOf } from "./receipt.js";
 import { saveWakes } from "./save.js";
-import { attemptOf, saveAttempts } from "./settle.js";
+import { attemptOf, finishAttempts, saveAttempts } from "./settle.js";
 
 /** Settles a wake as consumed, however late. With `consumer`, only if the wake is that consumer's. */
 export function ackWake(store: Store, id: string, consumer?: string, seen?: SeenWake): Promise<WakeEntry> {
@@ -25,9 +25,11 @@ export function ackWake(store: Store, id: string, consumer?: string, seen?: Seen
       });
     }
     const wake = await asSettledByHand(tx, before);
-    // A consumed wake has no error, so its attempt keeps that.
-    if (wake.state === "uncertain") await saveAttempts(tx, [attemptOf(wake, tx.now)]);
     const after = afterAck(wake, tx.now);
+    if (wake.state === "uncertain") {
+      await saveAttempts(tx, [attemptOf(wake, tx.now)]);
+      if (consumer !== undefined) await finishAttempts(tx, [after]);
+    }
     await saveWakes(tx, [{ before, after }]);
     return entryOf(after);
   });

@@ -25,9 +25,13 @@ export async function requireAsSeen(tx: Tx, id: string, seen: SeenWake | undefin
   const wake = entryOf(asOf(await requireWake(tx, id), await loadHolders(tx), tx.now));
   if (isAsSeen(wake, seen)) return;
   const now = `${wake.state} in attempt ${wake.attempt}${wake.retrying ? ", and will be offered again" : ""}`;
-  throw new InboxError("usage", `wake ${wake.id} has changed since it was shown: it is now ${now}`, {
-    fix: "Nothing was done. Look at it again before you decide.",
-  });
+  throw new InboxError(
+    "usage",
+    `wake ${wake.id}${wake.issue ? ` on ${wake.issue}` : ""} has changed since it was shown: it is now ${now}`,
+    {
+      fix: "Nothing was done. Look at it again before you decide.",
+    },
+  );
 }
 
 /** A wake as it stands for someone who settles it by hand, and who thereby says that a holder in doubt has gone. */

@@ -96,22 +96,33 @@ const selectHeld = selectEach<{ consumer: string; issue_id: string; spent_at: nu
    from (select distinct consumer, issue_id from deliveries where consumer = @consumer and state = 'held') as held`,
 );
 
+/** When each held issue of these consumers may flow again. */
+export async function holdEnds(
+  tx: Tx,
+  limits: readonly { consumer: string; maxPerIssue: number }[],
+): Promise<{ consumer: string; issueId: string; until: number }[]> {
+  const rows = await selectHeld(
+    tx,
+    limits.map(({ consumer, maxPerIssue: max }) => ({ consumer, max, skip: Math.max(0, max - 1) })),
+  );
+  return rows.map(({ consumer, issue_id, spent_at }) => ({
+    consumer,
+    issueId: issue_id,
+    until: spent_at === null ? tx.now : spent_at + GUARD_MS,
+  }));
+}
+
 /** Frees the issues whose hour's count allows it. Returns how long until the next does. */
 export function endHolds(
   store: Store,
   limits: readonly { consumer: string; maxPerIssue: number }[],
 ): Promise<number> {
-  const args = limits.map(({ consumer, maxPerIssue: max }) => ({
-    consumer,
-    max,
-    skip: Math.max(0, max - 1),
-  }));
   return store.write(async (tx) => {
     let waitMs = Number.POSITIVE_INFINITY;
-    for (const { consumer, issue_id, spent_at } of await selectHeld(tx, args)) {
-      const leftMs = spent_at === null ? 0 : spent_at + GUARD_MS - tx.now;
+    for (const { consumer, issueId, until } of await holdEnds(tx, limits)) {
+      const leftMs = until - tx.now;
       if (leftMs > 0) waitMs = Math.min(waitMs, leftMs);
-      else await unhold(tx, consumer, issue_id);
+      else await unhold(tx, consumer, issueId);
     }
     return waitMs;
   });

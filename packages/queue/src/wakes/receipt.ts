@@ -45,6 +45,11 @@ export function holdsLane(wake: Wake): boolean {
   return isOpenState(wake.state) || wake.holder !== null || wake.tellAt !== null;
 }
 
+/** It is uncertain, and is neither retried nor resumed unless someone says so. */
+export function isUndecided({ state, attempt, maxAttempts }: Wake): boolean {
+  return state === "uncertain" && attempt >= maxAttempts;
+}
+
 /** An uncertain wake, with one more attempt if its work can be taken up again. Only crashes are counted. */
 function afterCut(wake: Wake, cut: Cut | undefined): Wake {
   const resumesLeft = (wake.resumesLeft ?? -1) - (cut === "crash" ? 1 : 0);

@@ -99,7 +99,18 @@ export const saveAttempts = insertEach(
     error: "text",
     output: "text",
   },
-  "on conflict (wake, attempt) do update set output = coalesce(excluded.output, attempts.output)",
+  // An attempt that has ended stays as it ended.
+  `on conflict (wake, attempt) do update set output = coalesce(excluded.output, attempts.output),
+     state = case when attempts.state = 'delivered' then excluded.state else attempts.state end,
+     ended_at = case when attempts.state = 'delivered' then excluded.ended_at else attempts.ended_at end,
+     error = case when attempts.state = 'delivered' then excluded.error else attempts.error end`,
+);
+
+/** For wakes whose own receiver says late that the work is done. One whose attempt stays uncertain was settled by hand. */
+export const finishAttempts = updateEach(
+  "attempts",
+  { id: "text", attempt: "int", settledAt: "int" },
+  { set: "state = 'consumed', ended_at = @settledAt", where: "wake = @id and attempt = @attempt" },
 );
 
 /** A wake's row has its latest attempt. This is for that attempt's output, and for when another takes its place. */
@@ -146,6 +157,12 @@ export async function settle(tx: Tx, answers: readonly Answer[], found: readonly
     tx,
     own.flatMap(({ after, answer }) =>
       answer.receipt.output ? attemptOf(after, tx.now, answer.receipt.output) : [],
+    ),
+  );
+  await finishAttempts(
+    tx,
+    changes.flatMap(({ before, after }) =>
+      before.state === "uncertain" && after.state === "consumed" ? after : [],
     ),
   );
   await saveWakes(tx, changes);

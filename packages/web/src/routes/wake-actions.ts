@@ -6,7 +6,7 @@ import type { Outcome } from "../outcomes.js";
 import { parseSeen } from "../seen.js";
 import type { Site } from "../site.js";
 import { count } from "../views/parts.js";
-import { wakePath } from "../views/wakes/wake-parts.js";
+import { nameOf, wakePath } from "../views/wakes/wake-parts.js";
 import { act } from "./actions.js";
 
 type Inbox = Site["inbox"];
@@ -22,11 +22,25 @@ async function consumerOf(inbox: Inbox, wanted: string | null): Promise<Consumer
   return (await inbox.consumers()).find(({ name }) => name === wanted);
 }
 
+const MAX_NAMED = 10;
+
+/** These wakes, each with its issues. */
+async function named(inbox: Inbox, wakes: { id: string }[]): Promise<string> {
+  const names = [];
+  for (const { id } of wakes.slice(0, MAX_NAMED)) {
+    // It may have left the log since the page was drawn.
+    const details = await inbox.describeWake(id).catch(() => undefined);
+    names.push(nameOf(details?.wake ?? { id }));
+  }
+  const more = wakes.length - names.length;
+  return `${names.join("; ")}${more > 0 ? `; and ${more} more` : ""}`;
+}
+
 const ack: Action = async (inbox, form) => {
   const { id, seen } = wakeOf(form);
   const wake = await inbox.ackWake(id, { seen });
   const stays = wake.state === "stopped" ? ", which stays stopped" : "";
-  return [{ tone: "good", text: `Acknowledged ${wake.id}${stays}.` }];
+  return [{ tone: "good", text: `Acknowledged ${await named(inbox, [wake])}${stays}.` }];
 };
 
 function whenOffered(consumer: ConsumerStatus | undefined): string {
@@ -41,21 +55,24 @@ const retry: Action = async (inbox, form) => {
   const { id, seen } = wakeOf(form);
   const wake = await inbox.retryWake(id, { seen });
   const when = whenOffered(await consumerOf(inbox, wake.consumer));
-  return [{ tone: "good", text: `${wake.id} will be offered again${when}.` }];
+  return [{ tone: "good", text: `${await named(inbox, [wake])} will be offered again${when}.` }];
 };
 
 const retryAll: Action = async (inbox, form) => {
   const only = (form.get("seen") ?? "").split(" ").map(parseSeen);
   const retried = await inbox.retryAllWakes({ only });
-  const left = only.filter(({ id }) => !retried.some((wake) => wake.id === id)).map(({ id }) => id);
+  const left = only.filter(({ id }) => !retried.some((wake) => wake.id === id));
   const outcomes: Outcome[] = [];
   if (retried.length > 0)
-    outcomes.push({ tone: "good", text: `${count(retried.length, "wake")} will be offered again.` });
+    outcomes.push({
+      tone: "good",
+      text: `${count(retried.length, "wake")} will be offered again: ${await named(inbox, retried)}.`,
+    });
   if (left.length > 0) {
     outcomes.push({
       tone: "warn",
-      text: `Did not retry ${left.join(", ")}.`,
-      fix: "A wake is left alone if it has changed since it was shown, or if its records were purged.",
+      text: `Did not retry ${await named(inbox, left)}.`,
+      fix: "A wake is left alone if it has changed since it was shown, if a later turn on its issue has finished, or if its records were purged.",
     });
   }
   return outcomes;
@@ -66,12 +83,12 @@ const stop: Action = async (inbox, form) => {
   const { id, seen } = wakeOf(form);
   const { wake } = await inbox.describeWake(id);
   if (!seen && !isOpenState(wake.state))
-    return [{ tone: "info", text: `Nothing was stopped: ${wake.id} is ${wake.state} by now.` }];
+    return [{ tone: "info", text: `Nothing was stopped: ${nameOf(wake)} is ${wake.state} by now.` }];
   const upTo = form.has("upTo") ? Number(form.get("upTo")) : undefined;
   const { wakes, withdrawn } = await inbox.stopWake(wake.id, { seen: seen ?? wake, upTo });
-  const stopped = new Set([wake, ...wakes].map((one) => one.id));
+  const stopped = [wake, ...wakes.filter((one) => one.id !== wake.id)];
   const also = withdrawn > 0 ? `, and withdrew ${count(withdrawn, "waiting record")}` : "";
-  return [{ tone: "good", text: `Stopped ${[...stopped].join(" and ")}${also}.` }];
+  return [{ tone: "good", text: `Stopped ${await named(inbox, stopped)}${also}.` }];
 };
 
 /** A hold is known by its oldest record, so an old page cannot end a later one. */

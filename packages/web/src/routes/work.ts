@@ -1,11 +1,11 @@
-import { InboxError, WAKE_STATES } from "@linear-inbox/core";
+import { InboxError } from "@linear-inbox/core";
 import type { Context } from "hono";
 import { isOwnRequest } from "../guards.js";
 import type { Site } from "../site.js";
 import { problemPage } from "../views/problem.js";
 import { LISTED_LANES } from "../views/wakes/lanes.js";
 import { workPage } from "../views/wakes/overview.js";
-import { type ReceiptFilters, receiptsPage } from "../views/wakes/receipts.js";
+import { type ReceiptFilters, receiptsPage, STATE_FILTERS, stateFilterOf } from "../views/wakes/receipts.js";
 import { wakePage } from "../views/wakes/wake.js";
 import { frameOf } from "./pages.js";
 
@@ -19,13 +19,13 @@ export async function showWork(c: Context, site: Site): Promise<Response> {
   const { inbox } = site;
   const frame = await frameOf(c, site);
   const hasLongQueue = frame.status.consumers.some(({ queued }) => queued.first.length < queued.lanes);
-  const [consumers, uncertain, latest] = await Promise.all([
+  const [consumers, undecided, latest] = await Promise.all([
     hasLongQueue ? inbox.consumers({ queuedLanes: LISTED_LANES }) : frame.status.consumers,
     // Oldest first, so that a new one moves no row that is already there.
-    inbox.wakes({ state: "uncertain", after: 0, limit: LISTED_UNCERTAIN }),
+    inbox.wakes({ undecided: true, after: 0, limit: LISTED_UNCERTAIN }),
     inbox.wakes({ limit: LATEST_RECEIPTS }),
   ]);
-  return c.html(workPage(frame, { consumers, uncertain: uncertain.reverse(), latest }));
+  return c.html(workPage(frame, { consumers, undecided: undecided.reverse(), latest }));
 }
 
 export async function showReceipts(c: Context, site: Site): Promise<Response> {
@@ -37,7 +37,7 @@ export async function showReceipts(c: Context, site: Site): Promise<Response> {
     /^\d{1,15}$/.test(text(name) ?? "") ? Number(text(name)) : undefined;
   const filters: ReceiptFilters = {
     consumer: text("consumer")?.toLowerCase(),
-    state: WAKE_STATES.find((state) => state === text("state")?.toLowerCase()),
+    state: stateFilterOf(text("state")?.toLowerCase()),
     issue: text("issue"),
   };
   const counts = await inbox.wakeCounts();
@@ -45,8 +45,14 @@ export async function showReceipts(c: Context, site: Site): Promise<Response> {
   const isKnown = !filters.consumer || frame.status.consumers.some(({ name }) => name === filters.consumer);
   // Another site's link or image must not spend the quota.
   const offline = !isOwnRequest(c);
-  const find = async (page: { before?: number | undefined; after?: number | undefined; limit: number }) =>
-    isKnown ? inbox.wakes({ ...filters, ...page, offline }) : [];
+  const find = async (page: { before?: number | undefined; after?: number | undefined; limit: number }) => {
+    if (!isKnown) return [];
+    const found = [];
+    for (const state of filters.state ? STATE_FILTERS[filters.state] : [undefined])
+      found.push(...(await inbox.wakes({ ...filters, ...page, state, offline })));
+    found.sort((a, b) => b.position - a.position);
+    return page.after === undefined ? found.slice(0, page.limit) : found.slice(-page.limit);
+  };
 
   const before = position("before");
   const wakes = await find({ before, after: position("after"), limit: RECEIPTS_PAGE });

@@ -49,8 +49,8 @@ export function brand({ base }: Pick<Frame, "base">): Html {
   return html`<p class="brand"><img src="${base}${ASSETS.icon.path}" alt="" width="20" height="20">linear-inbox</p>`;
 }
 
-function troublesOf({ uncertain, heldIssues, pause, unavailable, waiting }: ConsumerStatus): number {
-  return uncertain + heldIssues.length + (pause || (unavailable && waiting > 0) ? 1 : 0);
+function troublesOf({ undecided, heldIssues, pause, unavailable, waiting }: ConsumerStatus): number {
+  return undecided + heldIssues.length + (pause || (unavailable && waiting > 0) ? 1 : 0);
 }
 
 /** How many things in a section need someone. */

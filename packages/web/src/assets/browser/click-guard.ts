@@ -30,9 +30,8 @@ function placeOf(button: Element): Pick<State, "left" | "top"> {
   return { left, top };
 }
 
-/** `upTo` rises with every record, and says nothing of which wake is meant. */
 function targetOf({ form }: HTMLButtonElement): string {
-  return String([...new FormData(form ?? undefined)].filter(([name]) => name !== "upTo"));
+  return String([...new FormData(form ?? undefined)]);
 }
 
 /** A refresh takes the attribute away, and this puts it back. */

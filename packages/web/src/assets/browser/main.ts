@@ -1,5 +1,6 @@
 import { guardClicks } from "./click-guard.js";
 import { followFilters } from "./filters.js";
+import { keepFocus } from "./keep-focus.js";
 import { openCardOnClick, pressKey } from "./keys.js";
 import { keepLive } from "./live.js";
 import { showLocalTimes } from "./times.js";
@@ -12,4 +13,7 @@ if (filters) followFilters(filters);
 
 document.addEventListener("keydown", pressKey);
 document.addEventListener("click", openCardOnClick);
-if (document.querySelector("#consumers, #wake")) guardClicks();
+if (document.querySelector("#consumers, #wake")) {
+  guardClicks();
+  keepFocus();
+}

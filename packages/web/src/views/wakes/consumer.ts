@@ -4,6 +4,7 @@ import { html } from "hono/html";
 import { link } from "../../site.js";
 import type { Frame } from "../layout.js";
 import { badge, callout, fact, type Html, number, relativeTime } from "../parts.js";
+import { nameOf } from "./wake-parts.js";
 
 const RECEIVERS = { function: "Function", command: "Command", http: "HTTP", mcp: "MCP session" };
 
@@ -19,9 +20,21 @@ function condition({
   if (!following) return badge("Paused");
   if (pause) return badge("Paused", "bad");
   if (unavailable && waiting > 0) return badge("Unavailable", "bad");
-  if (running.length > 0) return badge("At work", "info");
+  if (running.length > 0) return badge("Running", "info");
   if (attached) return badge("Attached", "good");
   return badge("Not attached", receiver ? "warn" : "plain");
+}
+
+function withIssueNames(problem: string, { running }: ConsumerStatus): string {
+  return problem.replace(/\bwake_\w+/, (id) => nameOf(running.find((wake) => wake.id === id) ?? { id }));
+}
+
+/** Advice that ends by acknowledging a wake is about a running one, whose row has that button. */
+function byButton(fix: string): string {
+  return fix.replace(
+    /run `linear-inbox wakes ack [^`]+`\.$/,
+    "press “Acknowledge” on its row under Running.",
+  );
 }
 
 export function consumerPanel(frame: Frame, consumer: ConsumerStatus): Html {
@@ -32,7 +45,9 @@ export function consumerPanel(frame: Frame, consumer: ConsumerStatus): Html {
   // The rest have rows of their own, with buttons.
   const warnings = consumer.findings
     .filter(({ about }) => !about)
-    .map(({ problem, fix }) => callout({ tone: "warn", text: problem, fix }));
+    .map(({ problem, fix }) =>
+      callout({ tone: "warn", text: withIssueNames(problem, consumer), fix: fix && byButton(fix) }),
+    );
   return html`<section class="panel" id="consumer-${name}">
   <header><h2>${name}</h2>${condition(consumer)}</header>
   <dl class="facts">

@@ -12,7 +12,7 @@ import { link } from "../../site.js";
 import type { Frame } from "../layout.js";
 import { badge, count, cut, type Html, message, number, postButton, relativeTime } from "../parts.js";
 import { errorText, row, section } from "./lists.js";
-import { actionsFor, STOP_NOTE, subjectOf, wakeButtons, wakeId, wakeLink } from "./wake-parts.js";
+import { actionsFor, subjectOf, wakeButtons, wakeId, wakeLink } from "./wake-parts.js";
 
 /** Of each consumer, running and queued. */
 export const LISTED_LANES = 100;
@@ -39,7 +39,7 @@ function runningBadge({ state, silent }: RunningWake): Html {
 }
 
 function runningRow(frame: Frame, consumer: string, wake: RunningWake): Html {
-  const { id, state, attempt, turn, awaits, since, silent } = wake;
+  const { id, state, attempt, turn, awaits, since, silent, stopEnds } = wake;
   const seen = { id, state, attempt, retrying: false };
   const actions = isOpenState(state) ? actionsFor(seen) : awaits === "stop-message" ? (["ack"] as const) : [];
   return row({
@@ -53,9 +53,10 @@ function runningRow(frame: Frame, consumer: string, wake: RunningWake): Html {
       html`started ${relativeTime(frame.now, since)}`,
       state !== "offered" && AWAITED[awaits],
       silent && "its process is frozen or out of reach",
+      stopEnds && `“Stop” also ends ${count(stopEnds.records, "other record")}`,
       wakeId(id),
     ],
-    buttons: wakeButtons(frame, seen, [...actions]),
+    buttons: wakeButtons(frame, seen, [...actions], { upTo: stopEnds?.upTo }),
   });
 }
 
@@ -64,10 +65,7 @@ export function runningSection(frame: Frame, consumers: ConsumerStatus[]): Html 
     running.slice(0, LISTED_LANES).map((wake) => runningRow(frame, name, wake)),
   );
   const more = total(consumers, ({ running }) => running.length) - rows.length;
-  return section(
-    { id: "running", title: "Running", note: STOP_NOTE, rest: more > 0 && `And ${number(more)} more.` },
-    rows,
-  );
+  return section({ id: "running", title: "Running", rest: more > 0 && `And ${number(more)} more.` }, rows);
 }
 
 function waitsFor(frame: Frame, { running }: ConsumerStatus, { reason, blockers, behind }: QueuedLane): Html {
@@ -108,10 +106,9 @@ export function queuedSection(frame: Frame, consumers: ConsumerStatus[]): Html |
 
 function pauseRows(frame: Frame, consumer: ConsumerStatus): Html[] {
   const { name, pause, following } = consumer;
-  const fix = WAITS[following ? "paused" : "following-off"].fix?.(consumer) ?? "";
   const paused = { id: `paused-${name}`, title: name };
   if (!following) {
-    const detail = html`<p>${message(fix)}</p>`;
+    const detail = html`<p>${message(WAITS["following-off"].fix?.(consumer) ?? "")}</p>`;
     return [row({ ...paused, badge: badge("Paused"), facts: ["following is off"], detail })];
   }
   if (!pause) return [];
@@ -126,7 +123,7 @@ function pauseRows(frame: Frame, consumer: ConsumerStatus): Html[] {
           ? "it tries again with the next wake"
           : html`next try ${relativeTime(frame.now, pause.nextTryAt)}`,
       ],
-      detail: html`${errorText(pause.cause)}<p>${message(fix)}</p>`,
+      detail: html`${errorText(pause.cause)}<p>Mend the command, then press “Resume”. Each wake that failed needs its own “Retry”.</p>`,
       buttons: [postButton(link(frame, "/wakes/resume"), "Resume", { consumer: name, since: pause.since })],
     }),
   ];
@@ -135,7 +132,7 @@ function pauseRows(frame: Frame, consumer: ConsumerStatus): Html[] {
 function heldRow(
   frame: Frame,
   consumer: string,
-  { issue, issueId, records, firstSeq, since }: HeldIssue,
+  { issue, issueId, records, firstSeq, since, until }: HeldIssue,
 ): Html {
   return row({
     id: `held-${consumer}/${issueId}`,
@@ -146,6 +143,9 @@ function heldRow(
       count(records, "record"),
       html`arrived ${relativeTime(frame.now, since)}`,
       "the loop guard holds it, after too many wakes in an hour",
+      Date.parse(until) > frame.now
+        ? html`the hold ends ${relativeTime(frame.now, until)}, or with “Release”`
+        : "the hold ends when the consumer is next woken",
     ],
     buttons: [postButton(link(frame, "/wakes/release"), "Release", { consumer, firstSeq: String(firstSeq) })],
   });

@@ -5,9 +5,13 @@ import type { Html } from "../parts.js";
 
 type Piece = Html | string | false | undefined;
 
-/** A receiver's or a source's own words, whole. */
+const FOLDED_FROM = { characters: 300, lines: 4 };
+
+/** A receiver's or a source's own words, whole. Long ones are folded. */
 export function errorText(error: string): Html {
-  return html`<p class="error-text" dir="auto">${error}</p>`;
+  const text = html`<p class="error-text" dir="auto">${error}</p>`;
+  if (error.length < FOLDED_FROM.characters && error.split("\n").length < FOLDED_FROM.lines) return text;
+  return html`<div class="folded">${text}<details class="more"><summary><span>Show all</span><span>Show less</span></summary></details></div>`;
 }
 
 /** The script guards these against a click that was meant for something else. */
@@ -25,7 +29,7 @@ interface Row {
 }
 
 export function row({ id, badge, title, facts, detail, buttons = [] }: Row): Html {
-  return html`<li id="${id}">
+  return html`<li id="${id}" tabindex="-1">
   <span class="stage">${badge}</span>
   <p class="about"><strong>${title}</strong>${facts.map((fact) => fact && html`<span>${fact}</span>`)}</p>
   ${detail && html`<div class="detail">${detail}</div>`}${actionBar(buttons)}
@@ -42,7 +46,7 @@ interface Section {
 }
 
 export function group({ id, title, note, aside, rest }: Section, content: Piece): Html {
-  return html`<section class="group" id="${id}">
+  return html`<section class="group" id="${id}" tabindex="-1">
   <header><h2 class="section">${title}${note && html` <span class="muted">${note}</span>`}</h2>${aside}</header>
   ${content}${rest && html`<p class="rest">${rest}</p>`}
 </section>`;

@@ -14,7 +14,7 @@ import { actionsFor, wakeButtons, wakeRow } from "./wake-parts.js";
 interface Work {
   consumers: ConsumerStatus[];
   /** The oldest, in that order. */
-  uncertain: WakeEntry[];
+  undecided: WakeEntry[];
   latest: WakeEntry[];
 }
 
@@ -47,32 +47,31 @@ function tallies(consumers: ConsumerStatus[]): Html {
     consumers.some((consumer) => unlistedHolds(consumer) > 0),
   )}
   ${tally(
-    "Uncertain",
+    "To decide",
     "undecided",
     "warn",
-    sum(({ uncertain }) => uncertain),
+    sum(({ undecided }) => undecided),
   )}
 </dl>`;
 }
 
-function undecidedSection(frame: Frame, { consumers, uncertain }: Work): Html | false {
-  const all = total(consumers, (consumer) => consumer.uncertain);
-  const isPart = all > uncertain.length;
-  const retriable = uncertain.filter(({ retrying }) => !retrying);
-  const label = isPart ? `Retry these ${retriable.length}` : "Retry all";
+function undecidedSection(frame: Frame, { consumers, undecided }: Work): Html | false {
+  const all = total(consumers, (consumer) => consumer.undecided);
+  const isPart = all > undecided.length;
+  const label = isPart ? `Retry these ${undecided.length}` : "Retry all";
   const retryAll = postButton(link(frame, "/wakes/retry-all"), label, {
-    seen: retriable.map(seenField).join(" "),
+    seen: undecided.map(seenField).join(" "),
   });
-  const rest = html`These are the oldest ${uncertain.length} of <a href="${link(frame, "/wakes", { state: "uncertain" })}">${number(all)} uncertain wakes</a>.`;
+  const rest = html`These are the oldest ${undecided.length} of ${number(all)}. See <a href="${link(frame, "/wakes", { state: "uncertain" })}">all uncertain wakes</a>.`;
   return section(
     {
       id: "undecided",
       title: "Needs a decision",
       note: "Acknowledge if the work was done, retry if not",
-      aside: retriable.length > 1 && actionBar([retryAll]),
+      aside: undecided.length > 1 && actionBar([retryAll]),
       rest: isPart && rest,
     },
-    uncertain.map((wake) => wakeRow(frame, wake, "wake", wakeButtons(frame, wake, actionsFor(wake)))),
+    undecided.map((wake) => wakeRow(frame, wake, "wake", wakeButtons(frame, wake, actionsFor(wake)))),
   );
 }
 

@@ -1,4 +1,4 @@
-import { WAKE_STATES, type WakeState } from "@linear-inbox/core";
+import type { WakeState } from "@linear-inbox/core";
 import type { WakeEntry } from "@linear-inbox/host";
 import { html } from "hono/html";
 import { link } from "../../site.js";
@@ -8,10 +8,32 @@ import { capitalised, empty, type Html, number } from "../parts.js";
 import { items, tabs } from "./lists.js";
 import { wakeRow } from "./wake-parts.js";
 
+/** What each link above the list selects. */
+export const STATE_FILTERS = {
+  running: ["offered", "delivered"],
+  consumed: ["consumed"],
+  unavailable: ["unavailable"],
+  uncertain: ["uncertain"],
+  stopped: ["stopped"],
+} satisfies Record<string, WakeState[]>;
+
+type StateFilter = keyof typeof STATE_FILTERS;
+
+const FILTER_NAMES = Object.keys(STATE_FILTERS) as StateFilter[];
+
+function selects(filter: StateFilter, state: string): boolean {
+  return STATE_FILTERS[filter].some((one) => one === state);
+}
+
+/** By its own name, or that of a state which it selects. */
+export function stateFilterOf(name = ""): StateFilter | undefined {
+  return FILTER_NAMES.find((filter) => filter === name || selects(filter, name));
+}
+
 /** As they stand in the URL. */
 export interface ReceiptFilters {
   consumer: string | undefined;
-  state: WakeState | undefined;
+  state: StateFilter | undefined;
   issue: string | undefined;
 }
 
@@ -46,10 +68,10 @@ function filterForm(frame: Frame, { consumer, state, issue }: ReceiptFilters): H
 
 /** The counts are not by issue, so they are left out when one is chosen. */
 function stateLinks(frame: Frame, { filters, counts }: Receipts): Html {
-  const links = [undefined, ...WAKE_STATES].map((state) => {
+  const links = [undefined, ...FILTER_NAMES].map((state) => {
     const amount = counts
       .filter(
-        (row) => row.consumer === (filters.consumer ?? row.consumer) && row.state === (state ?? row.state),
+        (row) => row.consumer === (filters.consumer ?? row.consumer) && (!state || selects(state, row.state)),
       )
       .reduce((sum, { count }) => sum + count, 0);
     return html`<a class="button" href="${link(frame, "/wakes", { ...filters, state })}" aria-current="${state === filters.state ? "true" : "false"}">${capitalised(state ?? "all")}${!filters.issue && html` <span class="muted">${number(amount)}</span>`}</a>`;

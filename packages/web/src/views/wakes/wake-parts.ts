@@ -1,5 +1,6 @@
 import type { WakeState } from "@linear-inbox/core";
 import type { SeenWake, WakeEntry } from "@linear-inbox/host";
+import { isOpenState } from "@linear-inbox/host";
 import { html } from "hono/html";
 import type { Tone } from "../../outcomes.js";
 import { seenField } from "../../seen.js";
@@ -19,7 +20,9 @@ const TONES: Record<WakeState, Tone> = {
 
 const LABELS = { ack: "Acknowledge", retry: "Retry", stop: "Stop" };
 
-export const STOP_NOTE = "Stop also ends what is queued or uncertain for the same issue";
+const NAMED_ISSUES = 3;
+
+export const CUTS = { shutdown: "a shutdown", crash: "a crash", interrupted: "a new request" };
 
 export type WakeAction = keyof typeof LABELS;
 
@@ -27,21 +30,30 @@ export function wakePath(id: string): string {
   return `/wakes/${encodeURIComponent(id)}`;
 }
 
-export function stateBadge(state: WakeState): Html {
-  return badge(capitalised(state), TONES[state]);
+/** One that will be offered again needs nobody, so it is no warning. */
+export function stateBadge(state: WakeState, retrying = false): Html {
+  return badge(isOpenState(state) ? "Running" : capitalised(state), retrying ? "info" : TONES[state]);
+}
+
+interface About {
+  issue?: string | undefined;
+  issues?: string[] | undefined;
+}
+
+/** Empty if it is about no issue. */
+export function issuesOf({ issue, issues = issue ? [issue] : [] }: About): string {
+  const named = issues.slice(0, NAMED_ISSUES).map((one) => cut(one, 40));
+  return `${named.join(", ")}${issues.length > named.length ? " and others" : ""}`;
+}
+
+/** A wake as a sentence names it. */
+export function nameOf(wake: About & { id: string }): string {
+  return issuesOf(wake) ? `${wake.id} on ${issuesOf(wake)}` : wake.id;
 }
 
 /** What a wake or a lane is about. A lane's key is its kind, its source and an id. */
-export function subjectOf({
-  id,
-  issue,
-  lane,
-}: {
-  id?: string;
-  issue?: string | undefined;
-  lane: string;
-}): string {
-  if (issue) return cut(issue, 40);
+export function subjectOf({ id, lane, ...about }: About & { id?: string; lane: string }): string {
+  if (issuesOf(about)) return issuesOf(about);
   const [kind = "", source] = lane.split("/");
   if (kind === "consumer") return id ? "Wake" : "Next wake";
   return kind === "source" || kind === "other" ? `Source ${source}` : capitalised(kind);
@@ -59,9 +71,13 @@ export function actionsFor({ state, retrying }: SeenWake): WakeAction[] {
   return retrying ? ["ack"] : ["ack", "retry"];
 }
 
-export function wakeButtons(frame: Frame, wake: SeenWake, actions: WakeAction[], back?: "wake"): Html[] {
-  // Giving up on an uncertain wake withdraws nothing else, since its page shows nothing else.
-  const upTo = wake.state === "uncertain" ? 0 : frame.status.lastSeq;
+/** `upTo` is the newest of the other records that the page shows Stop to end. It spares all that are newer. */
+export function wakeButtons(
+  frame: Frame,
+  wake: SeenWake,
+  actions: WakeAction[],
+  { upTo = 0, back }: { upTo?: number | undefined; back?: "wake" } = {},
+): Html[] {
   return actions.map((action) =>
     postButton(link(frame, `/wakes/${action}`), LABELS[action], {
       id: wake.id,
@@ -74,16 +90,16 @@ export function wakeButtons(frame: Frame, wake: SeenWake, actions: WakeAction[],
 
 /** `key` keeps apart two lists that have the same wake. */
 export function wakeRow(frame: Frame, wake: WakeEntry, key: string, buttons: Html[] = []): Html {
-  const { id, consumer, state, seqs, attempt, retrying, error } = wake;
+  const { id, consumer, state, seqs, attempt, retrying, resuming, error } = wake;
   return row({
     id: `${key}-${id}`,
-    badge: stateBadge(state),
+    badge: stateBadge(state, retrying),
     title: wakeLink(frame, id, subjectOf(wake)),
     facts: [
       consumer,
       count(seqs.length, "record"),
       attempt > 1 && `attempt ${attempt}`,
-      retrying && "will be offered again",
+      retrying && (resuming ? "will be resumed" : "will be offered again"),
       html`started ${relativeTime(frame.now, wake.offeredAt)}`,
       wakeId(id),
     ],

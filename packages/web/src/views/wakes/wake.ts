@@ -1,6 +1,5 @@
 import { formatDuration, pasteable, SECOND, WRITE_NAMES } from "@linear-inbox/core";
-import type { WakeAttempt, WakeDetails, WakeEntry, WakeWrite } from "@linear-inbox/host";
-import { settleAdvice } from "@linear-inbox/host";
+import type { WakeAttempt, WakeDetails, WakeWrite } from "@linear-inbox/host";
 import { html } from "hono/html";
 import type { Outcome } from "../../outcomes.js";
 import { link } from "../../site.js";
@@ -8,7 +7,7 @@ import { card } from "../card.js";
 import { type Frame, layout } from "../layout.js";
 import { badge, callout, capitalised, count, cut, fact, type Html, message, relativeTime } from "../parts.js";
 import { actionBar, errorText, group, items, row, section, tabs } from "./lists.js";
-import { actionsFor, STOP_NOTE, stateBadge, type WakeAction, wakeButtons } from "./wake-parts.js";
+import { actionsFor, CUTS, issuesOf, stateBadge, type WakeAction, wakeButtons } from "./wake-parts.js";
 
 const LISTED_RECORDS = 50;
 
@@ -18,54 +17,85 @@ const WRITE_BADGES = {
   refused: badge("Refused", "bad"),
 };
 
-function meaningOf({ id, state, retrying }: WakeEntry): Outcome {
+function meaningOf({ wake, settledByHand, stopEnds }: WakeDetails): Outcome {
+  const { state, retrying, resuming, error } = wake;
+  const alsoEnded = stopEnds && `“Stop” also ends the ${count(stopEnds.length, "other record")} just below.`;
   switch (state) {
     case "offered":
       return {
         tone: "info",
-        text: "Its receiver is at work. What a command prints appears here when it ends.",
-        fix: `${STOP_NOTE}.`,
+        text: "Its receiver is running. What a command prints appears here when it ends.",
+        fix: alsoEnded,
       };
     case "delivered":
       return {
         tone: "info",
         text: "Its receiver has taken it. Its lane waits until it is acknowledged.",
-        fix: `${STOP_NOTE}.`,
+        fix: alsoEnded,
       };
     case "consumed":
-      return { tone: "good", text: "The work is done." };
+      return {
+        tone: "good",
+        text: settledByHand
+          ? "Someone acknowledged it by hand, after its attempt had ended uncertain."
+          : "The work is done.",
+      };
     case "unavailable":
       return { tone: "plain", text: "Its receiver did not take it. Its records go into a new wake." };
     case "stopped":
-      return { tone: "plain", text: "It was stopped, and is not offered again." };
+      return {
+        tone: "plain",
+        text: "It was stopped, and is not offered again.",
+        fix: error && `${capitalised(error)}.`,
+      };
     case "uncertain":
       return retrying
-        ? { tone: "info", text: "It will be offered again." }
+        ? {
+            tone: "info",
+            text: resuming
+              ? `It was cut short by ${CUTS[resuming]}, and will be resumed.`
+              : "It will be offered again.",
+          }
         : {
             tone: "warn",
             text: "Its receiver may or may not have done the work.",
-            fix: `${settleAdvice(id)} Stop gives up on it.`,
+            fix: "If the work was done, press “Acknowledge”. If not, press “Retry”. “Stop” gives up on it.",
           };
   }
 }
 
-function summary(frame: Frame, wake: WakeEntry): Html {
-  const { id, consumer, issue, state, turn, attempt, offeredAt, settledAt } = wake;
+function summary(frame: Frame, details: WakeDetails): Html {
+  const { wake, settledByHand, stopEnds } = details;
+  const {
+    id,
+    consumer,
+    issue,
+    issues = issue ? [issue] : [],
+    state,
+    turn,
+    attempt,
+    offeredAt,
+    settledAt,
+  } = wake;
+  const traces = issues.map(
+    (one, at) => html`${at > 0 && ", "}<a href="${link(frame, "/trace", { q: one })}">${cut(one, 40)}</a>`,
+  );
+  const buttons = { upTo: stopEnds?.at(-1)?.seq, back: "wake" } as const;
   const running = frame.status.consumers.flatMap((one) => one.running).find((one) => one.id === id);
   const actions: WakeAction[] = actionsFor(wake);
   if (state === "uncertain") actions.push("stop");
   if (running?.awaits === "stop-message") actions.push("ack");
-  return html`<section class="panel" id="summary">
-  <header><h2 class="wake-id">${id}</h2>${stateBadge(state)}</header>
+  return html`<section class="panel" id="summary" tabindex="-1">
+  <header><h2 class="wake-id">${id}</h2>${stateBadge(state, wake.retrying)}</header>
   <dl class="facts">
     ${fact("Consumer", html`<a href="${link(frame, "/wakes", { consumer })}">${consumer}</a>`)}
-    ${issue && fact("Issue", html`<a href="${link(frame, "/trace", { q: issue })}">${cut(issue, 40)}</a>`)}
+    ${issues.length > 0 && fact(issues.length > 1 ? "Issues" : "Issue", html`${traces}`)}
     ${turn && fact("Turn", String(turn))}
     ${fact("Attempt", String(attempt))}
-    ${fact("Offered", relativeTime(frame.now, offeredAt))}
-    ${settledAt && fact("Ended", relativeTime(frame.now, settledAt))}
+    ${fact("Started", relativeTime(frame.now, offeredAt))}
+    ${settledAt && fact(settledByHand ? "Settled by hand" : "Ended", relativeTime(frame.now, settledAt))}
   </dl>
-  ${callout(meaningOf(wake))}${actionBar(wakeButtons(frame, wake, actions, "wake"))}
+  ${callout(meaningOf(details))}${actionBar(wakeButtons(frame, wake, actions, buttons))}
 </section>`;
 }
 
@@ -135,14 +165,15 @@ function recordsSection(frame: Frame, { wake, records }: WakeDetails): Html {
 }
 
 export function wakePage(frame: Frame, details: WakeDetails): Html {
-  const { wake, attempts, writes } = details;
+  const { wake, attempts, writes, stopEnds } = details;
   return layout(
     frame,
     "consumers",
-    wake.issue ? `Wake on ${cut(wake.issue, 40)}` : "Wake",
+    issuesOf(wake) ? `Wake on ${issuesOf(wake)}` : "Wake",
     html`${tabs(frame)}
 <div id="wake" data-live>
-  ${summary(frame, wake)}
+  ${summary(frame, details)}
+  ${stopEnds && group({ id: "stop-ends", title: "Also ended by Stop" }, html`<div class="cards">${stopEnds.map((record) => card(frame, record))}</div>`)}
   ${section(
     { id: "attempts", title: "Attempts" },
     attempts.toReversed().map((attempt) => attemptRow(frame, attempt)),
