@@ -41,3 +41,26 @@ test("an agent's trace gives every verdict, and no advice to settle a wake by ha
   expect(text).toContain(`Also: [#1] delivered: coder is at work on ${id}`);
   expect(text).not.toContain("wakes ack");
 });
+
+test("the command that trace advises wakes the agent for a passed-over comment, and for no finished one", async () => {
+  const coder = (actors) => ({ coder: { wake: logging(), match: { actors } } });
+  const { simulator, say, run, configure, logged, connect } = await wakeSandbox(coder(["Test*"]));
+  const { comment } = simulator.comment({ body: "Missed", actor: simulator.addUser({ name: "Dana" }) });
+  say("Finished");
+  await run("sync");
+  const { stdout } = await run("trace [ENG-1].");
+  const verdict = `passed over for coder by match.actors: Test*\nBy: Dana\nLink: ${comment.url}\nFix: `;
+  expect(stdout).toContain(verdict);
+  const { call, client } = await connect(["--no-channel"]);
+  expect((await call("trace", { target: "`ENG-1`" })).text).toContain(verdict);
+  await client.close();
+
+  configure(simulator, {}, { consumers: coder(["Test*", "Dana"]) });
+  const [, advised] = /`linear-inbox (.+?)`/.exec(stdout);
+  expect(await run(advised)).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("#1 now waits for coder"),
+  });
+  await run("sync");
+  expect(logged()).toEqual([["Finished"], ["Missed"]]);
+});

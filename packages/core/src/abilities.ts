@@ -124,6 +124,9 @@ export interface Explanation {
   fix: string;
   /** What the source has on it, oldest first. */
   steps: { at: string; text: string }[];
+  /** The newest comments, mentions and assignments among those, each with its own cause. */
+  requests?: (Pick<Explanation, "reason" | "message" | "fix"> &
+    Pick<Drop, "actor" | "url"> & { at: string })[];
 }
 
 /** How the page shows a record. Every text is escaped, and cut to fit. */

@@ -13,6 +13,8 @@ export interface Drop {
   /** The glob that matched, or what failed to match. */
   detail?: string;
   createdAt?: string;
+  /** Set if a filter left it out. */
+  event?: Draft["event"];
   issue?: Scope["issue"];
   /** Who caused it, and where to read it. */
   actor?: Pick<Actor, "id" | "name" | "kind">;
@@ -77,6 +79,7 @@ function compileRules(rules: FilterRules): (draft: EventDraft) => Drop | undefin
     return (
       first && {
         ...filterDropOf(draft, first.rule, first.detail),
+        event: draft.event,
         ...(furtherRules.length > 0 && { furtherRules }),
       }
     );

@@ -223,6 +223,11 @@ export interface Consumer<Data = unknown> {
     options?: { source?: string | undefined },
   ): Promise<{ unread: number; unreadCapped: boolean }>;
   /**
+   * Gives it one record that it missed, once its rules let that record through. Nothing that it has finished comes
+   * again. It is for a consumer with a `wake`, a `match` or a route; any other takes `seek`.
+   */
+  offer(seq: number): Promise<{ unread: number; unreadCapped: boolean }>;
+  /**
    * Yields unread records, and waits for more until `signal` aborts or the inbox closes. A record is acknowledged
    * when the loop asks for the next one, so a throw or `break` leaves it unread. One loop at a time holds a consumer;
    * another, in any process, waits its turn. To end the loop, abort the signal. Close the inbox after the loop and

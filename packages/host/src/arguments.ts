@@ -1,4 +1,5 @@
 import { InboxError, parseName } from "@linear-inbox/core";
+import { withoutWrapping } from "@linear-inbox/inspect";
 import { MAX_READ } from "@linear-inbox/queue";
 
 const DEFAULT_LIMIT = 50;
@@ -48,5 +49,5 @@ export function shortText(text: string, what: string, maxLength = MAX_TEXT_LENGT
 const MAX_LINK_LENGTH = 2000;
 
 export function issueOf(text: string): string {
-  return shortText(text, "the issue", MAX_LINK_LENGTH);
+  return withoutWrapping(shortText(text, "the issue", MAX_LINK_LENGTH));
 }

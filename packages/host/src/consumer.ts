@@ -3,6 +3,7 @@ import { recordLoop } from "@linear-inbox/dispatcher";
 import {
   acknowledge,
   countUnread,
+  offer,
   positionOf,
   read,
   readAndAcknowledge,
@@ -14,6 +15,7 @@ import type { Consumer } from "./api.js";
 import { flagOf, limitOf, oneOf, seqOf, sourceOf } from "./arguments.js";
 import { each, waitForWake, waitForWork } from "./attach.js";
 import type { Host } from "./host.js";
+import { recordAt } from "./records.js";
 import { inTheFuture, timeOf } from "./time.js";
 
 async function placeOf(
@@ -60,6 +62,7 @@ export function consumerOf(host: Host, name: string): Consumer {
     ack: async (seq, options) => acknowledge(store, readerOf(options), seqOf(seq)),
     seek: async (to, options) =>
       seek(store, readerOf(options), await placeOf(host, to, sourceOf(options?.source))),
+    offer: (seq) => store.write(async (tx) => offer(tx, name, await recordAt(tx, seq))),
     async each(handler, options = {}) {
       checkEachOptions(options);
       return each(host, name, handler, options);

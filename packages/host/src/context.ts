@@ -1,5 +1,5 @@
 import { type ContextRequest, HOUR, InboxError, type IssueContext, type Source } from "@linear-inbox/core";
-import { readIssueName, resolveIssue } from "@linear-inbox/inspect";
+import { readIssueName, resolveIssue, withoutWrapping } from "@linear-inbox/inspect";
 import type { KnownIssue } from "@linear-inbox/store";
 import type { ContextOptions } from "./api.js";
 import { shortText, sourceOf } from "./arguments.js";
@@ -55,7 +55,7 @@ export async function context(
   if (typeof target !== "number") {
     const inbox = inspected(host);
     const name = shortText(
-      (typeof target === "string" && readIssueName(inbox, target.trim())?.issue) || target,
+      (typeof target === "string" && readIssueName(inbox, withoutWrapping(target))?.issue) || target,
       "the issue",
     );
     const named = sourceOf(options.source);

@@ -13,7 +13,7 @@ import {
   wakesByState,
 } from "@linear-inbox/queue";
 import type { Inbox } from "./api.js";
-import { consumerNameOf, flagOf, limitOf, oneOf, seqOf, shortText } from "./arguments.js";
+import { consumerNameOf, flagOf, issueOf, limitOf, oneOf, seqOf } from "./arguments.js";
 import type { Host } from "./host.js";
 import { inspected } from "./inspected.js";
 
@@ -48,7 +48,7 @@ function seenWakesOf(only: readonly SeenWake[] | undefined): readonly SeenWake[]
 }
 
 async function namedIssue(host: Host, given: string, offline: boolean) {
-  const name = shortText(given, "the issue");
+  const name = issueOf(given);
   const { issues } = await resolveIssue(inspected(host), name, { ask: offline ? "never" : "once-a-minute" });
   return { name, issues };
 }

@@ -5,6 +5,7 @@ export { runsByHour } from "./counts.js";
 export { checkSources, checkStore, findingOf } from "./doctor.js";
 export type { Inspected, Setup } from "./inspected.js";
 export { laneLines } from "./lane-lines.js";
+export { withoutWrapping } from "./pasted.js";
 export { readIssueName, requireIssue, resolveIssue } from "./resolve-issue.js";
 export { resolveSearch } from "./search.js";
 export type { ExpectRun, SourceStatus } from "./source-status.js";

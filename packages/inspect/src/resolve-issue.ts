@@ -2,6 +2,7 @@ import { InboxError, type IssueNames, MINUTE, pasteable, type TraceTarget } from
 import { findIssues, type KnownIssue } from "@linear-inbox/store";
 import { type Asked, askEach } from "./ask-each.js";
 import type { Inspected } from "./inspected.js";
+import { withoutWrapping } from "./pasted.js";
 
 interface ResolveOptions {
   /** Only this source's issue. */
@@ -84,7 +85,7 @@ export async function resolveIssue(
   given: string,
   options: ResolveOptions = {},
 ): Promise<ResolvedIssue> {
-  const text = given.trim();
+  const text = withoutWrapping(given);
   const identifier = readIssueName(inbox, text)?.issue;
   async function find(name: string, only: string | undefined): Promise<KnownIssue[]> {
     const issues = await inbox.store.read((tx) => findIssues(tx, name));

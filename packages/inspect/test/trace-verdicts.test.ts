@@ -173,7 +173,7 @@ describe("a source's health", () => {
 
   test.each([
     ["ENG-2", ["unknown"]],
-    ["ENG-1", ["consumed", "unknown"]],
+    ["ENG-1", ["unknown", "consumed"]],
   ])("a silent Linear is given 3 s for %s", async (target, outcomes) => {
     const { stage, inbox, simulator, comment } = await setUp("sqlite");
     await comment();

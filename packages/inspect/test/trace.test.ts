@@ -163,7 +163,7 @@ describe.each(engines)("trace on %s", (engine) => {
     expect((await inbox.trace("ENG-1")).reason).toContain("for coder by match.events");
     simulator.advance(1000);
     simulator.react({ issue });
-    expect((await inbox.trace("ENG-1")).outcome).toBe("type-not-selected");
+    expect((await inbox.trace("ENG-1")).also).toMatchObject([{ outcome: "type-not-selected" }]);
     simulator.comment({ issue });
     expect((await inbox.trace("ENG-1")).outcome).toBe("not-polled-yet");
     simulator.fail("wrong-key");

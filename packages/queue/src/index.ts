@@ -10,6 +10,7 @@ export {
 } from "@linear-inbox/store";
 export { addConsumer, addSource, DEFAULT_CONSUMER, hasConsumer, register } from "./consumers.js";
 export { storeAndDistribute } from "./distribute.js";
+export { REQUEST_EVENTS } from "./feedback/requests.js";
 export { linkOfText } from "./feedback/results.js";
 export { noteWaiting } from "./feedback/waiting-notes.js";
 export { type Holders, loadHolders, noteSeen, removeHolder, saveHolder } from "./holders.js";
@@ -25,6 +26,7 @@ export { noteAborted, noteFailed, noteSent } from "./outbox/settle.js";
 export { dueWrites, MAX_AT_ONCE, type Taken, takeWrites, type Write } from "./outbox/take.js";
 export { deleteSomeRecords, deleteSourceRows, moveSourceRows } from "./owned-rows.js";
 export { acknowledge, acknowledgeIn } from "./reading/acknowledge.js";
+export { offer } from "./reading/offer.js";
 export { countUnread, MAX_READ, positionOf, type Reader } from "./reading/position.js";
 export { type Page, read, readAndAcknowledge, readOn, resultOf } from "./reading/read.js";
 export type { ReadResult } from "./reading/result.js";

@@ -66,18 +66,21 @@ export async function storeAdmitted(
   origin: string,
 ): Promise<Draft[]> {
   // Field by field, so that nothing else that a source has put into a drop is logged.
-  const decisions = dropped.map(({ key, rule, detail, createdAt, issue, actor, url, furtherRules }) => ({
-    key,
-    rule,
-    detail,
-    createdAt,
-    issue,
-    actor,
-    url,
-    furtherRules,
-    origin,
-    action: "dropped" as const,
-  }));
+  const decisions = dropped.map(
+    ({ key, rule, detail, createdAt, event, issue, actor, url, furtherRules }) => ({
+      key,
+      rule,
+      detail,
+      createdAt,
+      event,
+      issue,
+      actor,
+      url,
+      furtherRules,
+      origin,
+      action: "dropped" as const,
+    }),
+  );
   await logDecisions(tx, source.name, decisions);
   return append(tx, { source, drafts: records, origin }, { stops, issues });
 }

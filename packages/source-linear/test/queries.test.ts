@@ -68,6 +68,7 @@ test("every request stays under 10,000 points", async () => {
       "DeliveredUser",
       "DeliveredComment",
       "DeliveredExternalUser",
+      "TracedAuthors",
       "TracedIssue",
       "TracedNotifications",
     ]),

@@ -42,3 +42,32 @@ test.skipIf(!chromiumPath)(
     expect(troubles).toEqual([]);
   },
 );
+
+test.skipIf(!chromiumPath)(
+  "the trace view leads with a request that one consumer missed, though another took it",
+  async ({ onTestFinished }) => {
+    const { simulator, inbox, url } = await newSite({
+      consumers: { coder: { wake() {}, match: { events: ["assigned"] } }, other: { wake() {} } },
+    });
+    const { comment } = simulator.comment({ actor: simulator.addUser({ name: "Dana" }) });
+    await inbox.sync();
+
+    const browser = await launch();
+    onTestFinished(() => browser.close());
+    const { page, troubles } = await visit(browser, `${url}/trace`, {
+      viewport: { width: 320, height: 800 },
+    });
+    for (const target of ["[ENG-1].", comment.url]) {
+      await page.getByRole("searchbox").fill(target);
+      await Promise.all([page.waitForNavigation(), page.keyboard.press("Enter")]);
+      const headline = page.locator(".verdict .callout.warn");
+      expect(await headline.innerText()).toMatch(/for coder by match.*By Dana.*consumers offer coder 1/s);
+      expect(await headline.getByRole("link", { name: "Open the request" }).getAttribute("href")).toBe(
+        comment.url,
+      );
+      expect(await page.getByRole("group", { name: "Also" }).innerText()).toContain("Consumed by other");
+      expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(320);
+    }
+    expect(troubles).toEqual([]);
+  },
+);

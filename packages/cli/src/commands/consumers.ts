@@ -2,7 +2,7 @@ import { pasteable } from "@linear-inbox/core";
 import type { ConsumerStatus } from "@linear-inbox/host";
 import { type Consumer, laneLines } from "@linear-inbox/host";
 import { type Command, InvalidArgumentError } from "commander";
-import { seqOrText } from "../arguments.js";
+import { seqOrText, wholeNumber } from "../arguments.js";
 import { count, relative, unreadOf } from "../format.js";
 import { examples } from "../help.js";
 import { withInbox } from "../session.js";
@@ -93,6 +93,24 @@ function addSeek(consumers: Command): void {
     );
 }
 
+function addOffer(consumers: Command): void {
+  consumers
+    .command("offer")
+    .description("give a consumer one record that it missed, and nothing else")
+    .argument("<name>")
+    .argument("<seq>", "the record, as trace shows it", wholeNumber)
+    .addHelpText("after", examples("consumers offer coder 41"))
+    .action((name: string, seq: number, _flags: object, command: Command) =>
+      withInbox(command, async ({ inbox, output }) => {
+        const consumer = await inbox.consumer(name, { create: false });
+        const left = await consumer.offer(seq);
+        await output.result({ consumer: consumer.name, seq, ...left }, () => [
+          `#${seq} now waits for ${consumer.name}, which has ${unreadOf(left)}.`,
+        ]);
+      }),
+    );
+}
+
 export function addConsumers(program: Command): void {
   const consumers = program
     .command("consumers")
@@ -110,5 +128,5 @@ export function addConsumers(program: Command): void {
         await output.result({ consumers: all }, () => consumerLines(all));
       }),
     );
-  for (const add of [addAdd, addRemove, addSeek]) add(consumers);
+  for (const add of [addAdd, addRemove, addSeek, addOffer]) add(consumers);
 }

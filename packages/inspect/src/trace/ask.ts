@@ -38,12 +38,13 @@ export async function askSources(
       { ...context, ...place, handledIds: () => store.read((tx) => handledIds(tx, name)) },
     );
   });
-  const idle = inbox.idleSources.filter(
-    ({ name, problem }) => isMeant({ name }) && (problem || knownUntil.has(name)),
+  const broken = inbox.idleSources.flatMap(({ name, problem }) => (problem ? name : []));
+  const idle = [...new Set([...broken, ...knownUntil.keys()])].filter(
+    (name) => isMeant({ name }) && !inbox.sources.some((source) => source.name === name),
   );
   return [
     ...answers,
     ...[...(faults ?? [])].map(([source, fault]) => ({ source, fault })),
-    ...idle.map(({ name }) => ({ source: name, fault: toFault(inbox.nothingToPoll(name), "config") })),
+    ...idle.map((name) => ({ source: name, fault: toFault(inbox.nothingToPoll(name), "config") })),
   ];
 }

@@ -36,8 +36,14 @@ export function wakeVerdict(
   return { outcome: "in-progress", reason: `${state}: ${consumer} is at work on ${id}`, fix, wake: id };
 }
 
-function verdictOf(record: InboxRecord, consumer: Consumer, standing: Standing): Verdict {
+function verdictOf(
+  record: InboxRecord,
+  consumer: Consumer,
+  standing: Standing,
+  isRoutedNow: boolean,
+): Verdict {
   const { name } = consumer;
+  const offer = `${pasteable(`linear-inbox consumers offer ${name} ${record.seq}`)} gives it this record alone.`;
   switch (standing.state) {
     case "consumed":
     case "acknowledged":
@@ -68,17 +74,22 @@ function verdictOf(record: InboxRecord, consumer: Consumer, standing: Standing):
     case "passed-over": {
       const [rule, key] = passOverWords(standing.why, name, record);
       if (standing.why.by === "not-addressed") {
-        const fix = `Mention the agent. To wake it for everything, set ${key} to always.`;
+        const fix = `Mention the agent. To wake it for everything, set ${key} to always. Then ${offer}`;
         return { outcome: "not-addressed", reason: `not addressed to ${name}`, fix };
       }
-      const fix = key && `To have such records, change ${key}.`;
+      const isMended = standing.why.by === "routes" && isRoutedNow;
+      // Who is a guest was decided when the record was stored, so no later setting lets this one through.
+      const then = standing.why.by === "guest" ? "Then ask again in a new comment." : `Then ${offer}`;
+      const fix = isMended ? offer : key && `To have such records, change ${key}. ${then}`;
       return { outcome: "passed-over", reason: `passed over for ${name} by ${rule}`, fix };
     }
     case "skipped":
       return {
         outcome: "passed-over",
         reason: `passed over for ${name}: it was added or moved after this record, or its rules have changed`,
-        fix: `To have it and all that follows, run ${pasteable(`linear-inbox consumers seek ${name} ${record.seq - 1}`)}.`,
+        fix: standing.isChosen
+          ? offer
+          : `To have it and all that follows, run ${pasteable(`linear-inbox consumers seek ${name} ${record.seq - 1}`)}.`,
       };
   }
 }
@@ -108,15 +119,16 @@ export function attemptSteps(
   return [offer, { ...offer, at: endedAt, kind: "receipt", text: receipt }];
 }
 
-/** What one consumer made of one record. */
+/** What one consumer made of one record. `isRoutedNow` says that today's routes would give it to this consumer. */
 export function consumerStory(
   record: InboxRecord,
   consumer: Consumer,
   standing: Standing,
   writes: readonly WakeWrite[],
+  isRoutedNow: boolean,
 ): Story {
   const { wake, doneAt } = standing;
-  const verdict = verdictOf(record, consumer, standing);
+  const verdict = verdictOf(record, consumer, standing, isRoutedNow);
   const steps = wake ? attemptSteps(wake, { ...wake, endedAt: wake.settledAt }) : [];
   const kind = OUTCOMES.find(({ outcome }) => outcome === verdict.outcome)?.step;
   const text = kind === "acknowledged" ? `acknowledged by ${consumer.name}` : verdict.reason;

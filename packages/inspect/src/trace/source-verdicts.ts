@@ -50,19 +50,28 @@ export function healthVerdict({
 }
 
 /** That the source could not be asked, unless its health says so already. */
-export function unaskedVerdict(source: string, { status, fault, isKnown }: Occasion): Verdict | undefined {
+export function unaskedVerdict(
+  source: string,
+  { status, fault, isKnown }: Occasion,
+  isFailing: boolean,
+): Verdict | undefined {
   if (!fault) return undefined;
   const fix = fault.fix ?? `Check the source with ${pasteable("linear-inbox doctor")}.`;
   if (!isKnown) {
     const reason = `the inbox has never seen it in ${source}, which could not be asked: ${fault.message}`;
     return { outcome: "unknown", reason, fix };
   }
-  const isSaid = fault.code === "auth" || fault.code === status?.lastError?.code;
-  // A missing key is either the source's `problem`, or none, since another process polls.
-  if (isSaid || (fault.code === "config" && status?.enabled)) return undefined;
+  if (isFailing && ["auth", "config", status?.lastError?.code].includes(fault.code)) return undefined;
+  const polled = status?.lastSuccessAt
+    ? `It was last polled at ${status.lastSuccessAt}`
+    : "It has never been polled";
   return {
     outcome: "unknown",
-    reason: `source ${source} could not be asked for anything newer: ${fault.message}`,
-    fix,
+    reason: `source ${source} could not be asked for anything newer: ${fault.message.replace(/\.$/, "")}. ${polled}`,
+    // Another process has the key, so nothing is broken.
+    fix:
+      fault.code === "config" && status?.enabled
+        ? `Trace again after the next poll, or where the key is set. ${fix}`
+        : fix,
   };
 }

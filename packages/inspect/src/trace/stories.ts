@@ -1,6 +1,6 @@
 import { isoTime } from "@linear-inbox/core";
-import type { ConsumerFacts } from "@linear-inbox/queue";
-import { standingOf, subscriptionsOf, writesOf } from "@linear-inbox/queue";
+import type { ConsumerFacts, Standing } from "@linear-inbox/queue";
+import { REQUEST_EVENTS, standingOf, subscriptionsOf, writesOf } from "@linear-inbox/queue";
 import { type Tx, WEBHOOK_ORIGIN } from "@linear-inbox/store";
 import { OUTCOMES } from "../wordings.js";
 import { consumerStory, type Story } from "./consumer-story.js";
@@ -16,6 +16,26 @@ export interface EventStory {
   /** Several if several consumers have not finished with it. */
   verdicts: Verdict[];
   writeFailed?: boolean | undefined;
+  /** A comment, a mention or an assignment, which is what people ask after. */
+  isRequest?: boolean;
+  /** Why the request was dropped, or why each consumer with a wake did not take it. */
+  missed?: Verdict[];
+  /** The same for those that slept only because the routes woke another. */
+  routedAway?: Verdict[];
+}
+
+type Miss = "missed" | "routed-away" | undefined;
+
+function missOf(standing: Standing, wakes: (consumer: string) => boolean): Miss {
+  switch (standing.state) {
+    case "passed-over":
+      return standing.why.by === "routes" && wakes(standing.why.owner) ? "routed-away" : "missed";
+    case "withdrawn":
+      // A stopped wake had taken its records, and a comment that says stop has had its effect.
+      return standing.stoppedIn || standing.why === "stop-comment" ? undefined : "missed";
+    default:
+      return standing.state === "skipped" ? "missed" : undefined;
+  }
 }
 
 export const timeOf = ({ at }: EventStory): number => Date.parse(at) || 0;
@@ -49,16 +69,22 @@ export async function recordStory(
     steps.push({ kind: "routed", text });
   }
 
-  const stories: (Story & { rank: number; urgency: number; owns: boolean })[] = [];
-  const owner = (await subscriptionsOf(tx)).router?.ownerOf(record);
+  const stories: (Story & { rank: number; urgency: number; owns: boolean; miss: Miss })[] = [];
+  const subscriptions = await subscriptionsOf(tx);
+  const { router } = subscriptions;
+  const owner = router?.ownerOf(record);
+  const isRequest = REQUEST_EVENTS.includes(record.event);
+  const wakes = (name: string): boolean => subscriptions.byConsumer.get(name)?.wake !== undefined;
   for (const consumer of consumers) {
     const { status, isUnused } = consumer;
     const standing = await standingOf(tx, consumer, record);
     if (isUnused && !standing.isChosen) continue;
-    const story = consumerStory(record, status, standing, await writesOf(tx, status.name, [seq]));
+    const writes = await writesOf(tx, status.name, [seq]);
+    const story = consumerStory(record, status, standing, writes, router?.routeOf(record) === status.name);
     stories.push({
       ...story,
       owns: status.name === owner,
+      miss: isRequest && wakes(status.name) ? missOf(standing, wakes) : undefined,
       // The question is about the agents.
       rank: standing.isChosen ? 0 : 1,
       urgency: OUTCOMES.findIndex(({ outcome }) => outcome === story.verdict.outcome),
@@ -77,9 +103,19 @@ export async function recordStory(
   );
   // A notice about an issue is not what the user is asking after.
   const at = record.event === "notice" ? "" : record.createdAt;
+  const { id, name, kind } = record.actor;
+  const told = ({ verdict, miss }: (typeof stories)[number]): Verdict => ({
+    ...verdict,
+    seq,
+    ...((miss || verdict.outcome === "held") && { actor: { id, name, kind }, url: record.url }),
+  });
+  const missing = (miss: Miss): Verdict[] => stories.filter((story) => story.miss === miss).map(told);
   return {
     at,
-    verdicts: (first ? [first, ...unfinished] : []).map(({ verdict }) => ({ ...verdict, seq })),
+    isRequest,
+    verdicts: (first ? [first, ...unfinished] : []).map(told),
+    missed: missing("missed"),
+    routedAway: missing("routed-away"),
     writeFailed: first?.writeFailed,
     steps: steps.map((step) => ({ ...step, key, seq, source: record.source })),
   };
@@ -117,7 +153,16 @@ function decisionStory(decision: Decision, drops: readonly Decision[], now: numb
   // The latest poll knows the rules best, and shows that the event can be fetched again.
   if (decision !== (drops.findLast((drop) => drop.origin !== WEBHOOK_ORIGIN) ?? drops.at(-1)))
     return story(steps);
-  return story(steps, { outcome: "dropped", reason, fix: dropAdvice(decision, now), actor, url });
+  const told = story(steps, { outcome: "dropped", reason, fix: dropAdvice(decision, now), actor, url });
+  const isRequest = wasRequest(decision);
+  // What the key's own user wrote may be the agent's answer.
+  return { ...told, isRequest, missed: isRequest && rule !== "own_action" ? told.verdicts : [] };
+}
+
+/** Only a filter notes the event of what it drops. */
+function wasRequest({ event, key, rule }: Decision): boolean {
+  if (event) return REQUEST_EVENTS.includes(event);
+  return rule === "said_stop" || (key.startsWith("comment:") && rule !== "own_reply");
 }
 
 function retiredStory({ key, reason, at }: Evidence["retired"][number]): EventStory {

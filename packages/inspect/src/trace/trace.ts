@@ -2,6 +2,7 @@ import { pasteable, toFault } from "@linear-inbox/core";
 import { consumerFacts } from "@linear-inbox/queue";
 import type { Tx } from "@linear-inbox/store";
 import type { Inspected } from "../inspected.js";
+import { withoutWrapping } from "../pasted.js";
 import { describeSources } from "../source-status.js";
 import { askSources } from "./ask.js";
 import { evidenceOn } from "./evidence.js";
@@ -73,7 +74,7 @@ function nothingKnown(inbox: Inspected, { about, question, wasRemoved }: Target)
 }
 
 export async function trace(inbox: Inspected, given: string, signal: AbortSignal): Promise<Trace> {
-  const target = await readTarget(inbox, given.trim(), signal);
+  const target = await readTarget(inbox, withoutWrapping(given), signal);
   const { stories, cut, statuses } = await inbox.store.read((tx) => readStories(tx, inbox, target));
   const knownUntil = new Map<string, number>();
   for (const [source, own] of stories)
@@ -92,7 +93,11 @@ export async function trace(inbox: Inspected, given: string, signal: AbortSignal
     }),
   );
 
-  const [verdict = nothingKnown(inbox, target), ...also] = verdictsOn(accounts, isOpen);
+  const [verdict = nothingKnown(inbox, target), ...also] = verdictsOn(
+    accounts,
+    isOpen,
+    inbox.runtime.clock.now(),
+  );
   const isAllDone = verdict.outcome === "consumed" && also.length === 0 && asked.some(({ answer }) => answer);
   return {
     target: target.name,

@@ -6,9 +6,10 @@ import { covers } from "../polling/audit.js";
 import { type Cursor, readCursor } from "../polling/cursor.js";
 import { howToImport } from "../polling/notices.js";
 import { reportFrom } from "../polling/report-start.js";
+import { requestsAmong } from "./requests.js";
 import { type FoundNotification, findIssue, type Search, search } from "./search.js";
 
-type Cause = Omit<Explanation, "steps">;
+type Cause = Omit<Explanation, "steps" | "requests">;
 
 const MAX_STEPS = 50;
 
@@ -31,7 +32,7 @@ function notSelected(name: string, newest: FoundNotification): Cause {
   const type = oneLine(newest.type);
   return {
     reason: "type-not-selected",
-    message: `Linear's newest notification about ${name} has the type ${type}, which is not selected.`,
+    message: `A notification about ${name} has the type ${type}, which is not selected.`,
     fix: `Add ${entryOfType(type)} to types.`,
   };
 }
@@ -87,7 +88,7 @@ function findCause(
   };
 }
 
-/** Why the inbox holds nothing on a target. It only reads, in at most nine requests. */
+/** Why the inbox holds nothing on a target. It only reads, in at most ten requests. */
 export async function explain(
   settings: Settings,
   target: TraceTarget,
@@ -125,5 +126,9 @@ export async function explain(
     at: isoTime(createdAt),
     text: `Linear created the notification ${oneLine(type)}${remarkOn(type)}`,
   }));
-  return { reason, message: message + bound, fix, steps };
+  const requests = (await requestsAmong(client, found)).map(({ rows, createdAt, ...author }) => {
+    const cause = findCause(settings, target, { ...result, found: rows }, stored, handled);
+    return { ...cause, ...author, message: cause.message + bound, at: isoTime(createdAt) };
+  });
+  return { reason, message: message + bound, fix, steps, requests };
 }

@@ -58,7 +58,7 @@ function stepRow(step: TraceStep, naming: Naming): Html {
 </li>`;
 }
 
-function nextStep(frame: Frame, { outcome, wake, url }: Verdict): Html | undefined {
+function nextStep(frame: Frame, { outcome, wake }: Verdict): Html | undefined {
   const button = (href: string, text: string): Html => html`<a class="button" href="${href}">${text}</a>`;
   if (outcome === "source-failing") return button(link(frame, "/sources"), "See the source");
   if (outcome === "held") return button(link(frame, "/consumers#paused"), "See the hold");
@@ -67,17 +67,22 @@ function nextStep(frame: Frame, { outcome, wake, url }: Verdict): Html | undefin
       link(frame, wakePath(wake)),
       outcome === "uncertain" ? "Acknowledge or retry" : "See the wake",
     );
+  return undefined;
+}
+
+function requestLink({ outcome, url }: Verdict): Html | undefined {
   if (!isWebLink(url)) return undefined;
-  return html`<a class="button" href="${url}" rel="noopener noreferrer" target="_blank">Open what was dropped</a>`;
+  const text = outcome === "dropped" ? "Open what was dropped" : "Open the request";
+  return html`<a class="button" href="${url}" rel="noopener noreferrer" target="_blank">${text}</a>`;
 }
 
 function verdictBox(frame: Frame, verdict: Verdict, naming: Naming, otherwise?: Html): Html {
   const { outcome, reason, fix, actor } = verdict;
   const label = labelOf(verdict, naming);
-  const text = `${label && `${label} · `}${capitalised(reason)}${actor ? `. By ${actor.name.replaceAll("`", "'")}` : ""}`;
+  const text = `${label && `${label} · `}${capitalised(actor ? reason.replace(/\.$/, "") : reason)}${actor ? `. By ${actor.name.replaceAll("`", "'")}` : ""}`;
   return callout(
     { tone: OUTCOME_TONES[outcome] ?? "warn", text, fix },
-    nextStep(frame, verdict) ?? otherwise,
+    html`${requestLink(verdict)}${nextStep(frame, verdict) ?? otherwise}`,
   );
 }
 
