@@ -42,7 +42,7 @@ function filterBar(frame: Frame, { filters, teams }: View): Html {
   const others = frame.status.consumers.map(({ name }) => name).filter((name) => name !== "inbox");
   const isFiltered = Object.values(filters).some(Boolean);
   return html`<form class="filters" role="search" action="${link(frame, "/")}" autocomplete="off" data-instant>
-  <label class="search">${icon("search")}<input type="search" name="q" value="${filters.q}" maxlength="200" placeholder="Search words, ENG-123 or #42" aria-label="Search"></label>
+  <label class="search">${icon("search")}<input type="search" name="q" value="${filters.q}" maxlength="200" placeholder="Words, ENG-123 or #42" aria-label="Search"></label>
   ${select("source", "All sources", sources, filters.source)}
   ${select("event", "All events", EVENTS, filters.event, capitalised)}
   ${select("team", "All teams", teams, filters.team)}

@@ -46,7 +46,7 @@ function refreshUrl(): string {
 async function fetchPage(url: string, dropped: AbortSignal): Promise<Document | Trouble> {
   try {
     const signal = AbortSignal.any([dropped, AbortSignal.timeout(LONGEST_WAIT_MS)]);
-    const headers = isFollowedLink ? { "x-followed-link": "1" } : {};
+    const headers: HeadersInit = isFollowedLink ? { "x-followed-link": "1" } : {};
     const response = await fetch(url, { redirect: "manual", headers, signal });
     // A host or proxy that checks who is asking may redirect to its own sign-in.
     if (response.status === 401 || response.type === "opaqueredirect") return "signedOut";
