@@ -23,7 +23,7 @@ interface CallOptions {
 
 /** One call of a receiver. Its times are this process's timers, which no jump of the clock moves. */
 export class Call {
-  /** Resolves once the receiver no longer holds its lane. */
+  /** Resolves once the receiver has returned, which a function may do long after its timeout. */
   readonly ended: Promise<void>;
   readonly #options: CallOptions;
   readonly #cutting = new AbortController();
@@ -32,7 +32,7 @@ export class Call {
   #isStopped = false;
   #hasTimedOut = false;
   #cut: Cut | undefined;
-  #end = (): void => {};
+  readonly #end: () => void;
 
   constructor(work: (signal: AbortSignal) => Promise<Said>, options: CallOptions) {
     const { clock, rules, shutdown } = options;
@@ -40,17 +40,14 @@ export class Call {
     const after = (ms: number, act: () => void): void => void this.#timers.push(clock.setTimer(act, ms));
     const onShutdown = (): void =>
       after(rules.graceMs, () => this.cut("it was cut short by a shutdown", "shutdown"));
-    this.ended = new Promise((resolve) => {
-      this.#end = () => {
-        this.cancelTimers();
-        shutdown.removeEventListener("abort", onShutdown);
-        resolve();
-      };
-    });
+    this.#end = () => {
+      this.cancelTimers();
+      shutdown.removeEventListener("abort", onShutdown);
+    };
     after(rules.timeoutMs, () => this.#timeOut());
     if (shutdown.aborted) onShutdown();
     else shutdown.addEventListener("abort", onShutdown);
-    work(this.#cutting.signal).then(
+    this.ended = work(this.#cutting.signal).then(
       (receipt) => this.#finish(receipt),
       (error: unknown) => this.#finish({ state: "uncertain", error: messageOf(error) }),
     );
