@@ -106,7 +106,7 @@ export class Testimony {
   }
 
   offered(consumer: ConsumerPlan, wake: WakePayload): void {
-    const { journal, lanes, receipts, settings, turns, requests, standing } = this.#world();
+    const { journal, lanes, ledger, receipts, settings, turns, requests, standing } = this.#world();
     const { id, attempt, records } = wake;
     receipts.checkNotRepeated(wake);
     requests.checkOffer(consumer, wake);
@@ -117,9 +117,13 @@ export class Testimony {
     if (claim) turns.check(wake, claim);
     const [asClaimed] = settings.of(consumer.name, claim?.version ?? 0);
     journal.check(asClaimed?.following, "only to whom it is for", `${consumer.name} is not following`);
-    const version = lanes.claimOf(id, 1)?.version ?? 0;
+    const claims = lanes.claimsOf(consumer.name).filter((one) => one.id === id);
     const again = "never offered again by itself";
     for (const record of records) {
+      // By the settings under which the record joined the wake, since a resumed wake gains some.
+      const entry = ledger.bySeq.get(record.seq);
+      const version =
+        claims.find(({ seqs }) => seqs.some((seq) => ledger.bySeq.get(seq) === entry))?.version ?? 0;
       this.#checkIsFor(settings.of(consumer.name, version, version), record);
       const earlier = this.#takenIn.get(`${consumer.name} ${idOf(record)}`)?.id ?? id;
       journal.check(
