@@ -14,7 +14,7 @@ cat > "$SITE/prompt"
 echo "$LINEAR_INBOX_ISSUE" >> "$SITE/turns"
 . "$SITE/turn.sh" >&2
 echo '{"type":"assistant","session_id":"one","message":{"content":[{"type":"text"}]}}'
-echo '{"type":"result","subtype":"success","is_error":false,"result":"Done."}'
+printf '{"type":"result","subtype":"success","is_error":false,"result":"%s"}\\n' "\${ANSWER:-Done.}"
 `;
 
 export const PUBLISH = [

@@ -41,6 +41,12 @@ test("a question makes no commit, and later work starts from the base as it is t
   expect(site.authors()).toEqual(["Ann"]);
 });
 
+test("a very long answer says that it is cut, and still says where the work is", async () => {
+  const site = await newSite();
+  await site.first("touch b; ANSWER=$(printf %060000d 0)");
+  expect(site.answers()[0].slice(-120)).toMatch(/is cut here\.\]\n\nPushed to/);
+});
+
 test("a person's commits stay, whether pushed between turns or during one", async () => {
   const site = await newSite();
   const issue = await site.first("touch b");

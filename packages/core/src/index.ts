@@ -95,7 +95,7 @@ export {
   WRITE_NAMES,
   type WriteKind,
 } from "./reports.js";
-export { type Given, keepLinks, readResult, type WakeResult } from "./result.js";
+export { cutAnswer, type Given, keepLinks, readResult, type WakeResult } from "./result.js";
 export { applyRules, type Drop, dropOf, filterDropOf, provenNames, teamNames } from "./rules.js";
 export type { Logger, Runtime } from "./runtime.js";
 export { type NextPoll, parseSchedule, type Schedule } from "./schedule.js";

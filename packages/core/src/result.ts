@@ -73,3 +73,8 @@ export function readResult(result: unknown, postsReply: boolean): Given {
     ...(leftOut.length > 0 && { leftOut }),
   };
 }
+
+export function cutAnswer(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return `${text.slice(0, length).toWellFormed()}\n\n[The answer was longer than ${length} characters, and is cut here.]`;
+}

@@ -1,6 +1,7 @@
 export type { Runner } from "./admit.js";
 export { adopt, countAdoptable } from "./adopt.js";
 export { callSource } from "./call-source.js";
+export { withinLimit } from "./check-draft.js";
 export { expectedRun } from "./expected-run.js";
 export type { RunProgress } from "./progress.js";
 export { receiveWebhook } from "./receive-webhook.js";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { NotStarted } from "@linear-inbox/command";
-import { linkAbort, messageOf, type Receipt, SECOND, type WakePayload } from "@linear-inbox/core";
+import { cutAnswer, linkAbort, messageOf, type Receipt, SECOND, type WakePayload } from "@linear-inbox/core";
 import type { Agent } from "../agent.js";
 import { type WakeOptions, wakeAgent } from "../wake-agent.js";
 import { deliver, markTold } from "./deliver.js";
@@ -19,7 +19,7 @@ type Options = WakeOptions & { began: number };
 /** A push is given up this long before the wake's timeout, which would cost the answer. */
 const SPARE_MS = 5 * SECOND;
 /** With the notes, this is within the limit of a reply. */
-const MAX_ANSWER_LENGTH = 40_000;
+const MAX_ANSWER_LENGTH = 45_000;
 
 function unopened(error: unknown, { redact }: Options): Receipt {
   const cause = redact(messageOf(error));
@@ -113,9 +113,7 @@ async function work(
   if (receipt.state !== "consumed" || signal.aborted) return receipt;
   const subject = [issue.identifier, issue.title].filter(Boolean).join(": ");
   const commit = madeNow(`${subject}\n\n${issue.url}`.trim());
-  const answer = redact(receipt.reply ?? "")
-    .slice(0, MAX_ANSWER_LENGTH)
-    .toWellFormed();
+  const answer = cutAnswer(redact(receipt.reply ?? ""), MAX_ANSWER_LENGTH);
   lane.save({
     toCommit: commit,
     wake: { ...lane.state.wake, finished: { seq: payload.records.at(-1)?.seq ?? 0, answer, commit } },

@@ -1,4 +1,5 @@
 import type { InboxRecord } from "@linear-inbox/core";
+import { withinLimit } from "@linear-inbox/runner";
 import type { Tx } from "@linear-inbox/store";
 import { loadRecords, selectEach, textColumn } from "@linear-inbox/store";
 import type { NewWrite } from "../outbox/add.js";
@@ -28,11 +29,6 @@ interface Change {
 interface Comment {
   kind: "reply" | "failure";
   text: string | undefined;
-}
-
-function withinLimit(text: string): string {
-  if (text.length <= MAX_REPLY_LENGTH) return text;
-  return `${text.slice(0, MAX_REPLY_LENGTH).toWellFormed()}\n\n[The answer was longer than ${MAX_REPLY_LENGTH} characters, and is cut here.]`;
 }
 
 /** While a retry is to come, the work has not ended. */
