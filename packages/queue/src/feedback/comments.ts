@@ -1,5 +1,4 @@
-import type { InboxRecord } from "@linear-inbox/core";
-import { withinLimit } from "@linear-inbox/runner";
+import { cutAnswer, type InboxRecord } from "@linear-inbox/core";
 import type { Tx } from "@linear-inbox/store";
 import { loadRecords, selectEach, textColumn } from "@linear-inbox/store";
 import type { NewWrite } from "../outbox/add.js";
@@ -40,7 +39,7 @@ function commentOn({ before, after, said }: Change): Comment | undefined {
   const { state } = after;
   if (state === "consumed") {
     if (said?.state !== "consumed") return undefined;
-    const text = withinLimit(said.reply?.trim() ?? "") || undefined;
+    const text = cutAnswer(said.reply?.trim() ?? "", MAX_REPLY_LENGTH) || undefined;
     return text || before.state !== state ? { kind: "reply", text } : undefined;
   }
   const ending = endingOf(after);
