@@ -231,6 +231,29 @@ test.each(engines)(
   },
 );
 
+test("a wake that will be resumed needs no decision", async () => {
+  const stop = new AbortController();
+  const handler = (_, { signal }) =>
+    new Promise<void>((_, reject) => {
+      signal.addEventListener("abort", () => reject(signal.reason));
+      stop.abort();
+    });
+  const { simulator, inbox, get } = await workSite({ handler, onUncertain: "resume" });
+  simulator.assign({ issue: simulator.addIssue() });
+  await inbox.sync({ signal: stop.signal }).catch(() => {});
+  const page = words((await get("/consumers")).text);
+  expect(page).toMatch(/To decide 0 .*will be resumed/);
+  expect(page).not.toMatch(/Needs a decision|to look at/);
+});
+
+test("a retry of purged records points to the button that is left", async () => {
+  const { comment, inbox, act, wakes } = await workSite({ handler: crash });
+  await comment(1);
+  const [{ id }] = await wakes();
+  await inbox.purge();
+  expect(words(await act("/wakes/retry", { id }))).toContain("were purged Press “Acknowledge” instead.");
+});
+
 test("Resume ends the pause that was shown, and retries nothing", async () => {
   const { comment, get, act, wakes } = await workSite({ exec: ["false"], pauseAfter: 1, concurrency: 1 });
   await comment(1, 2, 3, 4);

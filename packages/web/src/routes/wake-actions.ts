@@ -1,3 +1,4 @@
+import { InboxError } from "@linear-inbox/core";
 import type { ConsumerStatus, SeenWake } from "@linear-inbox/host";
 import { isOpenState } from "@linear-inbox/host";
 import type { Context } from "hono";
@@ -115,5 +116,13 @@ export const WAKE_ACTIONS = { ack, retry, "retry-all": retryAll, stop, release, 
 export async function actOnWakes(c: Context, site: Site, action: Action): Promise<Response> {
   const form = await formOf(c);
   const back = form.get("back") === "wake" ? wakePath(form.get("id") ?? "") : "/consumers";
-  return act(c, site, back, () => action(site.inbox, form));
+  return act(c, site, back, async () => {
+    try {
+      return await action(site.inbox, form);
+    } catch (error) {
+      // The wake still has that button.
+      if (!(error instanceof InboxError && error.fix?.includes("linear-inbox wakes ack"))) throw error;
+      return [{ tone: "bad", text: error.message, fix: "Press “Acknowledge” instead." }];
+    }
+  });
 }

@@ -3,7 +3,7 @@ import type { ConsumerStatus } from "@linear-inbox/host";
 import { html } from "hono/html";
 import { link } from "../../site.js";
 import type { Frame } from "../layout.js";
-import { badge, callout, fact, type Html, number, relativeTime } from "../parts.js";
+import { badge, callout, capitalised, fact, type Html, number, relativeTime } from "../parts.js";
 import { nameOf } from "./wake-parts.js";
 
 const RECEIVERS = { function: "Function", command: "Command", http: "HTTP", mcp: "MCP session" };
@@ -25,8 +25,10 @@ function condition({
   return badge("Not attached", receiver ? "warn" : "plain");
 }
 
-function withIssueNames(problem: string, { running }: ConsumerStatus): string {
-  return problem.replace(/\bwake_\w+/, (id) => nameOf(running.find((wake) => wake.id === id) ?? { id }));
+/** A finding as a sentence, in which a running wake has its issues. */
+function sentenceOf(problem: string, { running }: ConsumerStatus): string {
+  const sentence = problem.startsWith("wake_") ? problem : capitalised(problem);
+  return sentence.replace(/\bwake_\w+/, (id) => nameOf(running.find((wake) => wake.id === id) ?? { id }));
 }
 
 /** Advice that ends by acknowledging a wake is about a running one, whose row has that button. */
@@ -46,7 +48,7 @@ export function consumerPanel(frame: Frame, consumer: ConsumerStatus): Html {
   const warnings = consumer.findings
     .filter(({ about }) => !about)
     .map(({ problem, fix }) =>
-      callout({ tone: "warn", text: withIssueNames(problem, consumer), fix: fix && byButton(fix) }),
+      callout({ tone: "warn", text: sentenceOf(problem, consumer), fix: fix && byButton(fix) }),
     );
   return html`<section class="panel" id="consumer-${name}">
   <header><h2>${name}</h2>${condition(consumer)}</header>

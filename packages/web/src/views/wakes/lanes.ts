@@ -86,7 +86,7 @@ export function queuedSection(frame: Frame, consumers: ConsumerStatus[]): Html |
     consumer.queued.first.map((lane) =>
       row({
         id: `queued-${consumer.name}/${lane.lane}`,
-        badge: badge("Queued"),
+        badge: badge(lane.reason === "blocked" ? "Blocked" : "Queued"),
         title: lane.issue ? traceLink(frame, lane.issue) : subjectOf(lane),
         facts: [
           consumer.name,

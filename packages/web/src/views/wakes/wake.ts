@@ -19,7 +19,7 @@ const WRITE_BADGES = {
 
 function meaningOf({ wake, settledByHand, stopEnds }: WakeDetails): Outcome {
   const { state, retrying, resuming, error } = wake;
-  const alsoEnded = stopEnds && `“Stop” also ends the ${count(stopEnds.length, "other record")} just below.`;
+  const alsoEnded = stopEnds && `“Stop” also ends ${count(stopEnds.length, "other record")}, shown below.`;
   switch (state) {
     case "offered":
       return {
@@ -164,12 +164,18 @@ function recordsSection(frame: Frame, { wake, records }: WakeDetails): Html {
   );
 }
 
+function titleOf(wake: WakeDetails["wake"]): string {
+  const { length } = wake.issues ?? [];
+  const about = length > 2 ? count(length, "issue") : issuesOf(wake);
+  return about ? `Wake on ${about}` : "Wake";
+}
+
 export function wakePage(frame: Frame, details: WakeDetails): Html {
   const { wake, attempts, writes, stopEnds } = details;
   return layout(
     frame,
     "consumers",
-    issuesOf(wake) ? `Wake on ${issuesOf(wake)}` : "Wake",
+    titleOf(wake),
     html`${tabs(frame)}
 <div id="wake" data-live>
   ${summary(frame, details)}
