@@ -48,8 +48,10 @@ test("the commands that warnings advise can be pasted in any folder, and then th
   await expect.poll(() => web.stdout).toContain("http://");
   const token = readFileSync(join(dirname(config), "inbox.db-web-token"), "utf8").trim();
   const headers = { authorization: `Bearer ${token}` };
-  const page = await (await fetch(`${/http:\/\/[^/]+/.exec(web.stdout)}/wakes/${id}`, { headers })).text();
-  expect(page.replaceAll("&#39;", "'")).toContain(`>${ack}</code>`);
+  const origin = String(/http:\/\/[^/]+/.exec(web.stdout));
+  const unknown = { method: "POST", headers: { ...headers, origin }, body: "id=wake_0" };
+  const page = await (await fetch(`${origin}/wakes/ack`, unknown)).text();
+  expect(page.replaceAll("&#39;", "'")).toContain(`>${whole("wakes")}</code>`);
 
   const pasted = [show, ack, release]
     .join(" && ")

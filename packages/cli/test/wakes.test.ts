@@ -67,6 +67,9 @@ test("an uncertain wake fails no sync, is shown with its fix, and is settled by 
   await run("sync");
   expect(logged()).toEqual([["Hello"], ["Hello"]]);
   await run(`wakes ack ${id}`);
+  expect((await run(`wakes show ${id}`)).stdout).toMatch(
+    /Attempt 2: uncertain \(exit 3: broke\).*Acknowledged by hand at /s,
+  );
   expect(await states()).toEqual(["consumed"]);
   expect(await run("wakes ack wake_0")).toMatchObject({
     code: 2,
