@@ -71,14 +71,14 @@ test("with two accounts, advice names the one that it is about, and acts on no o
     sync: { linear: account(home), "linear:work": account(work) },
     consumers: { coder: { wake: { exec: ["true"], max_per_issue: 1 } } },
   });
+  const issues = [home, work].map((simulator) => simulator.addIssue({ assignee: simulator.viewer }));
   expect(commandsIn((await run("sync")).stdout)).toEqual([
-    "linear-inbox sync linear --since 3d",
-    "linear-inbox sync linear:work --since 3d",
+    "linear-inbox sync linear --assigned",
+    "linear-inbox sync linear:work --assigned",
   ]);
 
   const inbox = await openInbox({ config });
   onTestFinished(() => inbox.close());
-  const issues = [home.addIssue(), work.addIssue()];
   for (const _ of [1, 2]) {
     home.comment({ issue: issues[0] });
     work.comment({ issue: issues[1] });
