@@ -26,7 +26,7 @@ test.for<[object, string, string]>([
   [waking({ coalesce: "soon" }), "consumers.coder.wake.coalesce", "1500ms"],
   [waking({ timeout: "8d" }), "consumers.coder.wake.timeout", "7d"],
   [waking({ max_records: 0 }), "consumers.coder.wake.max_records", "1 to 1000"],
-  [waking({ on_uncertain: "again" }), "consumers.coder.wake.on_uncertain", "hold, retry"],
+  [waking({ on_uncertain: "again" }), "consumers.coder.wake.on_uncertain", "hold, resume, retry"],
   [coder({ wake: { http: { url: "nowhere" } } }), "consumers.coder.wake.http.url", "URL"],
   [coder({ wake: { http: { url: "http://127.0.0.1/" } } }), "consumers.coder.wake.http.secret", "whsec_"],
   [coder({ match: { events: ["asigned"] } }), "consumers.coder.match.events", "assigned"],

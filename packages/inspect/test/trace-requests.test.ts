@@ -134,6 +134,13 @@ test.each([
   ]);
 });
 
+test("an agent for another team is named after the one that took the request", async () => {
+  const forTeam = (key) => ({ wake() {}, match: { teams: [key] } });
+  const { inbox, comment } = await setUp({ consumers: { coder: forTeam("ENG"), ops: forTeam("OPS") } });
+  await comment();
+  expect(outcomesOf(await inbox.trace("ENG-1"))).toEqual(["consumed", "passed-over"]);
+});
+
 test("a request's fate comes before that of a later status change, polled or not", async () => {
   const { stage, inbox, simulator, issue, comment } = await setUp(
     { consumers: { coder: { wake() {}, match: { events: ["commented"] } } } },

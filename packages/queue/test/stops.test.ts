@@ -112,10 +112,7 @@ describe.each(engines)("on %s", (engine) => {
     await expect(inbox.retryWake(id)).rejects.toThrow("is stopped");
   });
 
-  test.for([
-    ["closed", 1],
-    ["unassigned", 2],
-  ])("90 days after an issue was %s, its next wake has turn %i", async ([kind, turn]) => {
+  test.for(["closed", "unassigned"])("90 days after an issue was %s, its lane starts again", async (kind) => {
     const coder = recorder();
     const { inbox, source, stop, jump } = await stoppable(engine, { handler: coder.handler });
     source.add(said("job", 1));
@@ -126,7 +123,7 @@ describe.each(engines)("on %s", (engine) => {
     await inbox.sync();
     source.add(said("much later", 3));
     await inbox.sync();
-    expect(coder.wakes[1].lane.turn).toBe(turn);
+    expect(coder.wakes[1].lane.turn).toBe(1);
   });
 
   test("a stop acts only if stop_on has it, and a comment only from the consumer's actors", async () => {

@@ -1,4 +1,4 @@
-import { isoTime } from "@linear-inbox/core";
+import { isoTime, type Match } from "@linear-inbox/core";
 import type { ConsumerFacts, Standing } from "@linear-inbox/queue";
 import { REQUEST_EVENTS, standingOf, subscriptionsOf, writesOf } from "@linear-inbox/queue";
 import { type Tx, WEBHOOK_ORIGIN } from "@linear-inbox/store";
@@ -20,16 +20,23 @@ export interface EventStory {
   isRequest?: boolean;
   /** Why the request was dropped, or why each consumer with a wake did not take it. */
   missed?: Verdict[];
-  /** The same for those that slept only because the routes woke another. */
-  routedAway?: Verdict[];
+  /** The same for those that slept only because the issue is that of another consumer with a wake. */
+  leftToOthers?: Verdict[];
 }
 
-type Miss = "missed" | "routed-away" | undefined;
+type Miss = "missed" | "left-to-others" | undefined;
 
-function missOf(standing: Standing, wakes: (consumer: string) => boolean): Miss {
+/** The lists of a `match` by which teams divide the work. */
+const DIVIDING: readonly (keyof Match)[] = ["sources", "teams", "projects", "labels"];
+
+/** `hasTaker` says whether the record is for any consumer with a wake. */
+function missOf(standing: Standing, hasTaker: boolean): Miss {
   switch (standing.state) {
-    case "passed-over":
-      return standing.why.by === "routes" && wakes(standing.why.owner) ? "routed-away" : "missed";
+    case "passed-over": {
+      const { why } = standing;
+      const isDivided = why.by === "routes" || (why.by === "match" && DIVIDING.includes(why.list));
+      return isDivided && hasTaker ? "left-to-others" : "missed";
+    }
     case "withdrawn":
       // A stopped wake had taken its records, and a comment that says stop has had its effect.
       return standing.stoppedIn || standing.why === "stop-comment" ? undefined : "missed";
@@ -75,6 +82,9 @@ export async function recordStory(
   const owner = router?.ownerOf(record);
   const isRequest = REQUEST_EVENTS.includes(record.event);
   const wakes = (name: string): boolean => subscriptions.byConsumer.get(name)?.wake !== undefined;
+  const hasTaker = consumers.some(
+    ({ status: { name } }) => wakes(name) && !subscriptions.passOver(name, record),
+  );
   for (const consumer of consumers) {
     const { status, isUnused } = consumer;
     const standing = await standingOf(tx, consumer, record);
@@ -84,7 +94,7 @@ export async function recordStory(
     stories.push({
       ...story,
       owns: status.name === owner,
-      miss: isRequest && wakes(status.name) ? missOf(standing, wakes) : undefined,
+      miss: isRequest && wakes(status.name) ? missOf(standing, hasTaker) : undefined,
       // The question is about the agents.
       rank: standing.isChosen ? 0 : 1,
       urgency: OUTCOMES.findIndex(({ outcome }) => outcome === story.verdict.outcome),
@@ -115,7 +125,7 @@ export async function recordStory(
     isRequest,
     verdicts: (first ? [first, ...unfinished] : []).map(told),
     missed: missing("missed"),
-    routedAway: missing("routed-away"),
+    leftToOthers: missing("left-to-others"),
     writeFailed: first?.writeFailed,
     steps: steps.map((step) => ({ ...step, key, seq, source: record.source })),
   };

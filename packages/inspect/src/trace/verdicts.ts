@@ -109,14 +109,14 @@ function eventsOf({ stories, answer, fault }: Account, now: number): Placed[] {
       if (at < told.length - 1 || (outcome === "passive" && (answer || fault))) return undefined;
       return isOther ? "other" : "newest";
     }
-    const { missed = [], routedAway = [] } = story === lastRequest || now - time < RECENT_MS ? story : {};
+    const { missed = [], leftToOthers = [] } = story === lastRequest || now - time < RECENT_MS ? story : {};
     const all: [Place | undefined, Verdict][] = [
       ...story.verdicts.map((verdict): [Place | undefined, Verdict] => [placeOf(verdict), verdict]),
       ...missed.map((verdict): [Place, Verdict] => [
         verdict.actor?.kind === "bot" ? "bot-missed" : "missed",
         verdict,
       ]),
-      ...routedAway.map((verdict): [Place, Verdict] => ["aside", verdict]),
+      ...leftToOthers.map((verdict): [Place, Verdict] => ["aside", verdict]),
     ];
     return all.flatMap(([place, verdict]) => (place ? { place, verdict, time } : []));
   });
