@@ -49,7 +49,7 @@ test("polls, the socket, wakes and replies all go through the proxy", async () =
   const daemon = start("run");
   await expect.poll(() => daemon.stderr).toContain("the live socket is connected");
   await expect.poll(() => simulator.requests.length).toBeGreaterThan(0);
-  simulator.comment();
+  simulator.assign();
   await expect.poll(() => simulator.comments.map(({ body }) => body)).toContain("Done, with [secret]");
   await expect.poll(() => hosts.toSorted()).toEqual([plain, tls].sort());
   expect(new Set(proxy.tunnels)).toEqual(new Set([linear, plain, tls]));

@@ -82,6 +82,7 @@ async function fill({ as, simulator, jump }: Awaited<ReturnType<typeof setUp>>) 
     context: false,
     onUncertain: "retry",
     feedback: ["seen", "reply"],
+    when: "always",
     handler() {
       if (calls++ === 0) throw new Error("not yet");
       return { reply: "Done." };

@@ -152,9 +152,9 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     const [second, first] = await inbox.wakes();
     const { page, troubles } = await visit(browser, `${url}/consumers`);
     await page.locator(`#wake-${first.id}`).getByRole("button", { name: "Acknowledge" }).click();
-    await page.getByText(`Acknowledged ${first.id}`).waitFor();
+    await page.getByText(new RegExp(`Acknowledged .*${first.id}`)).waitFor();
     await page.getByRole("button", { name: "Retry" }).click();
-    await page.getByText(`${second.id} will be offered again`).waitFor();
+    await page.getByText(new RegExp(`${second.id}.* will be offered again`)).waitFor();
     await inbox.sync();
     expect(await inbox.wakes()).toMatchObject([
       { id: second.id, attempt: 2 },
