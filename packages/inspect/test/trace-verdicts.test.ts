@@ -114,6 +114,18 @@ test("a comment in a skipped period comes before an older one that was consumed"
   expect(await inbox.trace("ENG-1")).toMatchObject({ outcome: "consumed", also: [] });
 });
 
+test("an issue's timeline keeps the receipt of a wake that a person then acknowledged", async () => {
+  const { inbox, coder, comment } = await setUp("sqlite");
+  coder.answer = crash;
+  await comment();
+  await inbox.ackWake(coder.wakes[0].id);
+  const { outcome, steps } = await inbox.trace("ENG-1");
+  expect([outcome, steps.find(({ kind }) => kind === "receipt").text]).toEqual([
+    "consumed",
+    "receipt from coder: uncertain (the handler broke)",
+  ]);
+});
+
 test("a reply that was refused comes before a later comment that was dropped", async () => {
   const { inbox, simulator, coder, comment } = await setUp("sqlite", { feedback: ["reply"], when: "always" });
   coder.answer = () => ({ reply: "Done." });

@@ -54,7 +54,7 @@ export {
   type WakeWrite,
 } from "./reports/types.js";
 export { unreadMarks } from "./reports/unread-marks.js";
-export { describeWake, writesOf } from "./reports/wake-details.js";
+export { attemptsOf, describeWake, writesOf } from "./reports/wake-details.js";
 export { isOpenState, type SeenWake, STALLED_AFTER_MS, type WakeEntry } from "./reports/wake-entry.js";
 export { entriesOf, listWakes, wakesByState } from "./reports/wake-log.js";
 export { rerouteToDefault } from "./reroute.js";

@@ -124,12 +124,12 @@ export function consumerStory(
   record: InboxRecord,
   consumer: Consumer,
   standing: Standing,
-  writes: readonly WakeWrite[],
+  { writes, attempt }: { writes: readonly WakeWrite[]; attempt: WakeAttempt | undefined },
   isRoutedNow: boolean,
 ): Story {
   const { wake, doneAt } = standing;
   const verdict = verdictOf(record, consumer, standing, isRoutedNow);
-  const steps = wake ? attemptSteps(wake, { ...wake, endedAt: wake.settledAt }) : [];
+  const steps = wake && attempt ? attemptSteps(wake, attempt) : [];
   const kind = OUTCOMES.find(({ outcome }) => outcome === verdict.outcome)?.step;
   const text = kind === "acknowledged" ? `acknowledged by ${consumer.name}` : verdict.reason;
   if (kind) steps.push({ at: doneAt, kind, text });

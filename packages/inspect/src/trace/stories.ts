@@ -1,6 +1,13 @@
 import { isoTime, type Match } from "@linear-inbox/core";
-import type { ConsumerFacts, Standing } from "@linear-inbox/queue";
-import { REQUEST_EVENTS, standingOf, subscriptionsOf, writesOf } from "@linear-inbox/queue";
+import {
+  attemptsOf,
+  type ConsumerFacts,
+  REQUEST_EVENTS,
+  type Standing,
+  standingOf,
+  subscriptionsOf,
+  writesOf,
+} from "@linear-inbox/queue";
 import { type Tx, WEBHOOK_ORIGIN } from "@linear-inbox/store";
 import { OUTCOMES } from "../wordings.js";
 import { consumerStory, type Story } from "./consumer-story.js";
@@ -90,7 +97,14 @@ export async function recordStory(
     const standing = await standingOf(tx, consumer, record);
     if (isUnused && !standing.isChosen) continue;
     const writes = await writesOf(tx, status.name, [seq]);
-    const story = consumerStory(record, status, standing, writes, router?.routeOf(record) === status.name);
+    const attempt = standing.wake && (await attemptsOf(tx, standing.wake)).at(-1);
+    const story = consumerStory(
+      record,
+      status,
+      standing,
+      { writes, attempt },
+      router?.routeOf(record) === status.name,
+    );
     stories.push({
       ...story,
       owns: status.name === owner,

@@ -40,9 +40,8 @@ export async function writesOf(
   );
 }
 
-export async function describeWake(tx: Tx, id: string): Promise<WakeDetails> {
-  const entry = entryOf(asOf(await requireWake(tx, id), await loadHolders(tx), tx.now));
-  const [wake = entry] = await withIssues<WakeEntry>(tx, [entry]);
+/** Oldest first. One that ended uncertain stays so, however its wake was then settled. */
+export async function attemptsOf(tx: Tx, wake: WakeEntry): Promise<WakeAttempt[]> {
   const rows = await tx.db
     .selectFrom("attempts")
     .selectAll()
@@ -66,7 +65,16 @@ export async function describeWake(tx: Tx, id: string): Promise<WakeDetails> {
   const error = wake.error ?? latest?.error;
   const earlier = stored.filter((one) => one.attempt < attempt);
   const ended = state !== "uncertain" && latest?.state === "uncertain" ? latest : undefined;
-  const isByHand = ended && (state === "consumed" || wake.error === WITHDRAWAL_TEXTS.hand);
+  return [...earlier, ended ?? { attempt, state, offeredAt, endedAt, error, output: latest?.output }];
+}
+
+export async function describeWake(tx: Tx, id: string): Promise<WakeDetails> {
+  const entry = entryOf(asOf(await requireWake(tx, id), await loadHolders(tx), tx.now));
+  const [wake = entry] = await withIssues<WakeEntry>(tx, [entry]);
+  const attempts = await attemptsOf(tx, wake);
+  const { state } = wake;
+  const wasUncertain = attempts.at(-1)?.state === "uncertain";
+  const isByHand = wasUncertain && (state === "consumed" || wake.error === WITHDRAWAL_TEXTS.hand);
   const others = isOpenState(state) ? await alsoEnded(tx, wake) : [];
 
   // A record that was replaced has a new seq, which only its delivery knows.
@@ -78,7 +86,7 @@ export async function describeWake(tx: Tx, id: string): Promise<WakeDetails> {
     ...(unsentReply && { unsentReply }),
     wake,
     records: await pageAt(tx, seqs),
-    attempts: [...earlier, ended ?? { attempt, state, offeredAt, endedAt, error, output: latest?.output }],
+    attempts,
     ...(isByHand && { settledByHand: true }),
     ...(others.length > 0 && { stopEnds: await pageAt(tx, others) }),
     writes,
