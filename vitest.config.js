@@ -23,7 +23,7 @@ export default defineConfig({
       project("packages", "packages/!(cli)/test/**/*.test.ts"),
       project("command", "packages/cli/test/**/*.test.ts", "bundle-command"),
       project("published", "test/{,!(simulation)/**/}*.test.ts", "bundle-command", "compile-library"),
-      project("simulation", "test/simulation/*.test.ts"),
+      project("histories", "test/simulation/*.test.ts"),
     ],
     testTimeout: 60_000,
     hookTimeout: 60_000,

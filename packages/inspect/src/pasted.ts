@@ -1,7 +1,8 @@
 const MARKDOWN_LINK = /\[([^\]]*)\]\(<?([^\s)>]+)>?(?: "[^"]*")?\)/;
 const OPENING = /^[\s[(<{"'`“‘«*_]+/;
 const CLOSING = /[\s\])>}"'`”’»*_.,:;!?…]/;
-const NAME = /^(?:#?([a-z][a-z0-9]*-\d+)|(#?\d+|wake_\w+)|((?:https?:\/\/|linear\.app\/)[^\s|]+)(?:\|.*)?)$/i;
+const NAME =
+  /^(?:#?([a-z][a-z0-9]*-\d+)|(#?\d+|wake_\w+)|((?:https?:\/\/|[a-z]+\.[a-z]+\/)[^\s|]+)(?:\|.*)?)$/i;
 const MAX_LENGTH = 4000;
 
 function trimmed(text: string): string {
