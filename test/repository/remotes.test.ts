@@ -92,6 +92,18 @@ test("a remote that is down at a follow-up loses nothing, and the push needs no 
   expect(await site.problems()).toEqual([]);
 });
 
+test("a late push links and moves its issue after its record has been removed", async () => {
+  const site = await newSite();
+  const remote = await serve(site);
+  const issue = await site.first("true");
+  remote.mode = "down";
+  await site.followUp(issue, "touch b");
+  expect((await site.run("purge --yes")).code).toBe(0);
+  remote.mode = "up";
+  await site.sync();
+  expect([site.files(), site.reviews(), issue.attachments.length]).toEqual([["a.txt", "b"], 1, 1]);
+});
+
 test("a repository that is down holds up no issue of another", async () => {
   const site = await newSite();
   site.configure([{ url: "./missing.git", labels: ["old"] }, { url: "./remote.git" }], { concurrency: 1 });

@@ -1,12 +1,20 @@
 import type { Upkeep } from "@linear-inbox/agents";
 import type { Settings } from "@linear-inbox/config";
-import { InboxError, repeat, SECOND } from "@linear-inbox/core";
+import {
+  type EventDraft,
+  InboxError,
+  isoTime,
+  parseLink,
+  repeat,
+  SECOND,
+  type SourceContext,
+} from "@linear-inbox/core";
 import type { Status } from "@linear-inbox/inspect";
 import type { ConsumerStatus } from "@linear-inbox/queue";
 import { load, repositoriesOf } from "./agents.js";
 import { context } from "./context.js";
 import { type Host, logFailure } from "./host.js";
-import { link, move } from "./writes.js";
+import { eventAt, runningSource } from "./writes.js";
 
 // What the agents' repositories need between wakes.
 
@@ -19,15 +27,34 @@ function passOver(error: unknown): undefined {
   throw error;
 }
 
+/** A push can fail for longer than its record is kept. This names the issue in that record's place. */
+function recordFor({ id, identifier }: { id: string; identifier: string }): EventDraft {
+  const issue = { id, identifier };
+  return {
+    key: identifier,
+    event: "other",
+    summary: identifier,
+    content: "",
+    createdAt: isoTime(0),
+    actor: { id: "system", name: "system", kind: "system" },
+    scope: { issue },
+    data: { issue },
+  };
+}
+
 function issueCalls(host: Host, signal: AbortSignal): Pick<Upkeep, "isOpen" | "tell"> {
   return {
     async isOpen({ id, source }) {
       const found = await context(host, id, { source, maxLength: 0 }, signal).catch(passOver);
       return found !== undefined && !CLOSED_STATES.includes(found.issue.state?.type ?? "");
     },
-    async tell({ seq }, news) {
-      if (news.link) await link(host, seq, news.link, { signal }).catch(passOver);
-      if (news.moveTo) await move(host, seq, news.moveTo, { signal }).catch(passOver);
+    async tell(issue, { link: url, moveTo }) {
+      const source = runningSource(host, issue.source);
+      const record = (await eventAt(host, issue.seq).catch(passOver))?.record ?? recordFor(issue);
+      const send = (write: (call: SourceContext) => Promise<unknown>): Promise<unknown> =>
+        host.callSource(source, signal, write, "answer").catch(passOver);
+      if (url) await send(async (call) => source.link?.(record, parseLink(url, undefined), call));
+      if (moveTo) await send(async (call) => source.move?.(record, moveTo, call, {}));
     },
   };
 }
