@@ -11,6 +11,7 @@ import {
 } from "@linear-inbox/core";
 import type { Status } from "@linear-inbox/inspect";
 import type { ConsumerStatus } from "@linear-inbox/queue";
+import { isClosed } from "@linear-inbox/source-linear";
 import { load, repositoriesOf } from "./agents.js";
 import { context } from "./context.js";
 import { type Host, logFailure } from "./host.js";
@@ -19,7 +20,6 @@ import { eventAt, runningSource } from "./writes.js";
 // What the agents' repositories need between wakes.
 
 const UPKEEP_MS = 5 * SECOND;
-const CLOSED_STATES = ["completed", "canceled", "duplicate"];
 
 /** The issue is gone, or its team lacks the state. Asking again would change nothing. */
 function passOver(error: unknown): undefined {
@@ -46,7 +46,7 @@ function issueCalls(host: Host, signal: AbortSignal): Pick<Upkeep, "isOpen" | "t
   return {
     async isOpen({ id, source }) {
       const found = await context(host, id, { source, maxLength: 0 }, signal).catch(passOver);
-      return found !== undefined && !CLOSED_STATES.includes(found.issue.state?.type ?? "");
+      return found !== undefined && !isClosed(found.issue);
     },
     async tell(issue, { link: url, moveTo }) {
       const source = runningSource(host, issue.source);

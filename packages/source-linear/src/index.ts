@@ -7,3 +7,4 @@ export type { SelftestPlan } from "./selftest/run.js";
 export { stateFolder } from "./state-folder.js";
 
 export const loadSelftest = () => import("./selftest/run.js");
+export { isClosed } from "./mapping/index.js";
