@@ -3,12 +3,17 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { chromiumPath, launch, visit } from "./chromium.js";
 import { crash, deliver, workSite } from "./work-site.js";
 
-/** By key, once the button has settled. */
+/** By key, once the button has settled, and again if the page moved it at the last moment. */
 async function press(within: Locator, name: string): Promise<void> {
-  const button = within.locator("button[aria-disabled=false]", { hasText: name });
-  await within.page().keyboard.press("Shift");
-  await button.press("Enter");
-  await within.page().locator(".outcomes .callout").first().waitFor();
+  const page = within.page();
+  const outcome = page.locator(".outcomes .callout").first();
+  const refusal = page.locator(".refusal");
+  do {
+    await refusal.waitFor({ state: "detached" });
+    await page.keyboard.press("Shift");
+    await within.locator("button[aria-disabled=false]", { hasText: name }).press("Enter");
+    await outcome.or(refusal).first().waitFor();
+  } while (!(await outcome.isVisible()));
 }
 
 describe.skipIf(!chromiumPath)("in Chromium", () => {
@@ -38,7 +43,13 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     await work.goto(`${url}/wakes?state=running`);
     expect(await work.locator("#receipts li").innerText()).toMatch(/^Running\s+ENG-1, ENG-2/);
 
-    await page.route(`**/${id}`, (route) => route.abort());
+    // From here on the page is refreshed with what it has shown already, so it misses the next comment.
+    const shown = await (await page.request.get(page.url())).text();
+    await new Promise((refreshed) =>
+      page.route(`**/${id}`, (route) =>
+        route.fulfill({ contentType: "text/html", body: shown }).then(refreshed),
+      ),
+    );
     await comment(2);
     await press(page.locator("#summary"), "Stop");
     expect(await page.locator(".outcomes").innerText()).toContain(
