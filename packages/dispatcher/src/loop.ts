@@ -164,9 +164,15 @@ export class Loop {
     };
     this.#isBeatDue = false;
     this.#seen = undefined;
-    // So that its own commit does not wake it.
-    const result = await step(this.#context.store, input, ({ changes }) => (this.#announced = changes));
+    const { store, runtime } = this.#context;
+    let lookedAt = 0;
+    const result = await step(store, input, ({ changes }) => {
+      // So that its own commit does not wake it.
+      this.#announced = changes;
+      lookedAt = runtime.clock.now();
+    });
     const waitMs = (await result.work?.claimed.waitMs) ?? 0;
+    this.#running.noteLook(lookedAt);
     this.#seen = result.changes;
     if (result.hasBeaten) this.#heartbeat.consumers = consumers;
     if (result.work) this.#act(input, result.work, waitMs, clients);

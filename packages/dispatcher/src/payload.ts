@@ -54,11 +54,14 @@ function wentBack(notCalled: NotCalled): Said {
   return { state: "unavailable", error: "it went back before its receiver was called", notCalled };
 }
 
+/** What this process knows of a wake, just before its receiver is called. */
+export type Knowledge = "held" | "acknowledged" | "outdated";
+
 /** Makes what the wake needs, and calls its receiver. */
 export async function deliver(
   offer: Offer<Request>,
   signal: AbortSignal,
-  isAcknowledged: () => boolean,
+  knowledge: () => Knowledge,
 ): Promise<Said> {
   const {
     receiver,
@@ -76,9 +79,9 @@ export async function deliver(
     const { message, fix } = toFault(error, "config");
     if (!signal.aborted) return { state: "unavailable", error: fix ? `${message}. ${fix}` : message };
   }
-  if (signal.aborted) return wentBack({});
+  if (signal.aborted || knowledge() === "outdated") return wentBack({});
   // The brief can take seconds, in which an earlier attempt's acknowledgement may come.
-  if (isAcknowledged()) return { state: "consumed" };
+  if (knowledge() === "acknowledged") return { state: "consumed" };
   const postsReply = feedback.includes("reply") && receiver.kind !== "session";
   const records = withPresentTexts(offer.records, brief);
   const receipt = await receiver.call(payloadOf({ ...offer, records }, dir, brief, postsReply), {

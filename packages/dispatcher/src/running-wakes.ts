@@ -1,9 +1,15 @@
 import { messageOf, type Runtime } from "@linear-inbox/core";
-import type { Answer, Interruptible, Offer, Wake } from "@linear-inbox/queue";
-import { entryOf } from "@linear-inbox/queue";
+import {
+  type Answer,
+  entryOf,
+  type Interruptible,
+  LEASE_MS,
+  type Offer,
+  type Wake,
+} from "@linear-inbox/queue";
 import { Call, type Outcome } from "./call.js";
 import type { Client, Request } from "./client.js";
-import { deliver, stopOf } from "./payload.js";
+import { deliver, type Knowledge, stopOf } from "./payload.js";
 import type { Attempt, Receipts } from "./receipts.js";
 
 interface Running {
@@ -27,9 +33,16 @@ interface Options {
 export class RunningWakes {
   readonly #options: Options;
   readonly #running = new Map<string, Running>();
+  #lookedAt: number;
 
   constructor(options: Options) {
     this.#options = options;
+    this.#lookedAt = options.runtime.clock.now();
+  }
+
+  /** `at` is when a step that has committed read the database. */
+  noteLook(at: number): void {
+    this.#lookedAt = at;
   }
 
   ids(): string[] {
@@ -47,8 +60,7 @@ export class RunningWakes {
     // An earlier attempt that was given up while this process was frozen may not have ended yet.
     this.#running.get(wake.id)?.call.cancelTimers();
     client.noteTaken(wake.id, wake.consumer);
-    const isAcknowledged = (): boolean => this.#running.get(wake.id)?.isAcknowledged === true;
-    const call = new Call((signal) => deliver(offer, signal, isAcknowledged), {
+    const call = new Call((signal) => deliver(offer, signal, () => this.#knowledgeOf(wake.id)), {
       clock: this.#options.runtime.clock,
       receiver,
       rules,
@@ -109,6 +121,12 @@ export class RunningWakes {
 
   calls(): Call[] {
     return [...this.#running.values()].map(({ call }) => call);
+  }
+
+  /** After a freeze or a sleep, a rival may have stopped the wake or taken it up, and only the next step would tell. */
+  #knowledgeOf(id: string): Knowledge {
+    if (Math.abs(this.#options.runtime.clock.now() - this.#lookedAt) > LEASE_MS) return "outdated";
+    return this.#running.get(id)?.isAcknowledged ? "acknowledged" : "held";
   }
 
   #attemptOf(id: string): number {

@@ -1,5 +1,6 @@
 export {
   findRecord,
+  LEASE_MS,
   LOOK_AGAIN_MS,
   type Purpose,
   RENEW_MS,
