@@ -114,6 +114,17 @@ describe.each(engines)("on %s", (engine) => {
     expect(await whileWorking(() => change(sim, issue))).toEqual(["stopped"]);
   });
 
+  test("a move to another team does not pass for the closing, whatever its date", async () => {
+    const { sim, issue, whileWorking } = await agent(engine);
+    sim.assign({ issue });
+    const moveAndClose = () => {
+      sim.moveIssue(issue, sim.addTeam(OPS), { actor: sim.viewer });
+      sim.closeIssue({ issue, notify: false });
+      issue.history.at(-2).createdAt += 1;
+    };
+    expect(await whileWorking(moveAndClose)).toEqual(["stopped"]);
+  });
+
   test("closing stops an agent that was only mentioned", async () => {
     const { sim, issue, whileWorking } = await agent(engine);
     sim.mention({ issue });

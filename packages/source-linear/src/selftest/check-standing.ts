@@ -68,7 +68,7 @@ export async function checkChanges(stage: Stage, { assigned }: Conversation): Pr
   await report.check("history-own", "An issue's history names the account for its own move", async () => {
     needed(report.findings.find(({ check, level }) => check === "move" && level === "ok"));
     await move(unfiltered, recordOf(assigned), "backlog", context);
-    const latest = (await entries()).find(({ toStateId }) => toStateId);
+    const latest = (await entries()).find(({ toState }) => toState);
     return latest?.actorId === agent.user.id ? undefined : failed("it does not, so an agent may stop itself");
   });
 

@@ -7,20 +7,21 @@ import { linearTimeSchema } from "../polling/cursor.js";
 const HISTORY_LENGTH = 10;
 
 export const HISTORY = `history(first: ${HISTORY_LENGTH}, orderBy: createdAt) { nodes {
-  id createdAt updatedAt actorId toStateId fromState { type } fromAssigneeId fromDelegate { id }
+  id createdAt updatedAt actorId fromState { type } toState { type } fromAssigneeId fromDelegate { id }
   toTeamId fromProjectId toProjectId addedLabelIds removedLabelIds trashed archived
 } }`;
 
 const text = z.string().nullish();
 const ids = z.array(z.string()).nullish();
+const state = z.object({ type: z.string() }).nullish();
 const entrySchema = z.object({
   id: z.string(),
   createdAt: linearTimeSchema,
   /** Linear groups the changes that one person makes in a short time, and this is the last of them. */
   updatedAt: linearTimeSchema,
   actorId: text,
-  toStateId: text,
-  fromState: z.object({ type: z.string() }).nullish(),
+  fromState: state,
+  toState: state,
   fromAssigneeId: text,
   fromDelegate: z.object({ id: z.string() }).nullish(),
   toTeamId: text,
@@ -53,7 +54,7 @@ export interface Ending {
 
 /** The latest move to a closed state by someone else, or else the viewer's own closing. */
 function closingOf(entries: readonly Entry[], viewer: string): Entry | undefined {
-  const moves = entries.filter(({ toStateId }) => toStateId);
+  const moves = entries.filter(({ toState }) => isClosed({ state: toState }));
   const first = moves.findIndex(({ fromState }) => !isClosed({ state: fromState }));
   const closings = first < 0 ? moves : moves.slice(0, first + 1);
   return closings.find(({ actorId }) => actorId !== viewer) ?? closings[0];
