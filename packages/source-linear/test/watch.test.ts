@@ -269,6 +269,28 @@ describe("with asides, a reply", () => {
     if (linearSchema) expect(auditRequests(linearSchema, sim.requests)).toEqual([]);
   });
 
+  test.for(["outage", "quota-spent", "drop"])("is told apart after %s between two requests", async (kind) => {
+    const inbox = await started();
+    const { sim } = inbox;
+    const parent = sim.comment({ issue: sim.addIssue({ assignee: sim.teammate }) }).comment;
+    await inbox.poll();
+    sim.comment({ parent });
+    sim.fail(kind, { skip: 1, times: Infinity });
+    await inbox.attempt({ asides: true });
+    sim.recover();
+    await inbox.poll({ asides: true });
+    expect(inbox.events.map(({ aside }) => aside)).toEqual([true, true]);
+  });
+
+  test("is told apart when its thread's texts are too long for one answer", async () => {
+    const inbox = await started();
+    const { sim } = inbox;
+    const parent = sim.comment({ issue: sim.addIssue({ assignee: sim.teammate }) }).comment;
+    for (let count = 0; count < 40; count++) sim.comment({ parent, body: "A long log. ".repeat(600) });
+    await inbox.poll({ asides: true });
+    expect(inbox.events.filter(({ aside }) => aside)).toHaveLength(41);
+  });
+
   test("is not aside if its thread cannot be read", async () => {
     const { inbox, sim, faults } = await spoilable();
     faults.spoil = (request) => (request.includes("ThreadReplies") ? failure("Internal error") : undefined);

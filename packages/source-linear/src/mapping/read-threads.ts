@@ -1,5 +1,6 @@
 import { InboxError } from "@linear-inbox/core";
 import * as z from "zod";
+import { failedFor } from "../client/index.js";
 
 const REPLIES = `query ThreadReplies($filter: CommentFilter!, $first: Int!, $after: String, $issues: [ID!]!, $issueCount: Int!) {
   found: comments(filter: $filter, first: $first, after: $after) {
@@ -12,7 +13,8 @@ const REPLIES = `query ThreadReplies($filter: CommentFilter!, $first: Int!, $aft
   }
 }`;
 const PAGE_SIZE = 250;
-const MAX_PAGES = 20;
+const MAX_REQUESTS = 40;
+const IS_THERE = "query IsThere { viewer { id } }";
 
 const id = z.string();
 const createdAt = z.string().transform(Date.parse);
@@ -38,7 +40,10 @@ export interface ThreadFacts {
   issues: z.infer<typeof issueSchema>[];
 }
 
-/** Every reply to these roots, and to whom these issues were given. Undefined if Linear does not tell all of it. */
+/**
+ * Every reply to these roots, and to whom these issues were given. It throws if Linear is failing altogether, so that
+ * the next poll asks again. If only this query fails, the result is undefined, since polls must go on.
+ */
 export async function readThreads(
   roots: readonly string[],
   issueIds: readonly string[],
@@ -46,20 +51,32 @@ export async function readThreads(
 ): Promise<ThreadFacts | undefined> {
   const facts: ThreadFacts = { replies: [], issues: [] };
   let after: string | null | undefined;
-  for (let page = 0; page < MAX_PAGES; page++) {
+  let first = PAGE_SIZE;
+  let hasFailed = false;
+  for (let count = 0; count < MAX_REQUESTS; count++) {
     const seen = facts.replies.map((reply) => reply.id);
     const filter = { parent: { id: { in: roots } }, ...(seen.length > 0 && { id: { nin: seen } }) };
     const unread = issueIds.filter((issueId) => !facts.issues.some((issue) => issue.id === issueId));
     const variables = {
       filter,
-      first: PAGE_SIZE,
+      first,
       after,
       issues: unread,
       issueCount: Math.max(1, unread.length),
     };
-    const answer = await request(REPLIES, variables).catch((error: unknown) =>
-      error instanceof InboxError ? undefined : Promise.reject(error),
-    );
+    let answer: unknown;
+    try {
+      answer = await request(REPLIES, variables);
+    } catch (error) {
+      if (!(error instanceof InboxError)) throw error;
+      if (failedFor(error, "too-large") && first > 1) first = Math.ceil(first / 2);
+      else {
+        await request(IS_THERE, {});
+        if (hasFailed) return undefined;
+        hasFailed = true;
+      }
+      continue;
+    }
     const { found, issues } = answerSchema.safeParse(answer).data ?? {};
     if (!found || !issues) return undefined;
     facts.replies.push(...found.nodes);
