@@ -70,4 +70,6 @@ export interface ContextRequest<Data = unknown> {
   linksValidMs: number;
   /** The most characters of `text`. */
   maxLength: number;
+  /** Leaves out the comments of guests whom `allowActors` does not name. */
+  withoutGuests?: boolean | undefined;
 }

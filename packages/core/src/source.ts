@@ -194,6 +194,8 @@ export interface Source<Data = unknown> {
     request: ContextRequest<Data> & { records: readonly EventDraft<Data>[] },
     context: SourceContext,
   ): Promise<IssueCheck<Data>>;
+  /** For an `agent`: the record without the guests' texts that it quotes. Undefined if it quotes none. */
+  withoutGuests?(record: EventDraft<Data>): EventDraft<Data> | undefined;
   /** Marks what is behind the record as read. Safe to repeat. */
   markRead?(record: EventDraft<Data>, context: SourceContext): Promise<void>;
   readonly mcpServer?: SourceMcpServer | undefined;

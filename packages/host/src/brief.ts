@@ -1,11 +1,12 @@
 import { readInstructions, type WakeSettings } from "@linear-inbox/config";
-import type { IssueCheck } from "@linear-inbox/core";
 import {
   CONTEXT_MS,
   type EventDraft,
   formatDuration,
   type InboxRecord,
+  type IssueCheck,
   messageOf,
+  type RecordChange,
   type WakeRules,
   withDeadline,
 } from "@linear-inbox/core";
@@ -20,7 +21,7 @@ import { runningSource } from "./writes.js";
 async function contextOf(
   host: Host,
   records: readonly InboxRecord[],
-  { rules, maxLength }: { rules: WakeRules; maxLength: number },
+  { rules, maxLength, withoutGuests }: { rules: WakeRules; maxLength: number; withoutGuests: boolean },
   stop: AbortSignal,
 ): Promise<Pick<Brief, "contextError"> & Partial<IssueCheck>> {
   const events = records.filter((one): one is InboxRecord & EventDraft => one.event !== "notice");
@@ -35,6 +36,7 @@ async function contextOf(
       record,
       linksValidMs: rules.timeoutMs + CONTEXT_MS,
       maxLength: contextLength(maxLength),
+      withoutGuests,
     };
     const expired = (): Error =>
       new Error(`${source.name} did not answer within ${formatDuration(CONTEXT_MS)}`);
@@ -56,6 +58,21 @@ async function contextOf(
   }
 }
 
+/** The changes to these records, with those that take guests' texts out. */
+function changesWithoutGuests(
+  { settings }: Host,
+  records: readonly InboxRecord[],
+  changes: readonly RecordChange[] = [],
+): RecordChange[] {
+  return records.flatMap((record) => {
+    if (record.event === "notice") return [];
+    const change = changes.find(({ key }) => key === record.key);
+    const source = settings.sources.find(({ name }) => name === record.source);
+    const edited = source?.withoutGuests?.(change?.edited ?? record);
+    return edited ? { ...change, key: record.key, edited } : (change ?? []);
+  });
+}
+
 /** Undefined for a wake that has nothing but its records. */
 export function briefOf(
   host: Host,
@@ -63,9 +80,14 @@ export function briefOf(
   wake: WakeSettings | undefined,
   maxLength = Number.POSITIVE_INFINITY,
 ): Target["brief"] {
-  if (!rules.context && !wake?.instructions && !wake?.instructionsFile) return undefined;
-  return async (records, signal) => ({
-    instructions: wake && readInstructions(wake),
-    ...(rules.context && (await contextOf(host, records, { rules, maxLength }, signal))),
-  });
+  const withoutGuests = wake?.agent !== undefined;
+  if (!rules.context && !withoutGuests && !wake?.instructions && !wake?.instructionsFile) return undefined;
+  return async (records, signal) => {
+    const instructions = wake && readInstructions(wake);
+    const found = rules.context
+      ? await contextOf(host, records, { rules, maxLength, withoutGuests }, signal)
+      : {};
+    const changes = withoutGuests ? changesWithoutGuests(host, records, found.changes) : found.changes;
+    return { instructions, ...found, changes };
+  };
 }

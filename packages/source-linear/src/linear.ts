@@ -4,6 +4,7 @@ import { isAdopted, joinAdopted } from "./adopt/twins.js";
 import { check } from "./check.js";
 import { createClient } from "./client/index.js";
 import { holdsSignedLink, readContext } from "./context/read-context.js";
+import { withoutGuests } from "./context/without-guests.js";
 import { givenOptions } from "./given-options.js";
 import { listen } from "./live/listen.js";
 import { joinTwins, type LinearData, mergeRecords, typeWarnings } from "./mapping/index.js";
@@ -57,6 +58,7 @@ export function linear(options: LinearOptions): Source<LinearData> {
     start: (record, context) => start(settings, record, context),
     context: (request, context) => readContext(settings, request, context),
     checkIssue: (request, context) => checkIssue(settings, request, context),
+    withoutGuests: (record) => withoutGuests(record, settings.rules),
     markRead: (record, context) => markRead(settings, record.data.notificationIds, context),
     mcpServer: settings.mcp ? mcpServerOf(settings.name) : undefined,
     listen: settings.live ? (context) => listen(settings, context) : undefined,

@@ -1,5 +1,5 @@
 import type { ContextComment, FilterRules, IssueContext, IssueLink } from "@linear-inbox/core";
-import { allowsTeam, authorFilter } from "../filters.js";
+import { allowsTeam, authorFilter, isNamed } from "../filters.js";
 import { actorOf } from "../mapping/index.js";
 import { openBlockers } from "../standing/blockers.js";
 import type { CommentRow, ContextAnswer, LinkRow } from "./query.js";
@@ -18,6 +18,7 @@ function linkOf({ id, identifier, title, url, state }: LinkRow): IssueLink {
 function threadsOf(
   { viewer, issue }: ContextAnswer,
   rules: FilterRules,
+  withoutGuests: boolean,
 ): Pick<Brief, "threads" | "filteredComments"> {
   const byRoot = new Map<string, { root: CommentRow; replies: CommentRow[] }>();
   const rows = issue.comments.nodes.toReversed().sort(byAge);
@@ -38,6 +39,7 @@ function threadsOf(
     const comments = [root, ...replies].flatMap(({ id, createdAt, body, url, ...actors }) => {
       const actor = actorOf(actors);
       if (mayRead && !mayRead(actor)) return [];
+      if (withoutGuests && actors.actor?.guest && actor.id !== viewer.id && !isNamed(rules, actor)) return [];
       return { id, author: { id: actor.id, name: actor.name }, createdAt, body, url };
     });
     filteredComments += 1 + replies.length - comments.length;
@@ -47,7 +49,7 @@ function threadsOf(
 }
 
 /** What of Linear's answer the source's filters allow. */
-export function briefOf(answer: ContextAnswer, rules: FilterRules): Brief {
+export function briefOf(answer: ContextAnswer, rules: FilterRules, withoutGuests = false): Brief {
   const { issue, viewer } = answer;
   const { labels, children, inverseRelations, attachments, comments } = issue;
   const parents = issue.parent ? [issue.parent] : [];
@@ -78,7 +80,7 @@ export function briefOf(answer: ContextAnswer, rules: FilterRules): Brief {
     subIssues: shown(children.nodes),
     blockers: shown(blockers),
     attachments: attachments.nodes,
-    ...threadsOf(answer, rules),
+    ...threadsOf(answer, rules, withoutGuests),
     cut,
   };
 }

@@ -46,10 +46,10 @@ export function askForContext(
 export function contextOf(
   answer: ContextAnswer,
   rules: FilterRules,
-  { issue, record, maxLength }: ContextRequest<LinearData>,
+  { issue, record, maxLength, withoutGuests }: ContextRequest<LinearData>,
 ): IssueContext {
   requireTeam(rules, answer.issue.team, oneLine(issue));
-  return fit(briefOf(answer, rules), maxLength, record?.data.comment);
+  return fit(briefOf(answer, rules, withoutGuests), maxLength, record?.data.comment);
 }
 
 export async function readContext(

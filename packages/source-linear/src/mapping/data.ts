@@ -1,3 +1,5 @@
+import type { Actor } from "@linear-inbox/core";
+
 /** A comment. One that was deleted before the poll has only its ids. */
 export interface LinearComment {
   id: string;
@@ -59,7 +61,12 @@ export interface LinearData {
   subject?: { kind: string; title?: string; url?: string };
   comment?: LinearComment;
   /** The root of the comment's thread. If the source's filters refuse its author, it is `filtered` and has no text. */
-  parentComment?: LinearComment & { author?: { id: string; name: string }; filtered?: true };
+  parentComment?: LinearComment & {
+    author?: { id: string; name: string };
+    /** Set if its author is a guest. */
+    guest?: Actor;
+    filtered?: true;
+  };
   /** The reaction, as Linear names it. */
   emoji?: string;
   /** On an assignment: the key of the delegation that was its twin, and so was not stored. */

@@ -68,7 +68,11 @@ export function dataOf(row: Row, lookups: Lookups, textsOmitted: boolean): Linea
     parentComment:
       parent?.body !== undefined && lookups.filteredParents.has(parent.id)
         ? { id: parent.id, url: parent.url, filtered: true }
-        : parent && { ...parent, author: person(parentRow?.user) },
+        : parent && {
+            ...parent,
+            author: person(parentRow?.user),
+            ...(parentRow?.user?.guest && { guest: actorOf({ actor: parentRow.user }) }),
+          },
     emoji: row.reactionEmoji ?? undefined,
     textsOmitted: textsOmitted || undefined,
   };

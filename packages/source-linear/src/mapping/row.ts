@@ -2,10 +2,10 @@ import * as z from "zod";
 
 const COMMENT_IDS = "commentId parentCommentId reactionEmoji";
 const TEXT = "@include(if: $texts)";
-export const COMMENT_FIELDS = `id url body ${TEXT}`;
-export const COMMENT_AUTHOR = "user { id name displayName email app }";
-const THREAD = `${COMMENT_IDS} comment { ${COMMENT_FIELDS} } parentComment { ${COMMENT_FIELDS} ${COMMENT_AUTHOR} }`;
 export const USER_FIELDS = "id name displayName email app guest";
+export const COMMENT_FIELDS = `id url body ${TEXT}`;
+export const COMMENT_AUTHOR = `user { ${USER_FIELDS} }`;
+const THREAD = `${COMMENT_IDS} comment { ${COMMENT_FIELDS} } parentComment { ${COMMENT_FIELDS} ${COMMENT_AUTHOR} }`;
 export const BOT_FIELDS = "id name type";
 export const EXTERNAL_USER_FIELDS = "id name displayName email";
 /** A comment's author, under the names that a notification gives its actor. */
