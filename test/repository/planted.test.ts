@@ -108,6 +108,25 @@ test("a hostile title stays text, and a branch named as the base is replaced", a
   expect([site.remote("rev-parse eng-2-x main"), existsSync(site.path("ran"))]).toEqual([before, false]);
 });
 
+test("a branch that has become the base is pushed no more", async () => {
+  const site = await newSite();
+  const issue = await site.first("touch b");
+  site.configure({ url: site.path("remote.git"), base: site.branches()[0] });
+  await site.followUp(issue, "touch c");
+  expect([site.files(), await site.problems()]).toEqual([
+    ["a.txt", "b"],
+    [expect.stringContaining("never pushed")],
+  ]);
+});
+
+test("a password is in none of git's arguments, and is taken out of what git says", () => {
+  const { given, scrub } = addressOf("https://pat:p%40ss@example.com/a.git");
+  expect([given, scrub("remote: p@ss or p%40ss")]).toEqual([
+    "https://example.com/a.git",
+    "remote: [secret] or [secret]",
+  ]);
+});
+
 test("which names a branch may have", () => {
   const usable = (name: string) => isUsableBranch(name, ["main"], ["main", "team/one"]);
   const bad = [

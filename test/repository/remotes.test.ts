@@ -19,6 +19,7 @@ async function serve(site) {
     if (request.headers.authorization !== `Basic ${btoa(`pat:${PASSWORD}`)}`)
       return void response.writeHead(401, { "www-authenticate": "Basic" }).end();
     const [, service] = /git-(\w+-pack)$/.exec(request.url);
+    if (remote.mode === "read-only" && service === "receive-pack") return void response.writeHead(403).end();
     const isFirst = request.method === "GET";
     if (isFirst && service === "upload-pack") remote.fetches++;
     response.writeHead(200, {
@@ -58,6 +59,21 @@ test("a URL's password is used, and is in nothing that is kept, shown or given t
   expect(stdout).toContain("is not yet pushed");
   expect(stdout + stderr + site.answers()).not.toContain("s3cr");
   expect(site.sh("grep -rl s3cr work home inbox.db* || true")).toBe("");
+});
+
+test("a URL's password is not given to a host that the remote redirects to", async () => {
+  const site = await newSite();
+  const remote = await serve(site);
+  const moved = createServer(({ url }, response) =>
+    response.writeHead(302, { location: `http://${remote.host}${url}` }).end(),
+  ).listen(0, "127.0.0.1");
+  await once(moved, "listening");
+  onTestFinished(() => void moved.close().closeAllConnections());
+  site.configure({
+    url: `http://pat:${encodeURIComponent(PASSWORD)}@127.0.0.1:${moved.address().port}/a.git`,
+  });
+  expect((await site.run("doctor")).stdout).toMatch(/cannot be read.*prompts disabled/);
+  expect(remote.fetches).toBe(0);
 });
 
 test("a remote that asks for a password holds the request until the user's helper has one", async () => {
@@ -104,6 +120,25 @@ test("a late push links and moves its issue after its record has been removed", 
   expect([site.files(), site.reviews(), issue.attachments.length]).toEqual([["a.txt", "b"], 1, 1]);
 });
 
+test("a conflict that a late push finds is told once, on its own issue", async () => {
+  const site = await newSite();
+  site.script("remote.git/hooks/pre-receive", "#!/bin/sh\nexit 1");
+  site.willRun(`[ "$LINEAR_INBOX_SEQ" = 1 ] || echo mine > b`);
+  const [, issue] = [site.assign(), site.assign()];
+  await site.sync();
+  rmSync(site.path("remote.git/hooks/pre-receive"));
+  const file = site.sh(`ls work/.repositories/lanes/${issue.identifier}-*`);
+  const state = JSON.parse(site.read(file));
+  site.sh(`person ${state.branch} 'echo theirs > b'`);
+  // As after the database was replaced: the record is now another issue's.
+  site.write(file, JSON.stringify({ ...state, issue: { ...state.issue, seq: 1 } }));
+  await site.sync();
+  await site.sync();
+  const told = site.sim.comments.filter(({ body }) => /conflicts .* in `b`/.test(body));
+  expect(told.map(({ url }) => url)).toEqual([expect.stringContaining(issue.identifier)]);
+  expect(await site.problems()).toEqual([expect.stringContaining("conflicts")]);
+});
+
 test("a repository that is down holds up no issue of another", async () => {
   const site = await newSite();
   site.configure([{ url: "./missing.git", labels: ["old"] }, { url: "./remote.git" }], { concurrency: 1 });
@@ -132,6 +167,9 @@ test("a publish that failed is run again, and the issue is moved only once", asy
   site.write("link", "Opened\nhttps://example.com/1\n");
   await site.sync();
   expect([issue.attachments.length, site.reviews(), await site.problems()]).toEqual([1, 1, []]);
+  await site.followUp(issue, 'touch c; rm "$SITE/link"');
+  await site.followUp(issue, 'echo https://example.com/2 > "$SITE/link"');
+  expect([issue.attachments.length, site.reviews(), await site.problems()]).toEqual([2, 1, []]);
 });
 
 test("git is ended when a remote accepts the connection and says nothing", async () => {
@@ -163,9 +201,21 @@ test("eight lanes that start together make one fetch", async () => {
   expect([remote.fetches, site.branches().length]).toEqual([1, 8]);
 });
 
-test("doctor names a base that the remote lacks", async () => {
-  const site = await newSite({ base: "trunk" });
-  expect((await site.run("doctor")).stdout).toContain("has no branch trunk");
+test("doctor names a base that the remote lacks, and a remote that takes no push", async () => {
+  const site = await newSite();
+  const remote = await serve(site);
+  remote.mode = "read-only";
+  site.configure([
+    { url: "./remote.git", base: "trunk", teams: ["A"] },
+    { url: "./remote.git", teams: ["B"] },
+    { url: `http://pat:${encodeURIComponent(PASSWORD)}@${remote.host}/app.git` },
+  ]);
+  const before = site.remote("for-each-ref");
+  const { stdout } = await site.run("doctor");
+  expect(stdout).toContain("has no branch trunk");
+  expect(stdout).toContain("remote.git can be read and pushed to");
+  expect(stdout).toMatch(/app\.git cannot be pushed to: .*403/);
+  expect(site.remote("for-each-ref")).toBe(before);
 });
 
 test.for([

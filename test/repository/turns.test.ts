@@ -70,7 +70,7 @@ test("a conflict is named, no marker is pushed, and a later turn resolves it", a
   expect(site.read("seen")).toMatch(/<{7}.*\nmine\n={7}\ntheirs/);
   expect(site.read("prompt")).toContain("in these files: `b`");
   expect(site.answers().at(-1)).toContain("not yet pushed");
-  expect(site.show("b")).toBe("theirs");
+  expect([site.show("b"), site.answers().length]).toEqual(["theirs", 3]);
   await site.followUp(issue, "echo both > b");
   expect([site.show("b"), site.files()]).toEqual(["both", ["a.txt", "b", "c"]]);
   expect(site.authors()).toContain("Pat");
@@ -141,6 +141,19 @@ test("a turn that is stopped during its push is not pushed later", async () => {
   expect([site.branches(), site.reviews()]).toEqual([[], 0]);
 });
 
+test("a turn that is stopped during publish is not published or moved later", async () => {
+  const site = await newSite({ publish: ["sh", "-c", `${HANG_ONCE}; echo 1 > published`] });
+  site.willRun("touch b");
+  const issue = site.assign();
+  const daemon = site.start("run");
+  await until(() => existsSync(site.path("hung")));
+  site.sim.comment({ issue, body: "stop" });
+  await until(() => site.answers().length > 0);
+  await daemon.stop();
+  await site.sync();
+  expect([site.read("published"), site.reviews()]).toEqual(["", 0]);
+});
+
 test("the first matching entry wins, a lane keeps it, and with none the prompt says so", async () => {
   const site = await newSite();
   site.sh("git clone -q --bare remote.git other.git; person next 'touch next'");
@@ -165,9 +178,10 @@ test("what setup leaves is not the agent's change", async () => {
   const setup = [
     "sh",
     "-c",
-    "echo key > .env; mkdir deps; touch deps/x; echo local >> a.txt; git config core.hooksPath h",
+    "echo key | tee .env ignored; mkdir deps; touch deps/x; echo local >> a.txt; git config core.hooksPath h",
   ];
   const site = await newSite({ setup });
+  site.sh("person main 'echo ignored > .gitignore'");
   const issue = await site.first("touch deps/cache; echo more >> .env");
   expect(site.branches()).toEqual([]);
   site.sh("person main 'touch new'");

@@ -1,7 +1,8 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as z from "zod";
 import type { Client, Usage } from "./client.js";
+import { replaceFile } from "./replace-file.js";
 
 const conversationSchema = z.object({
   id: z.string().regex(/^\w[\w-]*$/),
@@ -29,9 +30,7 @@ export function readConversation(file: string): Conversation | undefined {
 
 export function saveConversation(file: string, conversation: Conversation): void {
   try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(`${file}.new`, JSON.stringify(conversation));
-    renameSync(`${file}.new`, file);
+    replaceFile(file, JSON.stringify(conversation));
   } catch {
     // A full disk must not cost the answer. With no file, the next turn takes the folder's latest conversation.
   }

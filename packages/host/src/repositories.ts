@@ -1,60 +1,48 @@
 import type { Upkeep } from "@linear-inbox/agents";
 import type { Settings } from "@linear-inbox/config";
-import {
-  type EventDraft,
-  InboxError,
-  isoTime,
-  parseLink,
-  repeat,
-  SECOND,
-  type SourceContext,
-} from "@linear-inbox/core";
+import { InboxError, repeat, SECOND } from "@linear-inbox/core";
 import type { Status } from "@linear-inbox/inspect";
 import type { ConsumerStatus } from "@linear-inbox/queue";
 import { isClosed } from "@linear-inbox/source-linear";
 import { load, repositoriesOf } from "./agents.js";
 import { context } from "./context.js";
 import { type Host, logFailure } from "./host.js";
-import { eventAt, runningSource } from "./writes.js";
+import { eventAt, link, move, reply, StandIn } from "./writes.js";
 
 // What the agents' repositories need between wakes.
 
 const UPKEEP_MS = 5 * SECOND;
 
-/** The issue is gone, or its team lacks the state. Asking again would change nothing. */
+/** The record or the issue is gone. Asking again would change nothing. */
 function passOver(error: unknown): undefined {
   if (error instanceof InboxError && error.code === "usage") return undefined;
   throw error;
 }
 
-/** A push can fail for longer than its record is kept. This names the issue in that record's place. */
-function recordFor({ id, identifier }: { id: string; identifier: string }): EventDraft {
-  const issue = { id, identifier };
-  return {
-    key: identifier,
-    event: "other",
-    summary: identifier,
-    content: "",
-    createdAt: isoTime(0),
-    actor: { id: "system", name: "system", kind: "system" },
-    scope: { issue },
-    data: { issue },
-  };
+/** A push can fail for longer than its record is kept. In a database that was replaced, its `seq` is another record's. */
+async function targetOf(
+  host: Host,
+  issue: Parameters<Upkeep["tell"]>[0],
+): Promise<{ target: number | StandIn; source: string }> {
+  const kept = await eventAt(host, issue.seq).catch(passOver);
+  const target = kept?.record.scope?.issue?.id === issue.id ? issue.seq : new StandIn(issue);
+  // This throws for a source that is not known, which must not pass for a deleted issue.
+  return { target, source: (await eventAt(host, target)).source.name };
 }
 
-function issueCalls(host: Host, signal: AbortSignal): Pick<Upkeep, "isOpen" | "tell"> {
+function issueCalls(host: Host, consumer: string, signal: AbortSignal): Pick<Upkeep, "isOpen" | "tell"> {
+  const postsReplies = host.settings.consumers.get(consumer)?.wake?.rules.feedback.includes("reply");
   return {
-    async isOpen({ id, source }) {
-      const found = await context(host, id, { source, maxLength: 0 }, signal).catch(passOver);
+    async isOpen(issue) {
+      const { source } = await targetOf(host, issue);
+      const found = await context(host, issue.id, { source, maxLength: 0 }, signal).catch(passOver);
       return found !== undefined && !isClosed(found.issue);
     },
-    async tell(issue, { link: url, moveTo }) {
-      const source = runningSource(host, issue.source);
-      const record = (await eventAt(host, issue.seq).catch(passOver))?.record ?? recordFor(issue);
-      const send = (write: (call: SourceContext) => Promise<unknown>): Promise<unknown> =>
-        host.callSource(source, signal, write, "answer").catch(passOver);
-      if (url) await send(async (call) => source.link?.(record, parseLink(url, undefined), call));
-      if (moveTo) await send(async (call) => source.move?.(record, moveTo, call, {}));
+    async tell(issue, { link: url, moveTo, conflict }) {
+      const { target } = await targetOf(host, issue);
+      if (conflict && postsReplies) await reply(host, target, conflict, { signal }).catch(passOver);
+      if (url) await link(host, target, url, { signal }).catch(passOver);
+      if (moveTo) await move(host, target, moveTo, { signal, ifPossible: true }).catch(passOver);
     },
   };
 }
@@ -67,7 +55,12 @@ export async function keepUpRepositories(host: Host, signal: AbortSignal, atOnce
     if (!repositories) continue;
     const log = logFailure(host, `the upkeep of ${consumer}'s repositories`);
     const onError = (error: unknown): unknown => signal.aborted || log(error);
-    await (await load()).keepUp(repositories, { ...issueCalls(host, signal), signal, atOnce, onError });
+    await (await load()).keepUp(repositories, {
+      ...issueCalls(host, consumer, signal),
+      signal,
+      atOnce,
+      onError,
+    });
   }
 }
 

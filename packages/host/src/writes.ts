@@ -1,4 +1,4 @@
-import { type EventDraft, InboxError, parseLink, redactLink, type Source } from "@linear-inbox/core";
+import { type EventDraft, InboxError, isoTime, parseLink, redactLink, type Source } from "@linear-inbox/core";
 import { sendReply } from "@linear-inbox/dispatcher";
 import type {
   LinkOptions,
@@ -30,11 +30,36 @@ export function runningSource({ settings }: Host, name: string): Source {
   throw new InboxError(error.code, error.message, { fix: KEYLESS_FIX });
 }
 
+/** Names an issue of which the inbox may hold no record any more. Only the host makes one. */
+export class StandIn {
+  readonly record: EventDraft & { seq: number; source: string };
+
+  constructor({ id, identifier, source }: { id: string; identifier: string; source: string }) {
+    const issue = { id, identifier };
+    this.record = {
+      seq: 0,
+      source,
+      key: identifier,
+      event: "other",
+      summary: identifier,
+      content: "",
+      createdAt: isoTime(0),
+      actor: { id: "system", name: "system", kind: "system" },
+      scope: { issue },
+      data: { issue },
+    };
+  }
+}
+
+type Target = number | string | StandIn;
+
 export async function eventAt(
   host: Host,
-  target: number | string,
+  target: Target,
   options: WriteOptions = {},
 ): Promise<{ source: Source; record: EventDraft & { seq: number } }> {
+  if (target instanceof StandIn)
+    return { source: runningSource(host, target.record.source), record: target.record };
   const record =
     typeof target === "string"
       ? await recordOfIssue(host, target, options)
@@ -54,7 +79,7 @@ export function unable(source: Source, what: string): InboxError {
 
 export async function reply(
   host: Host,
-  target: number | string,
+  target: Target,
   text: string,
   options: Options,
 ): Promise<ReplyResult> {
@@ -71,7 +96,7 @@ export async function reply(
 
 export async function react(
   host: Host,
-  target: number | string,
+  target: Target,
   emoji: string,
   options: Options,
 ): Promise<ReactResult> {
@@ -89,7 +114,7 @@ export async function react(
 
 export async function move(
   host: Host,
-  target: number | string,
+  target: Target,
   state: string,
   options: Options & MoveOptions,
 ): Promise<MoveResult> {
@@ -108,7 +133,7 @@ export async function move(
 
 export async function link(
   host: Host,
-  target: number | string,
+  target: Target,
   url: string,
   options: Options & LinkOptions,
 ): Promise<LinkResult> {

@@ -68,9 +68,13 @@ export async function deliver(lane: Lane, entry: Entry): Promise<string[]> {
     if (lane.state.leftOver) notes.push("The changes of an earlier turn that did not finish are not pushed.");
     if (lane.state.toPush) await push(lane, entry);
     if (lane.state.toPublish) await publish(lane, entry);
-    if (lane.state.failure && !lane.state.toTell) lane.save({ failure: undefined });
   } catch (error) {
-    notes.push(failureNote(lane, error));
+    const note = failureNote(lane, error);
+    const { toTell, told } = lane.state;
+    notes.push(note);
+    // No further try can mend a conflict, so whoever asked must hear of it even if no answer is under way.
+    if (error instanceof Conflict && note !== told?.conflict)
+      lane.save({ toTell: { ...toTell, conflict: note } });
     noteFailure(lane, messageOf(error) + (error instanceof Conflict ? `, in ${fileList(error.files)}` : ""));
   }
   return notes;

@@ -30,7 +30,7 @@ export async function removeIfPushed(lane: Lane): Promise<boolean> {
     toPublish: undefined,
     toTell: undefined,
   };
-  lane.save({ ...nothingDue, isReady: false, failure: undefined, leftBySetup: undefined, wake: { id: "" } });
+  lane.save({ ...nothingDue, isReady: false, leftBySetup: undefined, wake: { id: "" } });
   await removeAll(lane.dir);
   await removeAll(lane.gitDir);
   return true;

@@ -1,7 +1,6 @@
 import { execFile } from "node:child_process";
-import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { promisify } from "node:util";
 
 /** Beside the lanes' folders, where no agent can write. */
@@ -11,19 +10,6 @@ export function keptIn(
   name = "",
 ): string {
   return join(workdir, ".repositories", kind, name);
-}
-
-/** A reader finds the old text or the new one. A `durable` one outlasts a power cut too. */
-export function replaceFile(file: string, text: string | Buffer, { durable = false } = {}): void {
-  mkdirSync(dirname(file), { recursive: true });
-  const descriptor = openSync(`${file}.new`, "w");
-  try {
-    writeFileSync(descriptor, text);
-    if (durable) fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
-  renameSync(`${file}.new`, file);
 }
 
 /** Follows no link. Some tools make their folders read-only. */

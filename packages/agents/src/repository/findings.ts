@@ -9,13 +9,15 @@ import { addressOf } from "./address.js";
 import type { Entry, Repositories } from "./entry.js";
 import { remoteGit } from "./remote-git.js";
 import { readState, type State } from "./state.js";
-import { defaultBranchIn } from "./store.js";
+import { defaultBranchIn, mendStore } from "./store.js";
 import { laneNames } from "./upkeep.js";
 
 const CHECK_MS = 15 * SECOND;
 /** The first with `merge-tree --write-tree`. */
 const OLDEST_GIT = { major: 2, minor: 38 };
 const MAX_LANES_NAMED = 20;
+/** Matches nothing in an empty repository. The remote still says whether this user may push. */
+const NO_REFS = "refs/heads/*:refs/heads/*";
 
 interface Problem {
   problem: string;
@@ -87,14 +89,21 @@ async function checkEntry(
   const list = (...patterns: string[]): Promise<string> =>
     remoteGit(["ls-remote", "--symref", "--", address.given, ...patterns], call);
   const subject = `repository ${address.shown}`;
+  let [attempt, command] = ["read", "ls-remote"];
   try {
     const listing = await list(base === undefined ? "HEAD" : `refs/heads/${base}`);
     const branches = [
       ...(listing || base ? listing : await list("refs/heads/*")).matchAll(/^\w+\trefs\/heads\/(.+)$/gm),
     ];
     const found = defaultBranchIn(listing) ?? (branches.length === 1 ? branches[0]?.[1] : undefined);
-    if (found !== undefined)
-      return { level: "ok", message: `${subject} can be read, and branches start from ${found}` };
+    if (found !== undefined) {
+      [attempt, command] = ["pushed to", "push"];
+      await remoteGit(["push", "--dry-run", "--no-follow-tags", "--", address.given, NO_REFS], call);
+      return {
+        level: "ok",
+        message: `${subject} can be read and pushed to, and branches start from ${found}`,
+      };
+    }
     const message = `${subject} has no ${base === undefined ? "default branch" : `branch ${base}`}`;
     return {
       level: "error",
@@ -104,8 +113,8 @@ async function checkEntry(
   } catch (error) {
     return {
       level: "error",
-      message: redact(`${subject} cannot be read: ${messageOf(error)}`),
-      fix: `Make \`git ls-remote ${shellWords(address.shown)}\` work for this user with no question asked, as with an ssh key or a credential helper.`,
+      message: redact(`${subject} cannot be ${attempt}: ${messageOf(error)}`),
+      fix: `Make \`git ${command} ${shellWords(address.shown)}\` work for this user with no question asked, as with an ssh key or a credential helper.`,
     };
   }
 }
@@ -115,6 +124,7 @@ export async function checkRepositories(repositories: Repositories): Promise<Fin
   const problem = await gitProblem(repositories);
   if (problem) return [problem];
   const empty = await mkdtemp(join(tmpdir(), "git-"));
+  mendStore(empty);
   const checks = repositories.entries.map((entry) => checkEntry(repositories, entry, empty));
   return Promise.all(checks).finally(() => rm(empty, { recursive: true, force: true }));
 }

@@ -1,10 +1,11 @@
 import { lstatSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { entriesOf } from "../paths.js";
+import { replaceFile } from "../replace-file.js";
 import type { Repositories } from "./entry.js";
-import { keptIn, removeAll, replaceFile } from "./files.js";
+import { keptIn, removeAll } from "./files.js";
 import { bytesOf, type LocalCall, localGit } from "./local-git.js";
-import { type State, writeState } from "./state.js";
+import { hasWorkDue, type State, writeState } from "./state.js";
 import { storeOf } from "./store.js";
 
 const CONFIG = "[core]\nrepositoryformatversion = 0\nbare = false\n[checkout]\nworkers = 0\n";
@@ -48,6 +49,7 @@ export class Lane {
 
   save(change: Partial<State>): void {
     const state = { ...this.#state, ...change };
+    if (!hasWorkDue(state)) state.failure = undefined;
     writeState(this.repositories.workdir, this.name, state);
     this.#state = state;
   }

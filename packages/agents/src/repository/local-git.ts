@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { devNull } from "node:os";
 import { plain } from "@linear-inbox/command";
 import { MINUTE } from "@linear-inbox/core";
+import { oneLine } from "./one-line.js";
 
 const TIME_LIMIT_MS = 10 * MINUTE;
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
@@ -37,7 +38,7 @@ export function causeIn(stderr: string): string {
       (line) =>
         line && !/^(remote: )?(hint:|Total \d|Delta comp|\w+ (objects|deltas):)|^(To|From) /.test(line),
     );
-  return lines.join(" ").replace(/\s+/g, " ").slice(0, MAX_SAID_LENGTH).toWellFormed();
+  return oneLine(lines.join(" "), MAX_SAID_LENGTH);
 }
 
 /**

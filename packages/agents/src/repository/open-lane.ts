@@ -1,6 +1,6 @@
 import { mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { plain, wakeVariables } from "@linear-inbox/command";
+import { wakeVariables } from "@linear-inbox/command";
 import { messageOf, type WakePayload } from "@linear-inbox/core";
 import { entriesOf } from "../paths.js";
 import { addressOf } from "./address.js";
@@ -10,6 +10,7 @@ import { type Entry, keptEntry, matchingEntry, type Repositories, selectorOf } f
 import { keptIn, removeAll } from "./files.js";
 import { catchUp, finishCheckout, makeFolder, noteLeftOver } from "./folder.js";
 import { Lane } from "./lane.js";
+import { oneLine } from "./one-line.js";
 import { RemoteError } from "./remote-git.js";
 import { readState, type State } from "./state.js";
 import { type Fetched, fetchStore } from "./store.js";
@@ -35,9 +36,6 @@ export interface Opened {
 
 /** The issue could not be read, and its branch's name and its labels are needed. */
 export class NoContext extends Error {}
-
-const oneLine = (text: string, length: number): string =>
-  plain(text).replace(/\s+/g, " ").trim().slice(0, length).toWellFormed();
 
 /** What each wake renews. */
 function factsOf(

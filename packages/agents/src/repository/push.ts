@@ -20,11 +20,14 @@ export class Conflict extends Error {
 /** The commit that was `sent` is on the remote. */
 export function notePush(lane: Lane, { publish, reviewState }: Entry): void {
   const { sent, head, toPush, toTell, told, wake } = lane.state;
+  const link = toTell?.link;
+  const moveTo = told?.moveTo === undefined ? reviewState : undefined;
   lane.save({
     sent: undefined,
     toPush: toPush && sent !== head,
     toPublish: publish !== undefined,
-    toTell: told?.moveTo === undefined ? { ...toTell, moveTo: reviewState } : toTell,
+    toTell: link || moveTo ? { ...(link && { link }), ...(moveTo && { moveTo }) } : undefined,
+    told: { ...told, conflict: undefined },
     wake: { ...wake, hasPushed: true },
     failure: undefined,
   });
@@ -33,8 +36,9 @@ export function notePush(lane: Lane, { publish, reviewState }: Entry): void {
 /** Never forces. If others have pushed, it pushes a merge, which the lane's files get before their next turn. */
 export async function push(lane: Lane, entry: Entry): Promise<void> {
   const { workdir, env } = lane.repositories;
-  const { head, branch } = lane.state;
-  if (branch === entry.base) throw new Error("its branch has become the base, which is never pushed");
+  const { head, branch, base } = lane.state;
+  if (branch === entry.base || branch === base)
+    throw new Error("its branch has become the base, which is never pushed");
   const call = { address: addressOf(entry.url), gitDir: lane.gitDir, workdir, env, signal: lane.signal };
   lane.save({ sent: head });
   for (let [commit, tries] = [head, 1]; ; tries++) {

@@ -9,11 +9,13 @@ const SILENCE_MS = MINUTE;
 /** The command has a session of its own, so ssh finds no terminal to ask on either. */
 const NEVER_ASKS = { GIT_TERMINAL_PROMPT: "0", SSH_ASKPASS_REQUIRE: "never", GCM_INTERACTIVE: "never" };
 
-/** In place of the user's helpers, which might store the password. */
-const LOGIN_HELPER = [
-  "credential.helper=",
-  String.raw`credential.helper=!f() { printf 'username=%s\npassword=%s\n' "$LINEAR_INBOX_GIT_USER" "$LINEAR_INBOX_GIT_PASSWORD"; }; f`,
-].flatMap((setting) => ["-c", setting]);
+const LOGIN_HELPER = String.raw`!f() { printf 'username=%s\npassword=%s\n' "$LINEAR_INBOX_GIT_USER" "$LINEAR_INBOX_GIT_PASSWORD"; }; f`;
+
+/** In place of the user's helpers, which might store the password. It is not for a host that the remote redirects to. */
+function loginSettings({ login, shown }: Address): string[] {
+  const origin = shown.split("/", 3).join("/");
+  return login ? ["-c", "credential.helper=", "-c", `credential.${origin}.helper=${LOGIN_HELPER}`] : [];
+}
 
 export interface RemoteCall {
   address: Address;
@@ -46,7 +48,7 @@ export async function remoteGit(args: string[], call: RemoteCall): Promise<strin
   let exit: Exit;
   try {
     exit = await runCommand({
-      argv: ["git", `--git-dir=${gitDir}`, ...RUNS_NOTHING, ...(login ? LOGIN_HELPER : []), ...args],
+      argv: ["git", `--git-dir=${gitDir}`, ...RUNS_NOTHING, ...loginSettings(address), ...args],
       cwd: gitDir,
       env: {
         ...env,

@@ -25,20 +25,14 @@ const placeOf = ({ dir }: Lane, path: string): Buffer =>
   Buffer.concat([Buffer.from(`${dir}/`), bytesOf(path)]);
 
 /** Where the files differ from the index. */
-async function changesIn(lane: Lane, untracked: "all" | "normal"): Promise<Change[]> {
-  const flags = [
-    "--porcelain",
-    "-z",
-    "--no-renames",
-    "--ignore-submodules=all",
-    `--untracked-files=${untracked}`,
-  ];
+async function changesIn(lane: Lane, ...listing: string[]): Promise<Change[]> {
+  const flags = ["--porcelain", "-z", "--no-renames", "--ignore-submodules=all", ...listing];
   const { out } = await lane.run(["status", ...flags], { workTree: lane.dir });
   return listIn(out)
     .filter((line) => line[1] !== " ")
     .map((line) => ({
       path: line.slice(3),
-      isNew: line[1] === "?",
+      isNew: line[1] === "?" || line[1] === "!",
       stats: line[1] === "D" ? undefined : lstatSync(placeOf(lane, line.slice(3)), { throwIfNoEntry: false }),
     }));
 }
@@ -53,7 +47,8 @@ async function hashOf(lane: Lane, { path, stats }: Change): Promise<string> {
 
 export async function leftBySetup(lane: Lane): Promise<NonNullable<State["leftBySetup"]>> {
   const left: NonNullable<State["leftBySetup"]> = { made: [], changed: [] };
-  for (const change of await changesIn(lane, "normal")) {
+  // An ignored file, such as one of keys, must stay out even if the agent rewrites `.gitignore`.
+  for (const change of await changesIn(lane, "--untracked-files=normal", "--ignored=matching")) {
     if (change.isNew) left.made.push(change.path);
     else left.changed.push([change.path, await hashOf(lane, change)]);
   }
@@ -71,7 +66,7 @@ async function agentsChanges(lane: Lane, depth = 0): Promise<Change[]> {
   const isMade = (path: string): boolean =>
     made.some((one) => (one.endsWith("/") ? path.startsWith(one) : path === one));
   const changes: Change[] = [];
-  for (const change of await changesIn(lane, "all")) {
+  for (const change of await changesIn(lane, "--untracked-files=all")) {
     const { path, isNew } = change;
     const isSetups = isNew
       ? isMade(path)

@@ -1,13 +1,14 @@
 import { existsSync, readFileSync } from "node:fs";
 import { InboxError, messageOf } from "@linear-inbox/core";
 import * as z from "zod";
-import { keptIn, replaceFile } from "./files.js";
+import { replaceFile } from "../replace-file.js";
+import { keptIn } from "./files.js";
 
 const text = z.string();
 const objectId = text.regex(/^[0-9a-f]{40}$/);
 const flag = z.boolean().optional();
 const commitSchema = z.object({ message: text, seconds: z.number() });
-const newsSchema = z.object({ link: text.optional(), moveTo: text.optional() });
+const newsSchema = z.object({ link: text.optional(), moveTo: text.optional(), conflict: text.optional() });
 
 const stateSchema = z.object({
   consumer: text,
@@ -65,6 +66,10 @@ const stateSchema = z.object({
 /** All that is known of a lane's repository. It outlasts the folder, so that a reopened issue finds its branch. */
 export type State = z.output<typeof stateSchema>;
 export type News = z.output<typeof newsSchema>;
+
+export function hasWorkDue({ toCommit, toPush, toPublish, toTell }: State): boolean {
+  return Boolean(toCommit || toPush || toPublish || toTell);
+}
 
 const fileOf = (workdir: string, name: string): string => keptIn(workdir, "lanes", `${name}.json`);
 

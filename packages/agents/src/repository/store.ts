@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { untilAborted } from "@linear-inbox/core";
-import { keptIn, replaceFile } from "./files.js";
+import { replaceFile } from "../replace-file.js";
+import { keptIn } from "./files.js";
 import { localGit, textOf } from "./local-git.js";
 import { withLock } from "./lock.js";
 import { type RemoteCall, remoteGit } from "./remote-git.js";
@@ -27,7 +28,7 @@ export function storeOf(workdir: string, url: string): string {
 }
 
 /** Makes the store, or takes away the locks of a git that was killed in it. */
-function mend(store: string): void {
+export function mendStore(store: string): void {
   for (const folder of ["objects", "refs"]) mkdirSync(join(store, folder), { recursive: true });
   if (!existsSync(join(store, "HEAD"))) {
     replaceFile(join(store, "config"), CONFIG);
@@ -62,7 +63,7 @@ async function defaultBranchOf(
 }
 
 async function fetchInto(call: RemoteCall): Promise<Fetched> {
-  mend(call.gitDir);
+  mendStore(call.gitDir);
   const flags = ["--progress", "--prune", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
   await remoteGit(["fetch", ...flags, "--", call.address.given, ...REFSPECS], call);
   const { out } = await localGit(["for-each-ref", "--format=%(objectname) %(refname)"], call);

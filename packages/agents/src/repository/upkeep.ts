@@ -7,7 +7,7 @@ import { keptEntry, type Repositories } from "./entry.js";
 import { keptIn } from "./files.js";
 import { Lane } from "./lane.js";
 import { tryLock } from "./lock.js";
-import { type News, readState, type State } from "./state.js";
+import { hasWorkDue, type News, readState, type State } from "./state.js";
 import { packStore } from "./store.js";
 
 const FIRST_RETRY_MS = 15 * SECOND;
@@ -31,8 +31,9 @@ export function laneNames({ workdir }: Repositories): string[] {
 /** A clock that was set back ends the wait. */
 const hasPassed = (ms: number, since: number): boolean => Math.abs(Date.now() - since) >= ms;
 
-function isRetryDue({ toCommit, toPush, toPublish, toTell, failure }: State, atOnce: boolean): boolean {
-  if (!(toCommit || toPush || toPublish || toTell)) return false;
+function isRetryDue(state: State, atOnce: boolean): boolean {
+  const { failure } = state;
+  if (!hasWorkDue(state)) return false;
   return (
     atOnce ||
     !failure ||
@@ -40,20 +41,16 @@ function isRetryDue({ toCommit, toPush, toPublish, toTell, failure }: State, atO
   );
 }
 
-async function retry(lane: Lane, { isOpen, tell }: Upkeep): Promise<void> {
+async function retry(lane: Lane, { tell }: Upkeep): Promise<void> {
   const entry = keptEntry(lane.repositories.entries, lane.state);
   if (!entry) return noteFailure(lane, "its repository is no longer in the config");
   lane.writeGitFolder();
   await deliver(lane, entry);
-  const { toTell, issue, toCommit, toPush, toPublish } = lane.state;
+  const { toTell, issue } = lane.state;
   if (!toTell) return;
   try {
-    await tell(issue, (await isOpen(issue)) ? toTell : { link: toTell.link });
-    lane.save({
-      toTell: undefined,
-      told: { ...lane.state.told, ...toTell },
-      ...(!toCommit && !toPush && !toPublish && { failure: undefined }),
-    });
+    await tell(issue, toTell);
+    lane.save({ toTell: undefined, told: { ...lane.state.told, ...toTell } });
   } catch (error) {
     noteFailure(lane, messageOf(error));
   }

@@ -39,15 +39,17 @@ async function finish(
   deadline: number,
   options: Options,
 ): Promise<Receipt> {
-  const { head, merging, conflicts, leftOver, toPush, wake } = lane.state;
+  const { head, merging, conflicts, leftOver, toPush, toTell, wake } = lane.state;
   const late = AbortSignal.timeout(Math.max(Math.round(deadline - performance.now() - SPARE_MS), 0));
   const link = linkAbort(options.signal, late);
   lane.signal = link.signal;
   const notes = await deliver(lane, entry).finally(link.release);
   if (options.signal.aborted) {
-    // It may be a stop, so nothing of this turn is left for the upkeep to push. A further attempt commits it again.
-    const uncommitted = lane.state.toPush && { head, merging, conflicts, leftOver, toPush };
-    lane.save({ ...uncommitted, toCommit: undefined, failure: undefined });
+    // It may be a stop, so nothing of this turn is left for the upkeep to push or publish. A further attempt does both.
+    const undone = lane.state.toPush
+      ? { head, merging, conflicts, leftOver, toPush }
+      : lane.state.toPublish && { toPublish: undefined, sent: lane.state.head };
+    lane.save({ ...(undone && { ...undone, toTell }), toCommit: undefined, failure: undefined });
     return receipt;
   }
   markTold(lane);
@@ -90,9 +92,9 @@ async function work(
   if (!opened) return turn(agent, NO_REPOSITORY);
 
   const { lane, isStale } = opened;
-  const { wake, issue } = lane.state;
+  const { wake, issue, sent, head } = lane.state;
   if (wake.finished && isAnswered(lane, payload)) {
-    lane.save({ toCommit: wake.finished.commit });
+    lane.save({ toCommit: wake.finished.commit, ...(sent === head && { toPush: true }) });
     return finish(
       opened,
       { state: "consumed", reply: postsReply ? wake.finished.answer : undefined },

@@ -1,5 +1,5 @@
-import { plain } from "@linear-inbox/command";
 import { textOf } from "./local-git.js";
+import { oneLine } from "./one-line.js";
 import type { State } from "./state.js";
 
 const MAX_NAMED = 20;
@@ -7,7 +7,7 @@ const MAX_CODE_LENGTH = 600;
 
 /** Text that others wrote, as one span of Markdown code that it cannot leave. */
 export function code(text: string): string {
-  return `\`${plain(text).replace(/\s+/g, " ").replaceAll("`", "'").slice(0, MAX_CODE_LENGTH).toWellFormed()}\``;
+  return `\`${oneLine(text, MAX_CODE_LENGTH).replaceAll("`", "'")}\``;
 }
 
 /** For paths as git gave them. */
