@@ -28,3 +28,9 @@ export async function openServer(scope, url) {
     },
   };
 }
+
+/** By engine, a function that gives the location of a new database. Postgres is left out without its `url`. */
+export async function openEngines(scope, url) {
+  const server = url && (await openServer(scope, url));
+  return { SQLite: () => scope.file(), ...(server && { Postgres: () => server.newSchema(scope).database }) };
+}

@@ -4,7 +4,7 @@ import { openInbox } from "linear-inbox";
 import { startChild } from "../harness/children.js";
 import { issueOf } from "../harness/lanes.js";
 import { interleave, now, pluck, ratio, series } from "../harness/measure.js";
-import { openServer } from "../harness/postgres.js";
+import { openEngines } from "../harness/postgres.js";
 import { makeRecords } from "../harness/records.js";
 import { startStoppable } from "../harness/stoppable.js";
 import { until } from "../harness/until.js";
@@ -51,11 +51,7 @@ async function startPair(scope, database, start) {
 }
 
 export async function measure({ quick, scope, postgres }) {
-  const engines = { SQLite: () => scope.file() };
-  if (postgres) {
-    const server = await openServer(scope, postgres);
-    engines.Postgres = () => server.newSchema(scope).database;
-  }
+  const engines = await openEngines(scope, postgres);
   const contenders = {};
   for (const [engine, newDatabase] of Object.entries(engines)) {
     contenders[`${engine}, the same process`] = await startPair(scope, newDatabase(), (_, options) =>

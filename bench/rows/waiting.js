@@ -3,7 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import { openInbox } from "linear-inbox";
 import { startChild } from "../harness/children.js";
 import { figure, interleave, now, series } from "../harness/measure.js";
-import { openServer } from "../harness/postgres.js";
+import { openEngines } from "../harness/postgres.js";
 import { makeRecords } from "../harness/records.js";
 import { until } from "../harness/until.js";
 import { startWaiter } from "../harness/waiter.js";
@@ -46,11 +46,7 @@ async function startHandover(scope, database, startConsumer) {
 }
 
 export async function measure({ quick, scope, postgres }) {
-  const engines = { SQLite: () => scope.file() };
-  if (postgres) {
-    const server = await openServer(scope, postgres);
-    engines.Postgres = () => server.newSchema(scope).database;
-  }
+  const engines = await openEngines(scope, postgres);
   const contenders = {};
   for (const [engine, newDatabase] of Object.entries(engines)) {
     contenders[`${engine}, the same process`] = await startHandover(scope, newDatabase(), inThisProcess);

@@ -8,26 +8,9 @@ import { withInbox } from "../session.js";
 
 const HEADER = ["RUN", "SOURCE", "STARTED", "OUTCOME", "FETCHED", "STORED", "DROPPED", "ERROR"];
 
-function row({
-  id,
-  source,
-  startedAt,
-  outcome,
-  fetched,
-  stored,
-  dropped,
-  error,
-}: RunEntry): (string | number)[] {
-  return [
-    id,
-    source,
-    startedAt,
-    outcome,
-    fetched,
-    stored,
-    dropped,
-    error ? `${error.code}: ${error.message}` : "",
-  ];
+function row({ error, ...run }: RunEntry): (string | number)[] {
+  const failure = error ? `${error.code}: ${error.message}` : "";
+  return [run.id, run.source, run.startedAt, run.outcome, run.fetched, run.stored, run.dropped, failure];
 }
 
 export function addRuns(program: Command): void {
