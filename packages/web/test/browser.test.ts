@@ -1,12 +1,10 @@
 import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { draft } from "../../../test/support/feed.js";
-import { chromiumPath, launch, visit } from "./chromium.js";
+import { chromiumPath, launch, seqsOn, visit } from "./chromium.js";
 import { FAILING, newSite, TOKEN } from "./harness.js";
 
 const numbered = (count: number): string[] => Array.from({ length: count }, (_, at) => `Remark ${at + 1}`);
-const seqsOn = (page: Page): Promise<number[]> =>
-  page.locator(".card").evaluateAll((cards) => cards.map((card) => Number(card.dataset.seq)));
 const focusedCard = (page: Page) => page.evaluate(() => document.activeElement?.closest(".card")?.id);
 
 if (!chromiumPath) {
@@ -153,6 +151,8 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     const { page, troubles } = await visit(browser, `${url}/consumers`);
     await page.locator(`#wake-${first.id}`).getByRole("button", { name: "Acknowledge" }).click();
     await page.getByText(new RegExp(`Acknowledged .*${first.id}`)).waitFor();
+    // Until the script has run, a button looks ready and is about to be locked.
+    await page.waitForLoadState();
     await page.getByRole("button", { name: "Retry" }).click();
     await page.getByText(new RegExp(`${second.id}.* will be offered again`)).waitFor();
     await inbox.sync();

@@ -159,6 +159,7 @@ describe.skipIf(!chromiumPath)("in Chromium, behind TLS and under a base path", 
     await page.getByRole("link", { name: "Sources" }).first().click();
     await page.locator("#source-linear").getByRole("button", { name: "Sync now" }).click();
     await page.getByText("Synced linear").waitFor();
+    await page.waitForLoadState();
     expect(await page.context().cookies()).toMatchObject([{ secure: true, path: BASE }]);
 
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);

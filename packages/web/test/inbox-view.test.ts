@@ -1,15 +1,17 @@
 import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { numbered } from "../../queue/test/harness.js";
-import { chromiumPath, launch, visit } from "./chromium.js";
+import { chromiumPath, launch, seqsOn, visit } from "./chromium.js";
 import { newSite, TOKEN } from "./harness.js";
 
-const seqsOn = (page: Page): Promise<number[]> =>
-  page.locator(".card").evaluateAll((cards) => cards.map((card) => Number(card.dataset.seq)));
 const topOf = async (page: Page, selector: string) =>
   Math.round((await page.locator(selector).boundingBox()).y);
-/** The page refreshes at once when its tab is shown. */
-const refresh = (page: Page) => page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+/** When its tab is shown, the page drops an answer that is on its way and asks again. Gives the time of that. */
+const refresh = (page: Page) =>
+  page.evaluate(() => {
+    document.dispatchEvent(new Event("visibilitychange"));
+    return Date.now();
+  });
 
 describe.skipIf(!chromiumPath)("the inbox view in Chromium", () => {
   let browser: Browser;
@@ -142,8 +144,7 @@ describe.skipIf(!chromiumPath)("the inbox view in Chromium", () => {
     };
     for (const [cause, begin] of Object.entries(causes)) {
       await begin();
-      const began = Date.now();
-      await refresh(page);
+      const began = await refresh(page);
       const banner = page.getByRole("alert").filter({ hasText: cause });
       expect(Date.parse(await banner.locator("time").getAttribute("datetime"))).toBeLessThanOrEqual(began);
       expect([await sync.isDisabled(), await page.title()]).toEqual([

@@ -1,12 +1,9 @@
 import { listen } from "@linear-inbox/host";
-import type { Browser, Page } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import type { Browser } from "playwright-core";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { numbered } from "../../queue/test/harness.js";
-import { chromiumPath, launch, visit } from "./chromium.js";
+import { chromiumPath, launch, seqsOn, visit } from "./chromium.js";
 import { FAILING, newSite, TOKEN } from "./harness.js";
-
-const seqsOn = (page: Page): Promise<number[]> =>
-  page.locator(".card").evaluateAll((cards) => cards.map((card) => Number(card.dataset.seq)));
 
 describe.skipIf(!chromiumPath)("reading and syncing in Chromium", { timeout: 120_000 }, () => {
   let browser: Browser;
@@ -21,6 +18,9 @@ describe.skipIf(!chromiumPath)("reading and syncing in Chromium", { timeout: 120
     const panel = page.locator("#source-linear");
     simulator.advance(1);
     simulator.comment({ body: "one" });
+    // Time stands still, so the second click comes soon enough after the first.
+    vi.setSystemTime(Date.now());
+    onTestFinished(() => void vi.useRealTimers());
     // The browser drops the first click's answer.
     await page.route("**/sync", async (route) => {
       await post("/sync", { source: "linear" });
@@ -28,6 +28,7 @@ describe.skipIf(!chromiumPath)("reading and syncing in Chromium", { timeout: 120
     });
     await panel.getByRole("button", { name: "Sync now" }).click();
     expect.soft(await page.locator(".outcomes").innerText()).toContain("1 fetched, 1 stored");
+    vi.useRealTimers();
 
     await simulator.close();
     await inbox.sync();
@@ -61,7 +62,7 @@ describe.skipIf(!chromiumPath)("reading and syncing in Chromium", { timeout: 120
     expect.soft(cutOff).toEqual([]);
     for (const [q, seq] of Object.entries({ '"is very slow"': 1, "@dana": 2, "can't": 3, '"very sl': 1 })) {
       await page.getByRole("searchbox").fill(q);
-      await expect.poll(() => seqsOn(page), { timeout: 10_000, message: q }).toEqual([seq]);
+      await expect.poll(() => seqsOn(page), { message: q }).toEqual([seq]);
     }
   });
 
@@ -109,6 +110,6 @@ describe.skipIf(!chromiumPath)("reading and syncing in Chromium", { timeout: 120
       expect(simulator.requests.length, path).toBe(requests);
     }
     await page.getByRole("searchbox").press("Enter");
-    await expect.poll(() => simulator.requests.length, { timeout: 10_000 }).toBe(requests + 1);
+    await expect.poll(() => simulator.requests.length).toBe(requests + 1);
   });
 });

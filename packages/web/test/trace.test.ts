@@ -24,6 +24,7 @@ test.skipIf(!chromiumPath)(
     await page.getByRole("searchbox").fill("eng-1");
     await page.keyboard.press("Enter");
     await page.waitForSelector(".timeline");
+    await page.waitForLoadState();
     expect(
       await page.locator(":is(.verdict, [aria-label=Also]) .callout p:first-child").allInnerTexts(),
     ).toEqual([
