@@ -7,13 +7,13 @@ import { root, userProject } from "./support/user-project.js";
 
 /** A copy of the examples in a user's project, and a Linear for them alone. */
 async function setUp(examples = "examples") {
-  const { folder, spawn } = newSandbox();
+  const { folder, spawn, write } = newSandbox();
   cpSync(join(root, examples), userProject(folder), { recursive: true });
   const linear = await newSimulator();
   const issue = linear.addIssue({ title: "Fix the login" });
-  const env = { LINEAR_API_KEY: linear.apiKey, LINEAR_API_URL: linear.url, POLL_SCHEDULE: "100ms" };
+  const env = { LINEAR_API_KEY: linear.apiKey, LINEAR_API_URL: linear.url, POLL_SCHEDULE: "100ms", WORK_MS };
   const node = (...args: string[]) => spawn(process.execPath, args, { env });
-  return { folder, linear, issue, spawn, node };
+  return { folder, linear, issue, spawn, node, write };
 }
 
 test("the agent host handles events as they come, and resumes where it stopped", async () => {
@@ -38,16 +38,26 @@ test("the agent host handles events as they come, and resumes where it stopped",
   });
 });
 
+/** The example's pretended work, a wait of this length, lasts until the process gets SIGUSR2. */
+const WORK_MS = "123456";
+const UNTIL_SIGNAL = `const timers = require("node:timers/promises");
+const { setTimeout } = timers;
+timers.setTimeout = (ms, value, options) =>
+  ms === ${WORK_MS} ? require("node:events").once(process, "SIGUSR2", options) : setTimeout(ms, value, options);
+require("node:module").syncBuiltinESMExports();`;
+
 test("the lanes example works on two issues at once, on each in order, and obeys a stop", async () => {
-  const { linear, issue, node } = await setUp();
+  const { linear, issue, node, write } = await setUp();
   const other = linear.addIssue({ title: "Fix the billing" });
-  const host = node("lanes.js");
+  const host = node("--require", write("until-signal.cjs", UNTIL_SIGNAL), "lanes.js");
   await expect.poll(() => host.stderr).toContain("Watching Linear");
   for (const each of [issue, other]) linear.assign({ issue: each });
   linear.advance(10);
   linear.comment({ issue });
   await expect.poll(() => host.stdout).toContain("ENG-2, turn 1: started");
   linear.unassign({ issue: other });
+  await expect.poll(() => host.stdout).toContain("ENG-2, turn 1: stopped");
+  host.child.kill("SIGUSR2");
   await expect.poll(() => host.stdout).toContain("ENG-1, turn 2: started");
 
   const lines = host.stdout.trim().split("\n");

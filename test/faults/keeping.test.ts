@@ -5,6 +5,7 @@ import { linear, openInbox } from "@linear-inbox/host";
 import { expect, test } from "vitest";
 import { newSchema, onServer, POSTGRES_URL, schemaOf } from "../support/postgres.js";
 import { audit, wantedKeys } from "./audit.js";
+import { allSettled } from "./rivals.js";
 import { until, withSite } from "./site.js";
 
 test("a backup taken during writes is whole, and polls on to every record once", () =>
@@ -20,6 +21,7 @@ test("a backup taken during writes is whole, and polls on to every record once",
     for (const name of names) await site.succeed(`backup ${name}`);
     writing = false;
     await arrivals;
+    await allSettled(site);
     expect(await daemon.stop()).toMatchObject({ code: 0, stderr: "" });
 
     const { apiKey, url: apiUrl } = site.simulator;

@@ -4,7 +4,6 @@ import { createRandom, type Random } from "../../packages/simulator/src/random.j
 import { audit } from "./audit.js";
 import { type Process, type Site, until, withSite } from "./site.js";
 
-const ORPHAN_MS = 5000;
 const CONCURRENCY = 3;
 
 /** Starts a process on a backlog, and freezes it a moment after a request or a wake. Undefined if it finished first. */
@@ -72,7 +71,7 @@ export function killAtRandom({ kills, seed, server, onKill }: KillOptions) {
     await site.succeed("sync");
     for (let done = 0; done < kills; ) {
       const victim = await freezeAtWork(site, random);
-      await until("no command has outlived its parent", noOrphans, ORPHAN_MS);
+      await until("no command has outlived its parent", noOrphans);
       if (!victim?.child.pid) continue;
       await sleep(2);
       const transaction = await probe.isWriting();
@@ -92,7 +91,7 @@ export function killAtRandom({ kills, seed, server, onKill }: KillOptions) {
       done++;
       onKill?.(done);
     }
-    await until("no command is left", () => receiver.commands.live().length === 0, ORPHAN_MS);
+    await until("no command is left", () => receiver.commands.live().length === 0);
     receiver.atWork = undefined;
     const counts = await audit(site);
     const mostAtOnce = receiver.commands.mostAtOnce();

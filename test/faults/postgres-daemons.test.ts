@@ -8,7 +8,7 @@ import { recordingLogger } from "../support/inbox.js";
 import { POSTGRES_URL } from "../support/postgres.js";
 import { audit, wantedKeys } from "./audit.js";
 import { startProxy } from "./proxy.js";
-import { allReceived } from "./rivals.js";
+import { allReceived, allSettled } from "./rivals.js";
 import { type Site, until, withSite } from "./site.js";
 
 const server = POSTGRES_URL;
@@ -46,7 +46,7 @@ async function liveThrough(site: Site, database: string, outage: (log: string[])
     })(),
   ]);
   const daemon = site.start("run", { database });
-  const allSettled = async (): Promise<void> => {
+  const caughtUp = async (): Promise<void> => {
     const wanted = wantedKeys(site).length;
     await allReceived(site);
     await until("both loops have every record", () =>
@@ -56,12 +56,12 @@ async function liveThrough(site: Site, database: string, outage: (log: string[])
   };
   try {
     site.arrive(6);
-    await Promise.race([allSettled(), loops]);
+    await Promise.race([caughtUp(), loops]);
     const request = await site.holdRequest();
     await outage(logger.lines);
     site.arrive(6);
     request.release();
-    await Promise.race([allSettled(), loops]);
+    await Promise.race([caughtUp(), loops]);
   } finally {
     await inbox.close();
   }
@@ -92,7 +92,7 @@ describe.runIf(server).concurrent("on Postgres (needs TEST_DATABASE_URL)", { tim
       await first.stop("SIGKILL");
 
       site.arrive(40);
-      await allReceived(site);
+      await allSettled(site);
       const ends = await Promise.all(others.map(({ stop }) => stop()));
       expect(ends.map(({ code, stderr }) => ({ code, stderr }))).toEqual(
         Array(2).fill({ code: 0, stderr: "" }),

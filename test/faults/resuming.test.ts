@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { engines } from "../support/database.js";
@@ -140,19 +140,21 @@ describe.each(engines)("on %s", (engine) => {
     withAgent(
       {},
       async (site) => {
-        // The command outlives SIGTERM, so the interruption lasts until SIGKILL.
-        const script = 'trap "touch told" TERM; exec 4<&0; "$@" <&4 & while :; do sleep 0.05; done';
+        // The command outlives SIGTERM, and freezes the daemon at it, so the interruption lasts until the thaw.
+        const script = `trap '[ -e told ] || kill -STOP $(<daemon.pid); touch told' TERM
+          exec 4<&0; "$@" <&4 & while :; do sleep 0.05; done`;
         const exec = ["bash", "-c", script, "bash", ...site.receiver.commands.exec];
         site.configure({ consumers: { agent: { wake: { ...site.wake, exec } } } });
         await site.succeed("sync");
         const issue = assign(site);
         await site.poll({}, { force: true });
         const daemon = site.start("run");
+        writeFileSync(join(site.folder, "daemon.pid"), String(daemon.child.pid));
         await started(site, 1);
         site.say("@agent it is users_old.", { issue });
-        await site.poll({}, { force: true });
-        await until("the command is told to end", () => existsSync(join(site.folder, "told")));
-        await freeze(site, daemon);
+        const told = until("the command is told to end", () => existsSync(join(site.folder, "told")));
+        // Together, since the daemon may have been frozen with a lock that the poll still needs.
+        await Promise.all([site.poll({}, { force: true }), told.then(() => freeze(site, daemon))]);
         site.say("stop", { issue });
         await site.poll({}, { force: true });
         daemon.child.kill("SIGCONT");

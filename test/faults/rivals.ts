@@ -13,6 +13,15 @@ export const allReceived = (site: Site): Promise<void> =>
     () => new Set(site.receiver.keys()).size === wantedKeys(site).length,
   );
 
+/** A daemon that is stopped before this may say on standard error that it waits for its receiver. */
+export async function allSettled(site: Site): Promise<void> {
+  await allReceived(site);
+  await until(
+    "each receipt is stored",
+    async () => (await site.probe.rows("select 1 from wakes where state = 'offered'")).length === 0,
+  );
+}
+
 /** Eight processes start at once on an empty database, and none honours another's lease on the source. */
 export function race({ records, server }: Size) {
   return withSite({ server }, async (site) => {

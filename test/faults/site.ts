@@ -14,8 +14,8 @@ import { startReceiver } from "./receiver.js";
 const COMMAND = fileURLToPath(new URL("../../dist/bin/linear-inbox.js", import.meta.url));
 const PATIENCE_MS = 90_000;
 
-export async function until(what: string, holds: () => unknown, patienceMs = PATIENCE_MS): Promise<void> {
-  const deadline = Date.now() + patienceMs;
+export async function until(what: string, holds: () => unknown): Promise<void> {
+  const deadline = Date.now() + PATIENCE_MS;
   while (!(await holds())) {
     if (Date.now() > deadline) throw new Error(`gave up waiting until ${what}`);
     await sleep(25);

@@ -102,7 +102,7 @@ describe.concurrent.each(engines)("on %s", { timeout: 180_000 }, (engine) => {
 
     test("is refused while its wake is open, and then gives the default what waited", ({ expect }) =>
       withLead(
-        (wake) => ({ wake }),
+        (wake) => ({ wake: { ...wake, shutdown_grace: "1h" } }),
         async (site) => {
           const sync = site.start("sync");
           const { release } = await site.receiver.hold();

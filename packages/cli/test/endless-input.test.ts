@@ -14,13 +14,17 @@ test("reply refuses input that never ends", async () => {
   expect(simulator.comments).toHaveLength(1);
 });
 
+/** Each reader has a pipe of its own, since a slow one would otherwise read the key twice. */
+const GIVES_KEY = 'while :; do { mkfifo next; mv next key; echo "$0"; } > key; done';
+
 test.each([
-  ["gives the key", 'while :; do echo "$0" > key; sleep 0.05; done', "linear: "],
+  ["gives the key", GIVES_KEY, "linear: "],
   ["never ends", "while :; do yes > key; done", "more than 16384"],
   ["has no writer", "", "did not answer"],
 ])("sync ends if the key file is a pipe that %s", async (what, script, said) => {
   const { run, configure, simulator, folder } = await wakeSandbox({});
-  configure(simulator, { api_key: undefined, api_key_file: join(folder, "key"), timeout: "3s" });
+  const timeout = script ? undefined : "100ms";
+  configure(simulator, { api_key: undefined, api_key_file: join(folder, "key"), timeout });
   spawnSync("mkfifo", ["key"], { cwd: folder });
   const writer = spawn("sh", ["-c", `sleep 60 & ${script}`, simulator.apiKey], {
     cwd: folder,

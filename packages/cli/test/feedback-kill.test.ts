@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { expect, test } from "vitest";
 import { newInstallation } from "./harness.js";
 
@@ -16,16 +17,18 @@ test("with a SIGKILL between each write and its receipt, each takes effect once"
     simulator.stateChanges.length,
     simulator.comments.length,
   ];
-  for (const [mutation, after] of [
-    ["commentCreate", [0, 0, 1]],
+  for (const after of [
+    [0, 0, 1],
     // These two share a request.
-    ["reactionCreate", [1, 1, 1]],
+    [1, 1, 1],
   ]) {
-    simulator.fail("lost-response", { only: mutation, times: Number.POSITIVE_INFINITY });
     const victim = start("sync");
-    await expect.poll(effects, { interval: 2 }).toEqual(after);
-    expect((await victim.stop("SIGKILL")).signal).toBe("SIGKILL");
-    simulator.recover();
+    // Linear has carried out the request, and answers only when the process is dead.
+    const off = simulator.onRequest(async () => {
+      if (isDeepStrictEqual(effects(), after)) await victim.stop("SIGKILL");
+    });
+    expect([(await victim.finished).signal, effects()]).toEqual(["SIGKILL", after]);
+    off();
   }
   await run("sync");
   expect(effects()).toEqual([1, 1, 1]);

@@ -48,7 +48,7 @@ test("polls, the socket, wakes and replies all go through the proxy", async () =
   configure({ live: true, schedule: "1h" }, { consumers });
   const daemon = start("run");
   await expect.poll(() => daemon.stderr).toContain("the live socket is connected");
-  await expect.poll(() => simulator.requests.length).toBeGreaterThan(0);
+  await expect.poll(() => daemon.stdout).toContain("baseline");
   simulator.assign();
   await expect.poll(() => simulator.comments.map(({ body }) => body)).toContain("Done, with [secret]");
   await expect.poll(() => hosts.toSorted()).toEqual([plain, tls].sort());

@@ -38,15 +38,16 @@ test("a SIGKILL after a take leaves the wake uncertain, and the next holds only 
 });
 
 test("SIGHUP says what sync waits for, and a second signal leaves no command running", async () => {
-  const wake = logging("echo $$ > pid; exec sleep 20");
+  const wake = { ...logging("echo $$ > pid; exec sleep 60"), shutdown_grace: "1h" };
   const { say, start, run, read } = await wakeSandbox({ coder: { wake } });
   say("Work");
   const sync = start("sync");
   await expect.poll(() => read("pid")).toMatch(/\d/);
-  const stopped = sync.stop("SIGHUP");
+  sync.child.kill("SIGHUP");
+  await expect.poll(() => sync.stderr).toContain("Waiting for the receiver of coder");
+  // A signal that comes sooner is taken for an echo of the first.
   const [ack] = await Promise.all([run("ack 1 --consumer coder"), setTimeout(800)]);
   await sync.stop("SIGTERM");
-  expect((await stopped).stderr).toContain("Waiting for the receiver of coder");
   expect(ack.stdout).toContain("linear-inbox wakes ack wake_");
   const state = () => spawnSync("ps", ["-o", "stat=", "-p", read("pid").trim()]).stdout.toString();
   await expect.poll(state).toMatch(/^(Z.*)?\s*$/);
