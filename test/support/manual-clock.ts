@@ -15,9 +15,16 @@ interface Timer {
   callback(): void;
 }
 
+/** The SQLite engine gives up a turn every 20 ms, so turns that take nearly as long may have left work undone. */
+const CALM_MS = 15;
+
 /** Lets promise chains run out. Work that waits for a socket needs `expect.poll` as well. */
 async function fewTurns(): Promise<void> {
-  for (let turn = 0; turn < 3; turn++) await nextTurn();
+  let start: number;
+  do {
+    start = performance.now();
+    for (let turn = 0; turn < 3; turn++) await nextTurn();
+  } while (performance.now() - start > CALM_MS);
 }
 
 /** For a database that has a clock of its own. */
