@@ -1,4 +1,4 @@
-import type { Draft, Batch as SourceBatch } from "@linear-inbox/core";
+import type { Draft, Source, Batch as SourceBatch } from "@linear-inbox/core";
 import { type Append, append, type Tx } from "@linear-inbox/store";
 import { countStored, passSubscribedCursors } from "./cursors.js";
 import { addDeliveries } from "./deliveries/add.js";
@@ -15,7 +15,7 @@ import { followIssues } from "./watching.js";
  */
 export async function storeAndDistribute(
   tx: Tx,
-  { onlyFor, ...drafts }: Omit<Append, "route"> & { onlyFor?: string },
+  { onlyFor, ...drafts }: Omit<Append, "route"> & { source: Pick<Source, "rules">; onlyFor?: string },
   { stops = [], issues = [] }: Pick<SourceBatch, "stops" | "issues"> = {},
 ): Promise<Draft[]> {
   const seqBefore = tx.lastSeq;
@@ -28,7 +28,7 @@ export async function storeAndDistribute(
   if (subscriptions.byConsumer.size === 0) return records;
 
   await applyStops(tx, subscriptions, { source: drafts.source.name, stops, records, seqBefore });
-  await followIssues(tx, subscriptions, drafts.source.name, issues);
+  await followIssues(tx, subscriptions, drafts.source, issues);
   await followAmended(tx, subscriptions, amended);
   await followReplaced(tx, subscriptions, records);
   const consumers = [...subscriptions.byConsumer.keys()];

@@ -1,4 +1,11 @@
-import type { InboxRecord, IssueNow, WatchedIssue } from "@linear-inbox/core";
+import {
+  applyRules,
+  type FilterRules,
+  type InboxRecord,
+  type IssueNow,
+  type Source,
+  type WatchedIssue,
+} from "@linear-inbox/core";
 import { labelColumn, loadRecords, selectEach, type Tx } from "@linear-inbox/store";
 import { blockerNames, setBlockers } from "./blockers.js";
 import type { Unfinished } from "./stops/end-work.js";
@@ -57,9 +64,17 @@ export async function watchedIssues(
 }
 
 /** Whether the record would not be this consumer's if it came now, though it was when it came. */
-function hasLeft(subscriptions: Subscriptions, { consumer, record }: Work, now: IssueNow): boolean {
+function hasLeft(
+  subscriptions: Subscriptions,
+  rules: FilterRules | undefined,
+  { consumer, record }: Work,
+  now: IssueNow,
+): boolean {
   if (now.isOwnChange || subscriptions.lanesOf(consumer).stopOn.length === 0) return false;
   const moved = { ...record, scope: { ...now.scope, labels: now.scope.labels ?? record.scope?.labels } };
+  const passes = (one: InboxRecord): boolean => !rules || applyRules(rules, [one]).records.length > 0;
+  // The source's filters now drop the issue's comments, so nobody could say stop.
+  if (!passes(moved) && passes(record)) return true;
   if (subscriptions.mismatch(consumer, moved)) return !subscriptions.mismatch(consumer, record);
   const { router } = subscriptions;
   if (!router || !subscriptions.isRouted(consumer)) return false;
@@ -70,7 +85,7 @@ function hasLeft(subscriptions: Subscriptions, { consumer, record }: Work, now: 
 export async function followIssues(
   tx: Tx,
   subscriptions: Subscriptions,
-  source: string,
+  { name: source, rules }: Pick<Source, "name" | "rules">,
   issues: readonly IssueNow[],
 ): Promise<void> {
   if (issues.length === 0) return;
@@ -79,7 +94,7 @@ export async function followIssues(
   for (const work of await workOf(tx, subscriptions, source)) {
     const { consumer, lane, issueId, isBlocked } = work;
     const now = byId.get(issueId);
-    if (now && hasLeft(subscriptions, work, now)) {
+    if (now && hasLeft(subscriptions, rules, work, now)) {
       const covers = (row: Unfinished): boolean =>
         row.source === source && row.issue_id === labelColumn(issueId);
       await endWork(tx, { consumer, lane, reason: "moved", covers });
