@@ -171,8 +171,16 @@ export interface Source<Data = unknown> {
    * With `formerName`, it prepares the reply that it would have made under that name.
    */
   reply?(record: EventDraft<Data>, text: string, thread?: string, formerName?: string): Reply;
-  /** Reacts to the record's comment, or else to its issue. Safe to repeat. With neither, it throws `usage`. */
-  react?(record: EventDraft<Data>, emoji: string, context: SourceContext): Promise<{ created: boolean }>;
+  /**
+   * Reacts to the record's comment, or else to its issue. Safe to repeat. With neither, it throws `usage`.
+   * With `ignoresResult`, nobody reads `created`, so no request need find it out.
+   */
+  react?(
+    record: EventDraft<Data>,
+    emoji: string,
+    context: SourceContext,
+    options?: { ignoresResult?: boolean | undefined },
+  ): Promise<{ created: boolean }>;
   /**
    * Moves the record's issue to the state with this name or type. Safe to repeat. With `ifPossible`, an issue that is
    * closed or has no such state stays where it is, and the result is `skipped`.

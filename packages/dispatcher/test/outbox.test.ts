@@ -60,7 +60,7 @@ describe.each(engines)("on %s", (engine) => {
     await expect.poll(() => simulator.reactions).toHaveLength(100);
     expect(writeRequests().map(({ operationName }) => operationName)).toEqual([
       "Reply",
-      ...Array(4).fill(["WriteTargets", "React"]).flat(),
+      ...Array(4).fill("React"),
     ]);
     const { nextRunAt } = (await again.status()).sources[0];
     expect(Date.parse(nextRunAt ?? 0) - again.clock.now()).toBeLessThanOrEqual(8000);
@@ -235,7 +235,7 @@ test("after a burst of rounds, single writes gather", async () => {
     await expect.poll(() => simulator.reactions, { interval: 2 }).toHaveLength(Math.min(count, 10));
   }
   await asTimePasses(() => simulator.reactions).toHaveLength(15);
-  expect(writeRequests()).toHaveLength(22);
+  expect(writeRequests()).toHaveLength(11);
 });
 
 test("an own source gets one write at a time, and its answers pass reactions that keep failing", async () => {

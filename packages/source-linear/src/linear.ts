@@ -52,7 +52,7 @@ export function linear(options: LinearOptions): Source<LinearData> {
     check: (context) => check(settings, context),
     writesAtOnce: WRITES_AT_ONCE,
     reply: (record, text, thread, name) => prepareReply(settings, record, text, thread, name),
-    react: (record, emoji, context) => react(settings, record, emoji, context),
+    react: (record, emoji, context, options) => react(settings, record, emoji, context, options),
     move: (record, state, context, options) => move(settings, record, state, context, options),
     link: (record, given, context) => link(settings, record, given, context),
     start: (record, context) => start(settings, record, context),

@@ -127,6 +127,7 @@ test("an issue that has left the source's teams is not touched", async () => {
   sim.moveIssue(issue, sim.addTeam({ key: "HR" }));
   const refusal = { code: "usage", permanent: true };
   await expect(source.react?.(record, "👀", context)).rejects.toMatchObject(refusal);
+  await expect(source.react?.(record, "👀", context, { ignoresResult: true })).rejects.toMatchObject(refusal);
   await expect(source.start?.(record, context)).rejects.toMatchObject(refusal);
   await expect(source.move?.(record, "Done", context)).rejects.toMatchObject(refusal);
   expect([...sim.reactions, ...sim.stateChanges]).toEqual([]);

@@ -59,7 +59,7 @@ async function prepare(tx: Tx, source: Source, write: Taken): Promise<Send> {
     else if (kind === "link") await source.link?.(record, linkOfText(text), context);
     else if (kind === "start") await source.start?.(record, context);
     else {
-      await source.react?.(record, SEEN, context).catch((error: unknown) => {
+      await source.react?.(record, SEEN, context, { ignoresResult: true }).catch((error: unknown) => {
         // Such as a mention in a project's description, which has nothing to react to.
         if (!(error instanceof InboxError) || error.code !== "usage") throw error;
       });

@@ -32,6 +32,7 @@ export async function react(
   { key, data }: EventDraft<LinearData>,
   given: string,
   context: SourceContext,
+  { ignoresResult }: { ignoresResult?: boolean | undefined } = {},
 ): Promise<{ created: boolean }> {
   const emoji = given.trim().replace(/^:(.+):$/, "$1");
   if (!EMOJI.test(emoji)) throw badRequest("That is not an emoji", EMOJI_FIX);
@@ -40,17 +41,15 @@ export async function react(
   if (!id)
     throw badRequest(`The record ${key} has no comment or issue to react to`, "React to another record.");
   const batch = batchOf(settings, context);
+  const { rules } = settings;
+  const needsLookUp = !ignoresResult || rules.allowTeams?.length || rules.denyTeams?.length;
   try {
-    const target = await batch.lookUp({
-      name,
-      args: byId(id),
-      selection: SELECTIONS[name],
-      schema: targetSchema,
-    });
-    requireTeam(settings.rules, target.team ?? target.issue?.team ?? data.team, `The record ${key}`);
+    const field = { name, args: byId(id), selection: SELECTIONS[name], schema: targetSchema };
+    const target = needsLookUp ? await batch.lookUp(field) : undefined;
+    requireTeam(rules, target?.team ?? target?.issue?.team ?? data.team, `The record ${key}`);
     const input = { emoji, [`${name}Id`]: id };
     const made = await batch.change({ ...CREATE, args: { input: ["ReactionCreateInput!", input] } });
-    return { created: !target.reactions.some((reaction) => reaction.id === made?.reaction.id) };
+    return { created: !target?.reactions.some((reaction) => reaction.id === made?.reaction.id) };
   } catch (error) {
     throw withFix(error, FIXES);
   }
