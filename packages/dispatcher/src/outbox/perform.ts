@@ -43,7 +43,7 @@ async function prepare(tx: Tx, source: Source, write: Taken): Promise<Send> {
   const { kind, seq, payload } = write;
   const text: string = JSON.parse(payload ?? '""');
   const record = await findRecord(tx, seq);
-  if (!record || record.event === "notice") return async () => ({});
+  if (!record || record.event === "notice" || write.isOutdated) return async () => ({});
   if (COMMENT_KINDS.includes(kind)) {
     const send = await prepareReply(tx, { source, record, text });
     return (context) => send(context).then(({ sent, note }) => ({ url: sent.url, ...(note && { note }) }));

@@ -13,6 +13,7 @@ import { wants, writeAbout } from "./write.js";
 
 const MAX_REPLY_LENGTH = 49_000;
 const NO_ANSWER = "The agent has finished, and gave no answer.";
+const FINISHED = "The agent has finished.";
 const FAILURE_TEXTS = {
   uncertain: "The agent's work on this ended early, and may be incomplete.",
   stopped: "The agent's work on this was stopped.",
@@ -55,29 +56,38 @@ function askersOf(records: readonly InboxRecord[]): InboxRecord[] {
   return requests.length > 0 ? onePerThread(requests) : events.slice(0, 1);
 }
 
-const selectThread = selectEach<{ key: string }>()(
-  { source: "text", key: "text" },
-  "select key from threads where key = @key and source = @source",
-);
-
-/** An assignment must not end in silence. If the agent replied to it by itself, it has a thread. */
-async function unansweredAssignment(tx: Tx, records: readonly InboxRecord[]): Promise<InboxRecord[]> {
-  const record = records.findLast(({ event }) => event === "assigned");
-  if (!record) return [];
-  const threads = await selectThread(tx, [{ source: record.source, key: textColumn(record.key) }]);
-  return threads.length === 0 ? [record] : [];
+interface Post {
+  record: InboxRecord;
+  text: string;
 }
 
-async function targetsOf(
-  tx: Tx,
-  { kind, text }: Comment,
-  records: readonly InboxRecord[],
-): Promise<InboxRecord[]> {
-  if (text === undefined) return unansweredAssignment(tx, records);
+const selectThread = selectEach<{ notes: number }>()(
+  { source: "text", key: "text", seq: "int" },
+  `select (select count(*) from outbox where seq = @seq and kind = 'failure') as notes
+   from threads where key = @key and source = @source`,
+);
+
+/**
+ * An assignment must not end in silence. If the agent replied to it by itself, it has a thread.
+ * A thread that has a note of ours does not show whether the agent did, and must not end on that note.
+ */
+async function closingNote(tx: Tx, records: readonly InboxRecord[]): Promise<Post[]> {
+  const record = records.findLast(({ event }) => event === "assigned");
+  if (!record) return [];
+  const { source, seq } = record;
+  const [thread] = await selectThread(tx, [{ source, seq, key: textColumn(record.key) }]);
+  if (!thread) return [{ record, text: NO_ANSWER }];
+  return thread.notes > 0 ? [{ record, text: FINISHED }] : [];
+}
+
+async function postsOf(tx: Tx, { kind, text }: Comment, records: readonly InboxRecord[]): Promise<Post[]> {
+  if (text === undefined) return closingNote(tx, records);
   const askers = askersOf(records);
   const [newest] = askers;
   // A wake that was offered before `reply` was set may hold several issues.
-  return askers.filter((record) => kind === "failure" || (newest && subjectOf(record) === subjectOf(newest)));
+  return askers
+    .filter((record) => kind === "failure" || (newest && subjectOf(record) === subjectOf(newest)))
+    .map((record) => ({ record, text }));
 }
 
 /** Call it while the wakes still have their deliveries. */
@@ -101,11 +111,10 @@ export async function queueComments(tx: Tx, changes: readonly Change[]): Promise
   for (const comment of comments) {
     const {
       kind,
-      text = NO_ANSWER,
       after: { id, consumer },
     } = comment;
     const records = recordsAt(rows.flatMap(({ wake, seq }) => (wake === id ? seq : [])));
-    for (const [at, record] of (await targetsOf(tx, comment, records)).entries()) {
+    for (const [at, { record, text }] of (await postsOf(tx, comment, records)).entries()) {
       const key = commentKey(kind, id) + (at === 0 ? "" : `/${record.seq}`);
       writes.push({ ...writeAbout(consumer, record), kind, text, wake: id, key });
     }

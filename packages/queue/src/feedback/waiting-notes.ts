@@ -2,7 +2,7 @@ import { MINUTE } from "@linear-inbox/core";
 import type { Store, Tx } from "@linear-inbox/store";
 import { fromJson, loadRecords, selectEach } from "@linear-inbox/store";
 import { loadHolders } from "../holders.js";
-import { IN_QUEUE } from "../lanes.js";
+import { IN_QUEUE, IS_BLOCKED } from "../lanes.js";
 import { queueWrites } from "../outbox/add.js";
 import { STALLED_AFTER_MS } from "../reports/wake-entry.js";
 import { type SharedWakeRules, subscriptionsOf } from "../subscriptions/subscriptions.js";
@@ -31,7 +31,7 @@ interface Waiting {
 }
 
 const WAITING = `select seq, source, issue_id, since, (select count(*) from outbox
-    where outbox.seq = deliveries.seq and outbox.consumer = @consumer and kind = 'failure' and outbox.wake is null) as noted`;
+    where outbox.seq = deliveries.seq and outbox.consumer = @consumer and outbox.key like 'waiting/%') as noted`;
 const selectHeld = selectEach<Waiting>()(
   { consumer: "text" },
   `${WAITING} from deliveries where consumer = @consumer and state = 'held'`,
@@ -39,7 +39,7 @@ const selectHeld = selectEach<Waiting>()(
 const selectStalled = selectEach<Waiting>()(
   { consumer: "text", refusals: "int" },
   `${WAITING} from deliveries where consumer = @consumer and state = 'pending'
-     and lane not in (select key from lanes where consumer = @consumer and blocked_by is not null)
+     and lane not in (select key from lanes where consumer = @consumer and ${IS_BLOCKED})
      and (@refusals = 0 or (select refusals from lanes where lanes.consumer = @consumer and key = deliveries.lane) > 0)
    union all ${WAITING} from deliveries where @refusals = 0 and wake in
      (select id from wakes where consumer = @consumer and state = 'uncertain' and attempt < max_attempts)`,

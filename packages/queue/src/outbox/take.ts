@@ -19,7 +19,11 @@ export type Write = Pick<
   Record<"id" | "revision" | "tries", number>;
 
 /** A write in hand, and the rows that sending it settles. */
-export type Taken = Write & { settles: { id: number; revision: number }[] };
+export type Taken = Write & {
+  settles: { id: number; revision: number }[];
+  /** It says that a request waits, and that request has since been finished or withdrawn. */
+  isOutdated: boolean;
+};
 
 export const MAX_AT_ONCE = 100;
 
@@ -87,9 +91,11 @@ export async function dueWrites(
   return due;
 }
 
-const selectQueued = selectEach<Write>()(
+const selectQueued = selectEach<Write & { ended: number }>()(
   { queue: "text", kind: "text" },
-  `select ${COLUMNS} from outbox where queue = @queue and state = 'due'
+  `select ${COLUMNS}, case when kind = 'failure' and wake is null then (select count(*) from deliveries
+       where seq = outbox.seq and consumer = outbox.consumer and (state || '') in ('done', 'withdrawn')) else 0 end as ended
+   from outbox where queue = @queue and state = 'due'
      and (kind = @kind or kind in ${MOVES} and @kind in ${MOVES})`,
 );
 
@@ -110,7 +116,7 @@ export async function takeWrites(tx: Tx, writes: readonly Write[]): Promise<Take
     if (isMove(row) && rows.some(isRival)) return [];
     const isShared = kind === "seen" || kind === "read";
     const same = rows.filter((one) => one.queue === queue && one.kind === kind && one.id <= id);
-    return { ...row, settles: isShared ? same : [row] };
+    return { ...row, settles: isShared ? same : [row], isOutdated: row.ended > 0 };
   });
   if (taken.length === 0) return [];
   const ids = taken.map(({ id }) => id);
