@@ -3,7 +3,9 @@ import { expect, test } from "vitest";
 import { newInstallation } from "./harness.js";
 
 test("with a SIGKILL between each write and its receipt, each takes effect once", async () => {
-  const wake = { exec: ["echo", "Done."], per: "issue", feedback: ["seen", "start", "reply", "failure"] };
+  const feedback = ["seen", "start", "reply", "failure"];
+  // The context's answer would report quota left, and the reply would be tried before its turn below.
+  const wake = { exec: ["echo", "Done."], per: "issue", feedback, context: false };
   const { simulator, start, run } = await newInstallation({}, { consumers: { coder: { wake } } });
   await run("sync");
   simulator.assign();
