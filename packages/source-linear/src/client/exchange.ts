@@ -58,7 +58,9 @@ export async function exchange(request: Exchange): Promise<Reply> {
       head = { status: response.status, headers: response.headers, damage: read.damage };
       text = read.text;
       // The library would read without a limit, and parse only what is labelled as JSON. A new body would be a copy.
-      return Object.assign(new Response(null, { headers: JSON_LABEL }), { text: async () => text });
+      // Hono for Node replaces the global `Response` with one whose methods cannot be assigned to.
+      const labelled = new Response(null, { headers: JSON_LABEL });
+      return Object.defineProperty(labelled, "text", { value: async () => text });
     },
   });
   const result = await client.rawRequest(query, variables).catch((error: unknown) => {
