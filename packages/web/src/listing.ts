@@ -40,7 +40,7 @@ export const NO_CARDS: Listing = {
   arrivals: { count: 0, capped: false },
 };
 
-type Browse = (options: BrowseOptions) => Promise<BrowseResult>;
+export type Browse = (options: BrowseOptions) => Promise<BrowseResult>;
 
 /** Browses on until the page is full, so that a rare match needs no paging. */
 async function gather(
@@ -65,6 +65,19 @@ async function gather(
   return { entries, next };
 }
 
+/** The `before` of the page that follows `top`, unless that is the newest. */
+export async function pageAbove(
+  browse: Browse,
+  top: number,
+  signal: AbortSignal,
+): Promise<number | undefined> {
+  return beforeOf(await gather(browse, { after: top }, PAGE, signal));
+}
+
+function beforeOf({ next }: BrowseResult): number | undefined {
+  return next === undefined ? undefined : next + 1;
+}
+
 /** The cards of one page of the inbox, and what lies on either side of them. */
 export async function listCards(
   browse: Browse,
@@ -73,7 +86,7 @@ export async function listCards(
 ): Promise<Listing> {
   const top = before ? before - 1 : seen;
   const above = top === undefined ? undefined : await gather(browse, { after: top }, PAGE, signal);
-  const newer = above?.next === undefined ? undefined : above.next + 1;
+  const newer = above && beforeOf(above);
   // At most a page of new records joins the list, so that a flood cannot push the reader's cards off it.
   const ceiling = before ?? (hold && seen ? seen + 1 : newer);
   const { entries, next } = await gather(browse, { before: ceiling }, through ? LONGEST_PAGE : PAGE, signal);

@@ -1,8 +1,8 @@
 import { EVENTS } from "@linear-inbox/core";
 import type { Context } from "hono";
 import { isOwnRequest } from "../guards.js";
-import { listCards, NO_CARDS } from "../listing.js";
-import type { Site } from "../site.js";
+import { type Browse, listCards, NO_CARDS, pageAbove } from "../listing.js";
+import { link, type Site } from "../site.js";
 import { type Filters, inboxPage } from "../views/inbox.js";
 import { frameOf } from "./pages.js";
 
@@ -38,10 +38,15 @@ export async function showInbox(c: Context, site: Site): Promise<Response> {
   const query = { ...columns, search, consumer, unreadOnly: Boolean(unread), offline: !isOwnRequest(c) };
   // A link may outlive its source.
   const unknownSource = filters.source && !frame.status.sources.some(({ name }) => name === filters.source);
+  const browse: Browse = (range) => site.inbox.browse({ ...query, ...range });
+  const { signal } = c.req.raw;
+  if (place.after && !before && !place.seen && !unknownSource) {
+    // “Newer” led to the newest page when it was drawn. After arrivals, that page no longer reaches down to the reader.
+    const next = await pageAbove(browse, place.after, signal);
+    if (next) return c.redirect(link(site, "/", { ...filters, before: next, after: place.after }));
+  }
   const [listing, teams] = await Promise.all([
-    unknownSource
-      ? NO_CARDS
-      : listCards((range) => site.inbox.browse({ ...query, ...range }), place, c.req.raw.signal),
+    unknownSource ? NO_CARDS : listCards(browse, place, signal),
     site.inbox.teams(),
   ]);
   return c.html(inboxPage(frame, { ...listing, filters, teams, before }));
