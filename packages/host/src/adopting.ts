@@ -53,7 +53,9 @@ export async function adoptionFindings(
     const adoptable = await adoptableOf(host, source, signal);
     if (!adoptable?.count) return [];
     const { message, fix } = adoptionAdvice(source.name, adoptable);
-    return [{ level: "warn", message: `Source ${source.name}: ${message}`, fix }];
+    // With no config file, the command would open another inbox.
+    const advice = host.settings.file ? fix : "To start work on each, call `inbox.sync({ assigned: true })`.";
+    return [{ level: "warn", message: `Source ${source.name}: ${message}`, fix: advice }];
   });
   return (await Promise.all(all)).flat();
 }

@@ -26,7 +26,8 @@ describe.each(engines)("on %s", (engine) => {
     const adopt = async () => (await inbox.sync({ assigned: true })).runs[0];
     const started = () =>
       coder.wakes.flatMap(({ records }) => records.map(({ scope }) => scope?.issue?.identifier)).sort();
-    const advice = async () => (await inbox.doctor()).filter(({ fix }) => fix?.includes("--assigned"));
+    const advice = async () =>
+      (await inbox.doctor()).filter(({ fix }) => fix?.includes("inbox.sync({ assigned: true })"));
     return { ...stage, simulator, inbox, open, assigned, adopt, started, advice };
   }
 
