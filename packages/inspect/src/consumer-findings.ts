@@ -36,7 +36,7 @@ function whyWaiting(facts: Facts, isUnused: boolean): Problem[] {
   if (!following)
     return [[`${waiting}, and following is off`, WAITS["following-off"].fix?.(facts), "following"]];
   if (unavailable) {
-    const why = unavailable.error ? ` (${unavailable.error})` : "";
+    const why = unavailable.error ? ` (${unavailable.error.replace(/\s+/g, " ")})` : "";
     return [
       [
         `${waiting}; its receiver has been unavailable since ${unavailable.since}${why}`,

@@ -7,6 +7,14 @@ import { examples } from "../help.js";
 import { withInbox } from "../session.js";
 import { detailLines } from "../wake-details.js";
 
+const MAX_ERROR_CELL = 100;
+
+/** A command's last words say most. `wakes show` has them all. */
+function errorCell(error = ""): string {
+  if (error.length <= MAX_ERROR_CELL) return error;
+  return `${error.slice(0, 30)}…${error.slice(31 - MAX_ERROR_CELL)}`.toWellFormed();
+}
+
 function row({
   id,
   consumer,
@@ -28,7 +36,7 @@ function row({
     attempt,
     records,
     relative(offeredAt),
-    error ?? "",
+    errorCell(error),
   ];
 }
 
