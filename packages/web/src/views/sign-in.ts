@@ -4,7 +4,8 @@ import { brand, documentOf } from "./layout.js";
 import { callout, type Html } from "./parts.js";
 
 function whereItIs({ madeToken }: Site): Html {
-  if (!madeToken) return html`This inbox asks for its token, which is <code>web.token</code> in the config.`;
+  if (!madeToken)
+    return html`This inbox asks for its token: <code>web.token</code> in the config, or the one given to <code>webHandler</code>.`;
   const { file } = madeToken;
   return html`Open the link that linear-inbox printed when it started${file && html`, or give the token from <code>${file}</code>`}.`;
 }
