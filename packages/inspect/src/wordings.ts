@@ -28,8 +28,10 @@ export const WAITS: Record<QueueReason, Wait> = {
   "open-wake": {
     phrase: "behind the lane's own wake",
     why: ({ name }, behind) => `${name} has not finished ${behind}`,
-    fix: (_, behind) =>
-      operatorOnly(`Once the work on it is done, run ${pasteable(`linear-inbox wakes ack ${behind}`)}.`),
+    fix: ({ running }, behind) =>
+      running.some(({ id, awaits }) => id === behind && awaits === "end")
+        ? "Wait for its receiver to end."
+        : operatorOnly(`Once the work on it is done, run ${pasteable(`linear-inbox wakes ack ${behind}`)}.`),
   },
   stopping: {
     phrase: "behind a stopped wake",

@@ -7,6 +7,8 @@ export type Html = ReturnType<typeof html>;
 
 const ISO_TIME = /(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z)/;
 
+const FOLDED_FROM = { characters: 300, lines: 4 };
+
 export function cut(text: string, length = 300): string {
   return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
 }
@@ -47,9 +49,15 @@ export function message(text: string): Html {
   return html`${pieces.map((piece, at) => (at % 2 === 1 ? html`<code class="command">${piece}</code>` : withLocalTimes(piece)))}`;
 }
 
+/** `paragraph` shows `text`. */
+export function foldedIfLong(text: string, paragraph: Html): Html {
+  if (text.length < FOLDED_FROM.characters && text.split("\n").length < FOLDED_FROM.lines) return paragraph;
+  return html`<div class="folded">${paragraph}<details class="more"><summary><span>Show all</span><span>Show less</span></summary></details></div>`;
+}
+
 export function callout({ tone, text, fix, lastsWhile }: Outcome, action?: Html): Html {
   return html`<div class="callout ${tone}"${lastsWhile && html` data-lasts-while="${lastsWhile}"`}>
-    <div><p>${message(text)}</p>${fix && html`<p class="fix">${message(fix)}</p>`}</div>${action}
+    <div>${foldedIfLong(text, html`<p>${message(text)}</p>`)}${fix && html`<p class="fix">${message(fix)}</p>`}</div>${action}
   </div>`;
 }
 

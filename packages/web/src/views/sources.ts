@@ -68,15 +68,18 @@ export const faultId = (source: string): string => `fault-${source}`;
 export const workingId = (source: string): string => `working-${source}`;
 export const pollingId = (source: string): string => `polling-${source}`;
 
-function canSync({ here }: SourceStatus): boolean {
+export function canSync({ here }: SourceStatus): boolean {
   return here.enabled && !here.problem;
+}
+
+/** The button that polls at once. */
+export function syncLabel({ retryAt }: SourceStatus): string {
+  return retryAt ? "Sync anyway" : "Sync now";
 }
 
 function faultAdvice(source: SourceStatus, { fix }: Fault): string {
   const advice = fix ?? "Nothing is lost. The next run starts from the same place.";
-  return canSync(source)
-    ? `${advice} “${source.retryAt ? "Sync anyway" : "Sync now"}” tries at once.`
-    : advice;
+  return canSync(source) ? `${advice} “${syncLabel(source)}” tries at once.` : advice;
 }
 
 function panel(frame: Frame, source: SourceStatus, hours: Hours): Html {

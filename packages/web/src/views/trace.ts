@@ -3,12 +3,12 @@ import { spansSources, type Trace, type TraceStep } from "@linear-inbox/host";
 import { html } from "hono/html";
 import type { Tone } from "../outcomes.js";
 import { link } from "../site.js";
+import { byButtons, type Destination, TO_HOLD, TO_SOURCE, toWake } from "./by-buttons.js";
 import { card } from "./card.js";
 import { icon } from "./icons.js";
 import { type Frame, layout } from "./layout.js";
 import { isWebLink } from "./markdown.js";
-import { callout, capitalised, cut, empty, type Html, withLocalTimes } from "./parts.js";
-import { wakePath } from "./wakes/wake-parts.js";
+import { callout, capitalised, cut, empty, foldedIfLong, type Html, withLocalTimes } from "./parts.js";
 
 interface TraceView {
   target: string;
@@ -54,20 +54,16 @@ function stepRow(step: TraceStep, naming: Naming): Html {
   const label = labelOf(step, naming);
   return html`<li class="${STEPS[kind] ?? "plain"}">
   <span class="when">${at && html`<time datetime="${at}" data-local>${at.slice(5, 19).replace("T", " ")}Z</time>`}</span>
-  <p>${label && html`<span class="tag">${label}</span> `}${withLocalTimes(cut(text, 600))}${isWebLink(url) && html` <a href="${url}" rel="noopener noreferrer" target="_blank">Open</a>`}</p>
+  <div class="step">${foldedIfLong(text, html`<p>${label && html`<span class="tag">${label}</span> `}${withLocalTimes(cut(text, 600))}${isWebLink(url) && html` <a href="${url}" rel="noopener noreferrer" target="_blank">Open</a>`}</p>`)}</div>
 </li>`;
 }
 
-function nextStep(frame: Frame, { outcome, wake }: Verdict): Html | undefined {
-  const button = (href: string, text: string): Html => html`<a class="button" href="${href}">${text}</a>`;
-  if (outcome === "source-failing") return button(link(frame, "/sources"), "See the source");
-  if (outcome === "held") return button(link(frame, "/consumers#paused"), "See the hold");
-  if (wake)
-    return button(
-      link(frame, wakePath(wake)),
-      outcome === "uncertain" ? "Acknowledge or retry" : "See the wake",
-    );
-  return undefined;
+/** The view that shows what a verdict is about. */
+function destinationOf({ outcome, wake }: Verdict): Destination | undefined {
+  if (outcome === "source-failing") return TO_SOURCE;
+  if (outcome === "held") return TO_HOLD;
+  if (!wake) return undefined;
+  return { ...toWake(wake), ...(outcome === "uncertain" && { text: "Acknowledge or retry" }) };
 }
 
 function requestLink({ outcome, url }: Verdict): Html | undefined {
@@ -77,12 +73,17 @@ function requestLink({ outcome, url }: Verdict): Html | undefined {
 }
 
 function verdictBox(frame: Frame, verdict: Verdict, naming: Naming, otherwise?: Html): Html {
-  const { outcome, reason, fix, actor } = verdict;
+  const { outcome, actor } = verdict;
+  const reason =
+    outcome === "in-progress" ? verdict.reason.replace(/\b(offered|delivered):/, "running:") : verdict.reason;
+  const source = frame.status.sources.find(({ name }) => name === verdict.source);
+  const { fix, destination } = byButtons(verdict.fix, source);
+  const next = destinationOf(verdict) ?? destination;
   const label = labelOf(verdict, naming);
   const text = `${label && `${label} · `}${capitalised(actor ? reason.replace(/\.$/, "") : reason)}${actor ? `. By ${actor.name.replaceAll("`", "'")}` : ""}`;
   return callout(
     { tone: OUTCOME_TONES[outcome] ?? "warn", text, fix },
-    html`${requestLink(verdict)}${nextStep(frame, verdict) ?? otherwise}`,
+    html`${requestLink(verdict)}${next ? html`<a class="button" href="${link(frame, next.path)}">${next.text}</a>` : otherwise}`,
   );
 }
 

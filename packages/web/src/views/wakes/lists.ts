@@ -1,17 +1,13 @@
 import { html } from "hono/html";
 import { link } from "../../site.js";
 import type { Frame } from "../layout.js";
-import type { Html } from "../parts.js";
+import { foldedIfLong, type Html } from "../parts.js";
 
 type Piece = Html | string | false | undefined;
 
-const FOLDED_FROM = { characters: 300, lines: 4 };
-
-/** A receiver's or a source's own words, whole. Long ones are folded. */
+/** A receiver's or a source's own words, whole. */
 export function errorText(error: string): Html {
-  const text = html`<p class="error-text" dir="auto">${error}</p>`;
-  if (error.length < FOLDED_FROM.characters && error.split("\n").length < FOLDED_FROM.lines) return text;
-  return html`<div class="folded">${text}<details class="more"><summary><span>Show all</span><span>Show less</span></summary></details></div>`;
+  return foldedIfLong(error, html`<p class="error-text" dir="auto">${error}</p>`);
 }
 
 /** The script guards these against a click that was meant for something else. */
