@@ -44,6 +44,8 @@ export class Loop {
   #finished: Client[] = [];
   #seen: number | undefined = -1;
   #announced = -1;
+  /** During a turn, the highest count of changes that has been heard of. The turn may yet read or make those changes. */
+  #heard: number | undefined;
   #isBeatDue = false;
   #hasNewClient = false;
   #failures = 0;
@@ -78,14 +80,18 @@ export class Loop {
   async run(onEnding: () => void): Promise<void> {
     const { store, runtime } = this.#context;
     const unwatch = store.watch((changes) => {
-      if (changes === undefined || changes > this.#announced) this.notify();
+      if (changes !== undefined && this.#heard !== undefined) this.#heard = Math.max(this.#heard, changes);
+      else if (changes === undefined || changes > this.#announced) this.notify();
     });
     const stopBeating = repeat(runtime.clock, RENEW_MS, async () => {
       this.#isBeatDue = true;
       this.notify();
     });
     while (this.#clients.size > 0) {
+      this.#heard = -1;
       await this.#turn().catch((error: unknown) => this.#fail(error));
+      if (this.#heard > this.#announced) this.notify();
+      this.#heard = undefined;
       for (const client of this.#clients) if (client.isFinished) this.#retire(client);
       const hasReceiptsLeft = this.#failures === 0 && this.#unstored().length > 0;
       if (this.#clients.size === 0 && hasReceiptsLeft) await this.#step().catch(() => {});

@@ -43,15 +43,20 @@ async function stepIn(tx: Tx, input: StepInput, found: readonly Wake[]): Promise
   if (othersActed || isDue || answers.length + told.length > 0) {
     await settleMessages(tx, told, heartbeat.id);
     const settled = await settle(tx, answers, found);
+    const own =
+      seen === undefined ? (await openWakes(tx)).filter(({ holder }) => holder === heartbeat.id) : [];
+    // Its query goes out with the claim's first ones.
+    const interruptions = dueInterruptions(
+      tx,
+      input.interruptible.filter(({ id }) => !answers.some((answer) => answer.id === id)),
+    );
+    interruptions.catch(() => {});
     work = {
       settled,
       held: found.map((wake) => settled.find(({ id }) => id === wake.id) ?? wake),
-      own: seen === undefined ? (await openWakes(tx)).filter(({ holder }) => holder === heartbeat.id) : [],
-      interruptions: await dueInterruptions(
-        tx,
-        input.interruptible.filter(({ id }) => !answers.some((answer) => answer.id === id)),
-      ),
+      own,
       claimed: await claim(tx, requests, heartbeat.id),
+      interruptions: await interruptions,
     };
   }
   // A rival may remove the row of a silent holder that has no wake, so the first wake writes it again.

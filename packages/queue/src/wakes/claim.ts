@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import type { InboxRecord } from "@linear-inbox/core";
-import { insertEach, loadRecords, type Tx, toRecord, updateEach } from "@linear-inbox/store";
+import { insertEach, type Tx, updateEach } from "@linear-inbox/store";
 import { queueStarts } from "../feedback/starts.js";
 import { folderName, issueLabel } from "../lane-key.js";
 import { claimMessages } from "../stops/tell.js";
+import { loadDelivered } from "./delivered.js";
 import { type Claimant, nextRecords, nextRetries, type Plan } from "./next-wake.js";
 import { type ReadyLane, readyLanes } from "./queue.js";
 import type { Wake } from "./wake.js";
@@ -112,20 +113,11 @@ export async function claim<C extends Claimant>(
       lanes.filter(({ retries }) => !retries),
     )),
   ].sort((a, b) => lanes.indexOf(a.lane) - lanes.indexOf(b.lane));
-  const small = new Map(
-    lanes.flatMap(({ pending }) =>
-      pending.flatMap(({ body, ...row }) => (body === null ? [] : [[row.seq, { ...row, body }]])),
-    ),
-  );
-  const large = await loadRecords(
+  const recordsOf = await loadDelivered(
     tx,
-    plans.flatMap(({ seqs }) => seqs.filter((seq) => !small.has(seq))),
+    plans.flatMap(({ rows }) => rows),
   );
-  const recordAt = (seq: number): InboxRecord | InboxRecord[] => {
-    const row = small.get(seq);
-    return row ? toRecord(row) : large([seq]);
-  };
-  const offers = plans.map((plan) => offerOf(tx, plan, plan.seqs.flatMap(recordAt), holder));
+  const offers = plans.map((plan) => offerOf(tx, plan, recordsOf(plan.rows), holder));
   await upsertWakes(
     tx,
     offers.map(({ wake }) => ({

@@ -4,11 +4,12 @@ import { selectEach } from "@linear-inbox/store";
 import { putInWake } from "../deliveries/transitions.js";
 import { hasOneSubject } from "../lane-key.js";
 import { refreshLanes, refreshQueue } from "../lanes.js";
+import { type Delivered, ITS_RECORD } from "./delivered.js";
 import { countWakes, holdIssue } from "./loop-guard.js";
 import type { Demand, Pending, ReadyLane } from "./queue.js";
 import { saveWakes } from "./save.js";
 import { attemptOf, saveAttempts } from "./settle.js";
-import { deliveriesIn, type StoredWake, toWake, WAKE_COLUMNS, type Wake } from "./wake.js";
+import { type StoredWake, toWake, WAKE_COLUMNS, type Wake } from "./wake.js";
 
 // What a ready lane's next wake is: a retry, or its oldest pending records.
 
@@ -24,15 +25,17 @@ export interface Claimant extends Demand {
 export interface Plan<C extends Claimant> {
   lane: ReadyLane<C>;
   wake: Pick<Wake, "id" | "seqs" | "attempt" | "maxAttempts" | "turn" | "resumesLeft" | "cut">;
-  /** Where its records are now. */
-  seqs: number[];
+  /** Its records, where they are now. */
+  rows: readonly Delivered[];
 }
 
-const selectRetries = selectEach<StoredWake>()(
+const selectRetries = selectEach<StoredWake & (Delivered | { seq: null })>()(
   { consumer: "text", lane: "text" },
   `select ${WAKE_COLUMNS} from wakes
    where consumer = @consumer and lane = @lane and state = 'uncertain' and attempt < max_attempts
    order by case when lane = 'consumer' then settled_at else 0 end, n limit 1`,
+  "select seq, source, issue_id from deliveries where wake = @1.id",
+  ITS_RECORD,
 );
 
 /** Work that is taken up again goes with what has come since, on the same subject. Returns those records. */
@@ -40,10 +43,9 @@ async function addNewer<C extends Claimant>(
   tx: Tx,
   { lane, pending, demand }: ReadyLane<C>,
   { id }: Wake,
-  inWakes: readonly { wake: string; source: string; issue_id: string | null }[],
-): Promise<number[]> {
+  own: readonly Delivered[],
+): Promise<Delivered[]> {
   const { maxPerIssue } = demand.rules;
-  const own = inWakes.filter(({ wake }) => wake === id);
   const belongs = ({ source, issue_id }: Pending): boolean =>
     hasOneSubject(lane) ||
     (issue_id !== null && own.some((row) => row.source === source && row.issue_id === issue_id));
@@ -51,15 +53,15 @@ async function addNewer<C extends Claimant>(
   const rows = fitting(allowed, demand.maxLength).map((row) => ({ ...row, wake: id }));
   await putInWake(tx, rows);
   if (maxPerIssue > 0) await countWakes(tx, rows);
-  return rows.map(({ seq }) => seq);
+  return rows;
 }
 
 export async function nextRetries<C extends Claimant>(
   tx: Tx,
   lanes: readonly ReadyLane<C>[],
 ): Promise<Plan<C>[]> {
-  const wakes = (await selectRetries(tx, lanes)).map(toWake);
-  const rows = await deliveriesIn(tx, wakes);
+  const found = await selectRetries(tx, lanes);
+  const wakes = [...new Map(found.map((row) => [row.id, row])).values()].map(toWake);
   await saveAttempts(
     tx,
     wakes.map((wake) => attemptOf(wake, tx.now)),
@@ -67,20 +69,22 @@ export async function nextRetries<C extends Claimant>(
   const plans: Plan<C>[] = [];
   for (const lane of lanes) {
     const last = wakes.find((wake) => wake.consumer === lane.consumer && wake.lane === lane.lane);
-    const seqs = rows.flatMap(({ wake, seq }) => (wake === last?.id ? seq : [])).sort((a, b) => a - b);
+    const rows = found
+      .flatMap((row) => (row.id === last?.id && row.seq !== null ? row : []))
+      .sort((a, b) => a.seq - b.seq);
     if (!last) await refreshLanes(tx, [lane]);
-    else if (seqs.length > 0) {
+    else if (rows.length > 0) {
       const { resumes } = lane.demand.rules;
       const resumesLeft = resumes === undefined ? null : (last.resumesLeft ?? resumes);
       const newer = last.cut ? await addNewer(tx, lane, last, rows) : [];
       const wake = {
         ...last,
         resumesLeft,
-        seqs: [...last.seqs, ...newer],
+        seqs: [...last.seqs, ...newer.map(({ seq }) => seq)],
         attempt: last.attempt + 1,
         turn: last.turn ?? lane.turn,
       };
-      plans.push({ lane, seqs: [...seqs, ...newer], wake });
+      plans.push({ lane, rows: [...rows, ...newer], wake });
     } else
       await saveWakes(tx, [
         { before: last, after: { ...last, maxAttempts: last.attempt, error: "its records were purged" } },
@@ -147,7 +151,7 @@ export async function nextRecords<C extends Claimant>(
       takenNow.set(issue, (takenNow.get(issue) ?? new Set<string>()).add(id));
     plans.push({
       lane: ready,
-      seqs,
+      rows: fit,
       wake: {
         id,
         seqs,

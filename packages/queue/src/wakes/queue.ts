@@ -14,6 +14,7 @@ import {
 } from "../lanes.js";
 import { GUARD_MS } from "../retention/retention.js";
 import { subscriptionsOf } from "../subscriptions/subscriptions.js";
+import { type Delivered, ITS_RECORD } from "./delivered.js";
 import { allowance } from "./pause.js";
 import type { Wake } from "./wake.js";
 
@@ -48,26 +49,14 @@ interface LaneState {
 }
 
 /** A pending delivery, with its record. */
-export interface Pending {
+export interface Pending extends Delivered {
   consumer: string;
   lane: string;
-  seq: number;
-  source: string;
-  issue_id: string | null;
   /** The consumer's wakes for that issue in the last hour. */
   taken: number;
-  supersedes: number | null;
-  route: string | null;
-  routed_from: string | null;
-  /** Of the record as JSON, in bytes. */
-  length: number;
-  /** Null for a large record, which is read only if it goes in the wake. */
-  body: string | null;
 }
 
 export type ReadyLane<D extends Demand = Demand> = LaneState & { demand: D; pending: Pending[] };
-
-const SMALL_RECORD_BYTES = 20_000;
 
 interface ConsumerState {
   name: string;
@@ -128,8 +117,7 @@ const selectReady = selectEach<ReadyRow>()(
    order by rank, queue_seq, queue_wake limit ${FREE_PLACES} + @refused`,
   `select seq, source, issue_id, ${WAKES_TAKEN} as taken
    from deliveries where consumer = @consumer and lane = @1.lane and state = 'pending' order by seq limit @max_records`,
-  `select supersedes, route, routed_from, octet_length(body) as length,
-     case when octet_length(body) <= ${SMALL_RECORD_BYTES} then body end as body from records where seq = @2.seq`,
+  ITS_RECORD,
 );
 
 function lanesIn(rows: readonly ReadyRow[]): (LaneState & { pending: Pending[] })[] {

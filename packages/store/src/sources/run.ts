@@ -1,4 +1,5 @@
 import type { Fault } from "@linear-inbox/core";
+import { updateEach } from "../batch.js";
 import { isLive, LEASE_MS } from "../lease.js";
 import type { RunEntry } from "../reports.js";
 import type { Tx } from "../store.js";
@@ -72,26 +73,28 @@ export async function saveCounts(tx: Tx, run: Run, { fetched, stored, dropped }:
   await tx.db.updateTable("runs").set({ fetched, stored, dropped }).where("id", "=", run.id).execute();
 }
 
+const closeRuns = updateEach(
+  "runs",
+  { id: "int", outcome: "text", now: "int", idle: "int", error: "text" },
+  { set: "outcome = @outcome, finished_at = @now, idle = @idle, error = @error", where: "id = @id" },
+);
+
+const freeSources = updateEach(
+  "sources",
+  { id: "int", source: "text" },
+  { set: "lease_run = null, lease_until = null", where: "name = @source and lease_run = @id" },
+);
+
 /** Closes the run's line and frees the source, unless another run has taken it over. */
 export async function endRun(
   tx: Tx,
   run: Run,
   end: { outcome: RunEntry["outcome"]; fetched: number; error?: Fault | undefined },
 ): Promise<void> {
-  await tx.db
-    .updateTable("runs")
-    .set({
-      outcome: end.outcome,
-      finished_at: tx.now,
-      idle: end.outcome === "ok" && end.fetched === 0 ? 1 : 0,
-      error: end.error ? JSON.stringify(end.error) : null,
-    })
-    .where("id", "=", run.id)
-    .execute();
-  await tx.db
-    .updateTable("sources")
-    .set({ lease_run: null, lease_until: null })
-    .where("name", "=", run.source)
-    .where("lease_run", "=", run.id)
-    .execute();
+  const { outcome, fetched, error } = end;
+  const idle = outcome === "ok" && fetched === 0 ? 1 : 0;
+  await closeRuns(tx, [
+    { id: run.id, outcome, now: tx.now, idle, error: error ? JSON.stringify(error) : null },
+  ]);
+  await freeSources(tx, [run]);
 }
