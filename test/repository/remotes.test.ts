@@ -9,6 +9,7 @@ import { remoteGit } from "../../packages/agents/src/repository/remote-git.js";
 import { HANG_ONCE, newSite, PUBLISH, until } from "./site.js";
 
 const PASSWORD = "s3cr@t word";
+const TOKEN = "t0ken".repeat(8);
 
 /** Serves the site's repositories over HTTP, to whoever has the password. */
 async function serve(site) {
@@ -16,7 +17,11 @@ async function serve(site) {
   const server = createServer(async (request, response) => {
     if (remote.mode === "silent") return;
     if (remote.mode === "down") return void request.socket.destroy();
-    if (request.headers.authorization !== `Basic ${btoa(`pat:${PASSWORD}`)}`)
+    if (
+      ![`pat:${PASSWORD}`, `${TOKEN}:`].some(
+        (login) => request.headers.authorization === `Basic ${btoa(login)}`,
+      )
+    )
       return void response.writeHead(401, { "www-authenticate": "Basic" }).end();
     const [, service] = /git-(\w+-pack)$/.exec(request.url);
     if (remote.mode === "read-only" && service === "receive-pack") return void response.writeHead(403).end();
@@ -59,6 +64,16 @@ test("a URL's password is used, and is in nothing that is kept, shown or given t
   expect(stdout).toContain("is not yet pushed");
   expect(stdout + stderr + site.answers()).not.toContain("s3cr");
   expect(site.sh("grep -rl s3cr work home inbox.db* || true")).toBe("");
+});
+
+test("a token in the place of the user is used, and is in none of git's arguments", async () => {
+  const site = await newSite();
+  const remote = await serve(site);
+  site.configure({ url: `http://${TOKEN}@${remote.host}/app.git` });
+  site.env.GIT_TRACE2 = site.path("git.log");
+  expect((await site.run("doctor")).stdout).toContain("can be read and pushed to");
+  expect(site.sh("grep -c ' start .*ls-remote' git.log").trim()).not.toBe("0");
+  expect(site.sh("grep -c t0ken git.log || true").trim()).toBe("0");
 });
 
 test("a URL's password is not given to a host that the remote redirects to", async () => {

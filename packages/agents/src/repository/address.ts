@@ -11,6 +11,9 @@ export interface Address {
   scrub(text: string): string;
 }
 
+/** A shorter name may be a person's, whose password the user's own helper has. */
+const MIN_TOKEN_LENGTH = 32;
+
 export function addressOf(url: string): Address {
   const [, scheme = "", user = "", password, rest] =
     /^(\w[\w+.-]*:\/\/)([^/:]*)(?::(.*))?@([^@]*)$/s.exec(url) ?? [];
@@ -24,6 +27,7 @@ export function addressOf(url: string): Address {
     const bare = isHttp && user ? text.replaceAll(`${user}@`, "") : text;
     return password ? bare.replaceAll(password, "[secret]").replaceAll(decode(password), "[secret]") : bare;
   };
-  if (password === undefined) return { shown, given: url, scrub };
-  return { shown, given: shown, login: { user: decode(user), password: decode(password) }, scrub };
+  const isToken = isHttp && user.length >= MIN_TOKEN_LENGTH;
+  if (password === undefined && !isToken) return { shown, given: url, scrub };
+  return { shown, given: shown, login: { user: decode(user), password: decode(password ?? "") }, scrub };
 }
