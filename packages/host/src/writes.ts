@@ -1,4 +1,12 @@
-import { type EventDraft, InboxError, isoTime, parseLink, redactLink, type Source } from "@linear-inbox/core";
+import {
+  type EventDraft,
+  InboxError,
+  isoTime,
+  parseLink,
+  redactLink,
+  type Source,
+  type SourceContext,
+} from "@linear-inbox/core";
 import { sendReply } from "@linear-inbox/dispatcher";
 import type {
   LinkOptions,
@@ -77,6 +85,19 @@ export function unable(source: Source, what: string): InboxError {
   });
 }
 
+/** `send` gives undefined if the source cannot do `what`. */
+async function write<T>(
+  host: Host,
+  source: Source,
+  what: string,
+  { signal }: Options,
+  send: (context: SourceContext) => Promise<T> | undefined,
+): Promise<T> {
+  const sent = await host.callSource(source, signal, async (context) => send(context), "answer");
+  if (!sent) throw unable(source, what);
+  return sent;
+}
+
 export async function reply(
   host: Host,
   target: Target,
@@ -102,13 +123,9 @@ export async function react(
 ): Promise<ReactResult> {
   const { source, record } = await eventAt(host, target, options);
   const name = shortText(emoji, "the emoji");
-  const sent = await host.callSource(
-    source,
-    options.signal,
-    async (context) => source.react?.(record, name, context),
-    "answer",
+  const sent = await write(host, source, "react", options, (context) =>
+    source.react?.(record, name, context),
   );
-  if (!sent) throw unable(source, "react");
   return { seq: record.seq, created: sent.created };
 }
 
@@ -121,13 +138,9 @@ export async function move(
   const { source, record } = await eventAt(host, target, options);
   const name = shortText(state, "the state");
   const ifPossible = flagOf(options.ifPossible, "ifPossible");
-  const sent = await host.callSource(
-    source,
-    options.signal,
-    async (context) => source.move?.(record, name, context, { ifPossible }),
-    "answer",
+  const sent = await write(host, source, "move an issue", options, (context) =>
+    source.move?.(record, name, context, { ifPossible }),
   );
-  if (!sent) throw unable(source, "move an issue");
   return { seq: record.seq, state: sent.state, moved: sent.moved, ...(sent.skipped && { skipped: true }) };
 }
 
@@ -139,12 +152,8 @@ export async function link(
 ): Promise<LinkResult> {
   const given = redactLink(parseLink(url, options.title), host.redact);
   const { source, record } = await eventAt(host, target, options);
-  const sent = await host.callSource(
-    source,
-    options.signal,
-    async (context) => source.link?.(record, given, context),
-    "answer",
+  const sent = await write(host, source, "attach a link", options, (context) =>
+    source.link?.(record, given, context),
   );
-  if (!sent) throw unable(source, "attach a link");
   return { seq: record.seq, created: sent.created };
 }
