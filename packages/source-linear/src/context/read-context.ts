@@ -15,13 +15,6 @@ import { briefOf } from "./brief.js";
 import { fit } from "./fit.js";
 import { type ContextAnswer, contextQuery, contextSchema, MAX_LIST_LENGTH } from "./query.js";
 
-const SIGNED_LINK = /uploads\.linear\.app\/[^\s?]{0,500}\?\S{0,500}?signature=/i;
-
-/** Whoever has such a link can open the file. */
-export function holdsSignedLink(text: string): boolean {
-  return SIGNED_LINK.test(text);
-}
-
 /** One request, and no retry, since a wake is waiting. Only an answer that is cut off is asked for again, with fewer comments. */
 export function askForContext(
   client: Client,

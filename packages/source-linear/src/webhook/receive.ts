@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import type { AcceptedWebhook, RefusedWebhook, Webhook, WebhookContext } from "@linear-inbox/core";
+import type { AcceptedWebhook, RefusedWebhook, WebhookContext } from "@linear-inbox/core";
 import { type Client, createClient } from "../client/index.js";
 import { authorFilter } from "../filters.js";
 import type { LinearData } from "../mapping/index.js";
-import type { Settings, WebhookSettings } from "../options.js";
+import type { Settings } from "../options.js";
 import { readCursor } from "../polling/cursor.js";
 import { filterDrafts } from "../polling/filter-drafts.js";
 import { readAnswer, VIEWER, viewerSchema } from "../polling/queries.js";
@@ -64,29 +64,24 @@ async function resolveClaim(
     : { ...filterDrafts([draft], settings, viewer), issue: draft.scope?.issue };
 }
 
-export function createWebhook(
+export async function receiveWebhook(
   settings: Settings,
-  { secret, port, host, path }: WebhookSettings,
-): Webhook<LinearData> {
+  secret: string,
+  request: { body: Uint8Array; headers: Headers },
+  context: WebhookContext,
+): Promise<Accepted | RefusedWebhook> {
+  const verified = verify(request, secret, context.clock.now());
+  if ("status" in verified) return verified;
+  const head = headSchema.parse(verified.envelope);
+  const claim = readClaim(verified.envelope, head);
   return {
-    port,
-    host,
-    path,
-    async receive(request, context): Promise<Accepted | RefusedWebhook> {
-      const verified = verify(request, secret, context.clock.now());
-      if ("status" in verified) return verified;
-      const head = headSchema.parse(verified.envelope);
-      const claim = readClaim(verified.envelope, head);
-      return {
-        status: 200,
-        kind: `${head.type}.${head.action}`,
-        // Not the `Linear-Delivery` header, which is not signed.
-        key: claim.key ?? `delivery:${createHash("sha256").update(request.body).digest("hex").slice(0, 16)}`,
-        issue: claim.issue,
-        records: [],
-        dropped: [],
-        ...(await resolveClaim(claim, settings, context)),
-      };
-    },
+    status: 200,
+    kind: `${head.type}.${head.action}`,
+    // Not the `Linear-Delivery` header, which is not signed.
+    key: claim.key ?? `delivery:${createHash("sha256").update(request.body).digest("hex").slice(0, 16)}`,
+    issue: claim.issue,
+    records: [],
+    dropped: [],
+    ...(await resolveClaim(claim, settings, context)),
   };
 }
