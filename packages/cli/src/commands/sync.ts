@@ -3,6 +3,7 @@ import { requireDatabase } from "@linear-inbox/host";
 import type { Command } from "commander";
 import { failedWakeLine, hasFailed, progressLine, runLines, skippedLines, wakeLine } from "../format.js";
 import { examples } from "../help.js";
+import { skipOptimisingFetch } from "../quick-exit.js";
 import { globalsOf, withInbox } from "../session.js";
 import { explainWait, stopSignal } from "../signals.js";
 
@@ -40,6 +41,7 @@ export function addSync(program: Command): void {
       withInbox(command, async ({ inbox, output }) => {
         const signal = stopSignal("SIGHUP");
         explainWait({ inbox, output }, signal);
+        skipOptimisingFetch();
         const result = await inbox.sync({
           source,
           force,
