@@ -18,14 +18,26 @@ export interface Fetched {
   outcomes: AsyncIterable<Outcomes>;
 }
 
-/** Cuts at `size` records. Rows that share a key count once, so a mention stays with its comment. */
-async function* inBatches(groups: AsyncIterable<Outcomes>, size: number): AsyncGenerator<Outcome[]> {
+/**
+ * The size of a long catch-up's first batches. V8 judges by the first few hundred drafts whether drafts last. If they
+ * all outlive a collection, it puts every later one in the old heap, and the peak of memory rises by a third.
+ */
+const FIRST_SIZE = 25;
+const LONG_CATCH_UP = 2000;
+
+/** Cuts at `size` records, and the first group at `firstSize`. Rows that share a key count once, so a mention stays with its comment. */
+async function* inBatches(
+  groups: AsyncIterable<Outcomes>,
+  size: number,
+  firstSize: number,
+): AsyncGenerator<Outcome[]> {
+  let most = firstSize;
   for await (const group of groups) {
     let batch: Outcome[] = [];
     const keys = new Set<string>();
     for (const outcome of group) {
       const key = outcome.draft?.key ?? outcome.entry.id;
-      if (keys.size === size && !keys.has(key)) {
+      if (keys.size === most && !keys.has(key)) {
         yield batch;
         batch = [];
         keys.clear();
@@ -34,6 +46,7 @@ async function* inBatches(groups: AsyncIterable<Outcomes>, size: number): AsyncG
       batch.push(outcome);
     }
     if (batch.length > 0) yield batch;
+    most = size;
   }
 }
 
@@ -49,7 +62,8 @@ export async function* toBatches(
   let { cursor } = fetched;
   let handled = 0;
 
-  for await (const batch of inBatches(fetched.outcomes, batchSize)) {
+  const firstSize = total < LONG_CATCH_UP ? batchSize : Math.min(batchSize, FIRST_SIZE);
+  for await (const batch of inBatches(fetched.outcomes, batchSize, firstSize)) {
     const { stuck, taken } = holdFailures(cursor.stuck, batch);
     const outcomes = batch.slice(0, taken);
     const entries = outcomes.map(({ entry }) => entry);
