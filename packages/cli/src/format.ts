@@ -7,8 +7,7 @@ import {
   type RunResult,
   type SkippedPeriod,
 } from "@linear-inbox/core";
-import type { RunProgress, WakeEntry } from "@linear-inbox/host";
-import { settleAdvice } from "@linear-inbox/host";
+import { type RunProgress, settleAdvice, type WakeEntry } from "@linear-inbox/host";
 
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;

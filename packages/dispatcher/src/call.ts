@@ -1,6 +1,6 @@
-import type { Cut } from "@linear-inbox/core";
 import {
   type Clock,
+  type Cut,
   formatDuration,
   messageOf,
   type Receiver,

@@ -1,5 +1,10 @@
-import type { IssueCheck } from "@linear-inbox/core";
-import { InboxError, type InboxRecord, type Receiver, type WakeRules } from "@linear-inbox/core";
+import {
+  InboxError,
+  type InboxRecord,
+  type IssueCheck,
+  type Receiver,
+  type WakeRules,
+} from "@linear-inbox/core";
 import type { Claimant, Said, WakeEntry } from "@linear-inbox/queue";
 import type { Brief } from "./prompt.js";
 

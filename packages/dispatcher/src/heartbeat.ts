@@ -1,6 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { Store, Tx } from "@linear-inbox/queue";
-import { noteSeen, removeHolder, saveHolder } from "@linear-inbox/queue";
+import { noteSeen, removeHolder, type Store, saveHolder, type Tx } from "@linear-inbox/queue";
 
 /** This process as a holder of wakes or of a reader's turn: one row and one locked file, however many consumers it serves. */
 export class Heartbeat {

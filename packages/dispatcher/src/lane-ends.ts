@@ -1,7 +1,12 @@
 import { join } from "node:path";
 import { type LaneEnd, messageOf, withDeadline } from "@linear-inbox/core";
-import type { EndedLane } from "@linear-inbox/queue";
-import { ENDING_MS, nextEndedLane, settleEndedLane, takeEndedLane } from "@linear-inbox/queue";
+import {
+  ENDING_MS,
+  type EndedLane,
+  nextEndedLane,
+  settleEndedLane,
+  takeEndedLane,
+} from "@linear-inbox/queue";
 import type { Target } from "./client.js";
 import type { DispatcherContext } from "./loop.js";
 

@@ -1,11 +1,11 @@
 import { MAX_TIMER_MS, messageOf, Notifier, type Runtime, repeat, SECOND, toFault } from "@linear-inbox/core";
-import type { Store } from "@linear-inbox/queue";
 import {
   endHolds,
   noteWaiting,
   RENEW_MS,
   recover,
   rerouteToDefault,
+  type Store,
   unknownConsumer,
 } from "@linear-inbox/queue";
 import { Alarm } from "./alarm.js";

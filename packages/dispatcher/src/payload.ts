@@ -1,12 +1,17 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import type { IssueCheck } from "@linear-inbox/core";
-import { InboxError, messageOf, toFault, type WakePayload, type WakeStop } from "@linear-inbox/core";
+import {
+  InboxError,
+  type IssueCheck,
+  messageOf,
+  toFault,
+  type WakePayload,
+  type WakeStop,
+} from "@linear-inbox/core";
 import type { NotCalled, Offer, Said, Wake } from "@linear-inbox/queue";
 import type { Request } from "./client.js";
 import { reasonNotToCall, withPresentTexts } from "./issue-check.js";
-import type { Brief } from "./prompt.js";
-import { promptOf } from "./prompt.js";
+import { type Brief, promptOf } from "./prompt.js";
 import { forOneIssue } from "./result.js";
 
 // What a receiver is given.

@@ -1,5 +1,18 @@
-import type { Answer, Claimed, Interruptible, MessageResult, Store, Tx, Wake } from "@linear-inbox/queue";
-import { claim, dueInterruptions, findWakes, openWakes, settle, settleMessages } from "@linear-inbox/queue";
+import {
+  type Answer,
+  type Claimed,
+  claim,
+  dueInterruptions,
+  findWakes,
+  type Interruptible,
+  type MessageResult,
+  openWakes,
+  type Store,
+  settle,
+  settleMessages,
+  type Tx,
+  type Wake,
+} from "@linear-inbox/queue";
 import type { Request } from "./client.js";
 import type { Heartbeat } from "./heartbeat.js";
 

@@ -1,5 +1,4 @@
-import type { Receipt } from "@linear-inbox/core";
-import { messageOf, type Runtime } from "@linear-inbox/core";
+import { messageOf, type Receipt, type Runtime } from "@linear-inbox/core";
 import type { MessageResult, Wake } from "@linear-inbox/queue";
 import { Call } from "./call.js";
 import type { Client, Request } from "./client.js";

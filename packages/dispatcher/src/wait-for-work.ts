@@ -1,6 +1,12 @@
 import { InboxError, messageOf, Notifier, type Runtime, type WakeRules } from "@linear-inbox/core";
-import type { Store, Tx } from "@linear-inbox/queue";
-import { RENEW_MS, readyLanes, refreshQueue, unknownConsumer } from "@linear-inbox/queue";
+import {
+  RENEW_MS,
+  readyLanes,
+  refreshQueue,
+  type Store,
+  type Tx,
+  unknownConsumer,
+} from "@linear-inbox/queue";
 
 interface Wait {
   consumer: string;

@@ -1,8 +1,7 @@
 import { EVENTS, InboxError, type InboxRecord, isoTime, parseName } from "@linear-inbox/core";
 import { browse, resolveSearch, runsByHour } from "@linear-inbox/inspect";
 import { DEFAULT_CONSUMER } from "@linear-inbox/queue";
-import type { Tx } from "@linear-inbox/store";
-import { requireSource } from "@linear-inbox/store";
+import { requireSource, type Tx } from "@linear-inbox/store";
 import type { BrowseOptions, BrowseResult, HourOfRuns } from "./api.js";
 import { flagOf, limitOf, oneOf, seqOf, sourceOf } from "./arguments.js";
 import { searchTextsOf } from "./card.js";

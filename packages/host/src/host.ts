@@ -1,7 +1,6 @@
 import { redact, type Settings } from "@linear-inbox/config";
 import { type Logger, messageOf, pasteable, type Runtime } from "@linear-inbox/core";
-import type { Sender } from "@linear-inbox/dispatcher";
-import { Dispatcher } from "@linear-inbox/dispatcher";
+import { Dispatcher, type Sender } from "@linear-inbox/dispatcher";
 import { register, reviveWrites, sourceNeeds, storeAndDistribute, subscribe } from "@linear-inbox/queue";
 import { callSource, RunLimiter, type Runner } from "@linear-inbox/runner";
 import type { Store } from "@linear-inbox/store";

@@ -18,8 +18,7 @@ import {
   unknownConsumer,
 } from "@linear-inbox/queue";
 import { expectedRun } from "@linear-inbox/runner";
-import type { Tx } from "@linear-inbox/store";
-import { copyStore, listDecisions, listRuns, openStore, requireSource } from "@linear-inbox/store";
+import { copyStore, listDecisions, listRuns, openStore, requireSource, type Tx } from "@linear-inbox/store";
 import pLimit from "p-limit";
 import { adoptionFindings } from "./adopting.js";
 import type { Inbox } from "./api.js";

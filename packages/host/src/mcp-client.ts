@@ -1,5 +1,9 @@
-import type { Settings } from "@linear-inbox/config";
-import { clientMcpServers, type InboxOptions, type McpServerEntry } from "@linear-inbox/config";
+import {
+  clientMcpServers,
+  type InboxOptions,
+  type McpServerEntry,
+  type Settings,
+} from "@linear-inbox/config";
 import { parseName } from "@linear-inbox/core";
 import { DEFAULT_CONSUMER, hasConsumer, unknownConsumer } from "@linear-inbox/queue";
 import { peekAt } from "./database.js";

@@ -1,8 +1,7 @@
 import { commandReceiver } from "@linear-inbox/command";
 import { commandEnv, type Settings, type WakeSettings } from "@linear-inbox/config";
 import type { Receiver } from "@linear-inbox/core";
-import type { Target } from "@linear-inbox/dispatcher";
-import { functionReceiver, httpReceiver } from "@linear-inbox/dispatcher";
+import { functionReceiver, httpReceiver, type Target } from "@linear-inbox/dispatcher";
 import { agentReceiver } from "./agents.js";
 import { briefOf } from "./brief.js";
 import type { Host } from "./host.js";

@@ -1,6 +1,5 @@
 import { InboxError, WAKE_STATES } from "@linear-inbox/core";
 import { requireIssue, resolveIssue } from "@linear-inbox/inspect";
-import type { SeenWake } from "@linear-inbox/queue";
 import {
   ackWake,
   describeWake,
@@ -9,6 +8,7 @@ import {
   releaseIssue,
   retryAllWakes,
   retryWake,
+  type SeenWake,
   stopWake,
   wakesByState,
 } from "@linear-inbox/queue";

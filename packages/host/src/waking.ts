@@ -1,8 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { repeat, SECOND } from "@linear-inbox/core";
 import { sendDue, type Target, tellLaneEnds } from "@linear-inbox/dispatcher";
-import type { WakeEntry } from "@linear-inbox/queue";
-import { noteWaiting, rerouteToDefault } from "@linear-inbox/queue";
+import { noteWaiting, rerouteToDefault, type WakeEntry } from "@linear-inbox/queue";
 import type { StartOptions } from "./api.js";
 import { type Host, logFailure } from "./host.js";
 import { keepUpRepositories, startUpkeep } from "./repositories.js";

@@ -1,6 +1,12 @@
 import { operatorOnly, pasteable } from "@linear-inbox/core";
-import type { ConsumerFacts, ConsumerStatus, HeldIssue, RunningWake, SilentWake } from "@linear-inbox/queue";
-import { consumerFacts } from "@linear-inbox/queue";
+import {
+  type ConsumerFacts,
+  type ConsumerStatus,
+  consumerFacts,
+  type HeldIssue,
+  type RunningWake,
+  type SilentWake,
+} from "@linear-inbox/queue";
 import type { Tx } from "@linear-inbox/store";
 import { attachAdvice, releaseAdvice, settleAdvice } from "./consumer-advice.js";
 import type { Setup } from "./inspected.js";

@@ -1,5 +1,4 @@
-import type { ConsumerStatus } from "@linear-inbox/queue";
-import { QUEUE_REASONS } from "@linear-inbox/queue";
+import { type ConsumerStatus, QUEUE_REASONS } from "@linear-inbox/queue";
 import { blockersOf, WAITS } from "./wordings.js";
 
 const MAX_LINES = 20;

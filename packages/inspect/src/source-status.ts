@@ -8,12 +8,12 @@ import {
   pasteable,
   toFault,
 } from "@linear-inbox/core";
-import type { SourceHealth } from "@linear-inbox/store";
 import {
   describeHealth,
   describeLive,
   listSchedulers,
   type Scheduler,
+  type SourceHealth,
   type SourceState,
   sourceStates,
   type Tx,

@@ -1,5 +1,4 @@
-import type { Finding } from "@linear-inbox/core";
-import { pasteable } from "@linear-inbox/core";
+import { type Finding, pasteable } from "@linear-inbox/core";
 import { describeHealth, sourceCursor, sourceNames, sourceStates, type Tx } from "@linear-inbox/store";
 import { sql } from "kysely";
 import type { Setup } from "./inspected.js";

@@ -1,5 +1,4 @@
-import type { InboxRecord } from "@linear-inbox/core";
-import { operatorOnly, pasteable } from "@linear-inbox/core";
+import { type InboxRecord, operatorOnly, pasteable } from "@linear-inbox/core";
 import type { ConsumerFacts, PassOver, QueuedLane, QueueReason } from "@linear-inbox/queue";
 import { attachAdvice } from "./consumer-advice.js";
 

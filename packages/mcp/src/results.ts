@@ -1,5 +1,4 @@
-import type { InboxRecord } from "@linear-inbox/core";
-import { toFault } from "@linear-inbox/core";
+import { type InboxRecord, toFault } from "@linear-inbox/core";
 import { recordBlock, underWarning, withAudience } from "@linear-inbox/host";
 import type { CallToolResult, ServerContext } from "@modelcontextprotocol/server";
 import { type StopNotices, stopText } from "./stop-notices.js";

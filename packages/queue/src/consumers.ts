@@ -1,6 +1,5 @@
 import { DAY } from "@linear-inbox/core";
-import type { Store, Tx } from "@linear-inbox/store";
-import { insertSource, sourceNames } from "@linear-inbox/store";
+import { insertSource, type Store, sourceNames, type Tx } from "@linear-inbox/store";
 import { addConsumerCursors, addSourceCursors, markPaused } from "./cursors.js";
 import { subscriptionsOf } from "./subscriptions/subscriptions.js";
 

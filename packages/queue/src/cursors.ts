@@ -1,6 +1,5 @@
 import type { InboxRecord } from "@linear-inbox/core";
-import type { Tx } from "@linear-inbox/store";
-import { updateEach } from "@linear-inbox/store";
+import { type Tx, updateEach } from "@linear-inbox/store";
 import { sql } from "kysely";
 import { countReadable } from "./reading/count.js";
 import { isWanted, READER, type Reader } from "./reading/position.js";

@@ -1,6 +1,5 @@
 import { InboxError, pasteable, type Routes } from "@linear-inbox/core";
-import type { Store, Tx } from "@linear-inbox/store";
-import { pageAt } from "@linear-inbox/store";
+import { pageAt, type Store, type Tx } from "@linear-inbox/store";
 import { hasConsumer } from "./consumers.js";
 import { deleteRowsOfConsumer } from "./owned-rows.js";
 import { moveToDefault } from "./reroute.js";

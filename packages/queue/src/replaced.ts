@@ -1,6 +1,5 @@
 import type { InboxRecord } from "@linear-inbox/core";
-import type { Tx } from "@linear-inbox/store";
-import { selectEach } from "@linear-inbox/store";
+import { selectEach, type Tx } from "@linear-inbox/store";
 import { addDeliveries } from "./deliveries/add.js";
 import { removeDeliveries } from "./deliveries/transitions.js";
 import { queueReadMarks } from "./outbox/add.js";

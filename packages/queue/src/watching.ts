@@ -8,8 +8,7 @@ import {
 } from "@linear-inbox/core";
 import { labelColumn, loadRecords, selectEach, type Tx } from "@linear-inbox/store";
 import { blockerNames, setBlockers } from "./blockers.js";
-import type { Unfinished } from "./stops/end-work.js";
-import { endWork } from "./stops/end-work.js";
+import { endWork, type Unfinished } from "./stops/end-work.js";
 import type { Subscriptions } from "./subscriptions/subscriptions.js";
 
 // The issues of lanes that are at work or blocked, which each poll reads.

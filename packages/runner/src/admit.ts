@@ -1,15 +1,15 @@
-import type { IssueNow, Needs } from "@linear-inbox/core";
 import {
   applyRules,
   type Batch,
   type Draft,
   type Drop,
+  type IssueNow,
+  type Needs,
   type Runtime,
   type Source,
   type Stop,
 } from "@linear-inbox/core";
-import type { SourceState } from "@linear-inbox/store";
-import { type Append, logDecisions, type Store, type Tx } from "@linear-inbox/store";
+import { type Append, logDecisions, type SourceState, type Store, type Tx } from "@linear-inbox/store";
 import { checkDraft, checkIssues, checkStops, withinLimit } from "./check-draft.js";
 import { type CondenseLimits, condenseAll } from "./condense.js";
 import type { RunLimiter } from "./run-limiter.js";

@@ -1,9 +1,9 @@
-import type { IssueNow } from "@linear-inbox/core";
 import {
   ACTOR_KINDS,
   type Draft,
   EVENTS,
   InboxError,
+  type IssueNow,
   jsonBytesOver,
   notice,
   type Stop,

@@ -1,5 +1,4 @@
-import type { Schedule } from "@linear-inbox/core";
-import { SECOND } from "@linear-inbox/core";
+import { type Schedule, SECOND } from "@linear-inbox/core";
 import type { SourceState } from "@linear-inbox/store";
 import { adaptiveIntervalMs, budgetWaitMs } from "./pace.js";
 

@@ -1,10 +1,10 @@
-import type { Needs } from "@linear-inbox/core";
 import {
   type Clock,
   type Fault,
   InboxError,
   linkAbort,
   messageOf,
+  type Needs,
   type PollContext,
   type RunResult,
   repeat,
@@ -13,17 +13,19 @@ import {
   toFault,
   withDeadline,
 } from "@linear-inbox/core";
-import type { Run, SourceState, Tx } from "@linear-inbox/store";
 import {
   beginRun,
   describeHealth,
   endRun,
   handledIds,
   RENEW_MS,
+  type Run,
   renewRun,
+  type SourceState,
   saveHealth,
   sourceCursor,
   sourceState,
+  type Tx,
 } from "@linear-inbox/store";
 import type { Runner } from "./admit.js";
 import { backoffMs, mustWait } from "./backoff.js";

@@ -1,5 +1,4 @@
-import type { Clock, Logger } from "@linear-inbox/core";
-import { isPostgres } from "@linear-inbox/core";
+import { type Clock, isPostgres, type Logger } from "@linear-inbox/core";
 import { createStore, type Store } from "./store.js";
 
 /** Opens the database at a path or URL, making and migrating it as needed. Only its own driver is loaded. */

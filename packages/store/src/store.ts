@@ -1,7 +1,6 @@
 import { CompiledQuery } from "kysely";
 import type { RunBatch } from "./batch.js";
-import type { WriteOptions } from "./engine.js";
-import { type Db, type Engine, type Meta, SELECT_META } from "./engine.js";
+import { type Db, type Engine, type Meta, SELECT_META, type WriteOptions } from "./engine.js";
 import { migrate, refuseNewer } from "./migrations/migrate.js";
 import { type ProcessLocks, processLocks } from "./process-locks.js";
 

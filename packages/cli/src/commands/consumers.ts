@@ -1,6 +1,5 @@
 import { pasteable } from "@linear-inbox/core";
-import type { ConsumerStatus } from "@linear-inbox/host";
-import { type Consumer, laneLines } from "@linear-inbox/host";
+import { type Consumer, type ConsumerStatus, laneLines } from "@linear-inbox/host";
 import { type Command, InvalidArgumentError } from "commander";
 import { seqOrText, wholeNumber } from "../arguments.js";
 import { count, relative, unreadOf } from "../format.js";

@@ -7,7 +7,6 @@ import {
   toFault,
   WRITE_NAMES,
 } from "@linear-inbox/core";
-import type { Purpose, Tx } from "@linear-inbox/queue";
 import {
   dropEarlierMoves,
   findRecord,
@@ -15,9 +14,11 @@ import {
   noteAborted,
   noteFailed,
   noteSent,
+  type Purpose,
   prepareReply,
   requeueSetAside,
   type Taken,
+  type Tx,
   takeWrites,
   type Write,
 } from "@linear-inbox/queue";

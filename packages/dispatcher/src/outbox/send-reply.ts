@@ -1,6 +1,5 @@
 import type { SentReply } from "@linear-inbox/core";
-import type { ReplyTo } from "@linear-inbox/queue";
-import { prepareReply } from "@linear-inbox/queue";
+import { prepareReply, type ReplyTo } from "@linear-inbox/queue";
 import type { Sender } from "./sender.js";
 
 /** Comments in the record's thread. The same record and text make one comment, and all its replies one thread. */

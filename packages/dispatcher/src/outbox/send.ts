@@ -1,5 +1,4 @@
 import { KEPT_KINDS, messageOf, Notifier, SECOND, type Source } from "@linear-inbox/core";
-import type { Write } from "@linear-inbox/queue";
 import {
   dueWrites,
   MAX_AT_ONCE,
@@ -7,6 +6,7 @@ import {
   reserveWaitMs,
   sourceState,
   type Tx,
+  type Write,
 } from "@linear-inbox/queue";
 import { Pacer } from "./pacer.js";
 import { perform } from "./perform.js";

@@ -1,6 +1,17 @@
 import { messageOf, type Runtime, repeat } from "@linear-inbox/core";
-import type { Page, Reader, Store, Tx } from "@linear-inbox/queue";
-import { acknowledgeIn, endTurn, hasTurn, RENEW_MS, read, readOn, takeTurn } from "@linear-inbox/queue";
+import {
+  acknowledgeIn,
+  endTurn,
+  hasTurn,
+  type Page,
+  RENEW_MS,
+  type Reader,
+  read,
+  readOn,
+  type Store,
+  type Tx,
+  takeTurn,
+} from "@linear-inbox/queue";
 import { Heartbeat } from "../heartbeat.js";
 
 /** How a reading loop keeps its place. */

@@ -1,7 +1,13 @@
-import type { Runtime } from "@linear-inbox/core";
-import { InboxError, type InboxRecord, messageOf, Notifier, SECOND, sleep } from "@linear-inbox/core";
-import type { Page, Reader } from "@linear-inbox/queue";
-import { LOOK_AGAIN_MS, type Store } from "@linear-inbox/queue";
+import {
+  InboxError,
+  type InboxRecord,
+  messageOf,
+  Notifier,
+  type Runtime,
+  SECOND,
+  sleep,
+} from "@linear-inbox/core";
+import { LOOK_AGAIN_MS, type Page, type Reader, type Store } from "@linear-inbox/queue";
 import { progressInMemory, storedProgress } from "./progress.js";
 
 interface LoopContext {

@@ -1,6 +1,12 @@
 import { type InboxRecord, operatorOnly, pasteable, WRITE_NAMES } from "@linear-inbox/core";
-import type { ConsumerFacts, Standing, WakeAttempt, WakeEntry, WakeWrite } from "@linear-inbox/queue";
-import { WITHDRAWAL_TEXTS } from "@linear-inbox/queue";
+import {
+  type ConsumerFacts,
+  type Standing,
+  type WakeAttempt,
+  type WakeEntry,
+  type WakeWrite,
+  WITHDRAWAL_TEXTS,
+} from "@linear-inbox/queue";
 import { attachAdvice, releaseAdvice, settleAdvice } from "../consumer-advice.js";
 import { blockersOf, OUTCOMES, passOverWords, WAITS } from "../wordings.js";
 import type { TraceStep, Verdict } from "./report.js";

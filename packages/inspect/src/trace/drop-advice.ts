@@ -1,6 +1,5 @@
 import { DAY, HOUR, importReaching, MAX_IMPORT_DAYS, pasteable } from "@linear-inbox/core";
-import type { DecisionEntry } from "@linear-inbox/store";
-import { ADOPTION_ORIGIN, WEBHOOK_ORIGIN } from "@linear-inbox/store";
+import { ADOPTION_ORIGIN, type DecisionEntry, WEBHOOK_ORIGIN } from "@linear-inbox/store";
 
 /** Drops that no setting undoes. */
 export const FINAL_DROPS: Record<string, string> = {

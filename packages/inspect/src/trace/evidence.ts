@@ -1,7 +1,7 @@
 import type { InboxRecord } from "@linear-inbox/core";
 import { unfinishedAmong } from "@linear-inbox/queue";
-import type { DecisionEntry } from "@linear-inbox/store";
 import {
+  type DecisionEntry,
   labelColumn,
   RECORD_COLUMNS,
   type Retirement,

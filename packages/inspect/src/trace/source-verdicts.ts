@@ -1,5 +1,4 @@
-import type { Fault, Finding } from "@linear-inbox/core";
-import { pasteable } from "@linear-inbox/core";
+import { type Fault, type Finding, pasteable } from "@linear-inbox/core";
 import type { SourceStatus } from "../source-status.js";
 import type { Verdict } from "./report.js";
 

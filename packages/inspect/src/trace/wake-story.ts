@@ -1,5 +1,4 @@
-import type { ConsumerFacts, WakeEntry } from "@linear-inbox/queue";
-import { describeWake, entriesOf } from "@linear-inbox/queue";
+import { type ConsumerFacts, describeWake, entriesOf, type WakeEntry } from "@linear-inbox/queue";
 import type { Tx } from "@linear-inbox/store";
 import { attemptSteps, wakeVerdict } from "./consumer-story.js";
 import { MAX_RECORDS, recordsAt } from "./evidence.js";

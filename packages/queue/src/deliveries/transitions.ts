@@ -1,7 +1,6 @@
 import { type DeliveryRow, deleteEach, type Tx, updateEach } from "@linear-inbox/store";
 import type { Reader } from "../reading/position.js";
-import type { Renaming } from "../sources/renaming.js";
-import { namesSource, renamedIn } from "../sources/renaming.js";
+import { namesSource, type Renaming, renamedIn } from "../sources/renaming.js";
 
 // Every change of a delivery's state.
 //

@@ -1,8 +1,6 @@
 import { cutAnswer, type InboxRecord } from "@linear-inbox/core";
-import type { Tx } from "@linear-inbox/store";
-import { loadRecords, selectEach, textColumn } from "@linear-inbox/store";
-import type { NewWrite } from "../outbox/add.js";
-import { commentKey, queueWrites } from "../outbox/add.js";
+import { loadRecords, selectEach, type Tx, textColumn } from "@linear-inbox/store";
+import { commentKey, type NewWrite, queueWrites } from "../outbox/add.js";
 import { subscriptionsOf } from "../subscriptions/subscriptions.js";
 import type { Said } from "../wakes/receipt.js";
 import { deliveriesIn, type Wake } from "../wakes/wake.js";

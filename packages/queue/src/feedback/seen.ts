@@ -1,6 +1,5 @@
 import type { InboxRecord } from "@linear-inbox/core";
-import type { Tx } from "@linear-inbox/store";
-import { textColumn } from "@linear-inbox/store";
+import { type Tx, textColumn } from "@linear-inbox/store";
 import { queueWrites } from "../outbox/add.js";
 import type { Subscriptions } from "../subscriptions/subscriptions.js";
 import { REQUEST_EVENTS } from "./requests.js";

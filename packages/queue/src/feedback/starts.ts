@@ -1,7 +1,6 @@
 import { CONTEXT_MS, type InboxRecord, SECOND } from "@linear-inbox/core";
 import type { Tx } from "@linear-inbox/store";
-import type { NewWrite } from "../outbox/add.js";
-import { queueWrites } from "../outbox/add.js";
+import { type NewWrite, queueWrites } from "../outbox/add.js";
 import { cancelStarts, deleteStoppedMoves, releaseStarts } from "../outbox/cancel.js";
 import { subscriptionsOf } from "../subscriptions/subscriptions.js";
 import type { Wake } from "../wakes/wake.js";

@@ -1,6 +1,5 @@
 import { MINUTE } from "@linear-inbox/core";
-import type { Store, Tx } from "@linear-inbox/store";
-import { fromJson, loadRecords, selectEach } from "@linear-inbox/store";
+import { fromJson, loadRecords, type Store, selectEach, type Tx } from "@linear-inbox/store";
 import { loadHolders } from "../holders.js";
 import { IN_QUEUE, IS_BLOCKED } from "../lanes.js";
 import { queueWrites } from "../outbox/add.js";

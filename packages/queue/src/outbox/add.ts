@@ -1,6 +1,5 @@
 import { DAY } from "@linear-inbox/core";
-import type { OutboxRow, Tx } from "@linear-inbox/store";
-import { insertEach, updateEach } from "@linear-inbox/store";
+import { insertEach, type OutboxRow, type Tx, updateEach } from "@linear-inbox/store";
 
 export type NewWrite = Pick<OutboxRow, "key" | "kind" | "source" | "seq" | "consumer" | "queue"> &
   Partial<Pick<OutboxRow, "wake" | "retry_at">> & { text?: string };

@@ -6,8 +6,7 @@ import {
   type Source,
   type SourceContext,
 } from "@linear-inbox/core";
-import type { Tx } from "@linear-inbox/store";
-import { noteActivity, retire, retirementOf, textColumn } from "@linear-inbox/store";
+import { noteActivity, retire, retirementOf, type Tx, textColumn } from "@linear-inbox/store";
 import { formerNames } from "../sources/former-names.js";
 
 export interface ReplyTo {

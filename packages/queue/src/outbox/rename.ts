@@ -1,7 +1,6 @@
 import type { Tx } from "@linear-inbox/store";
 import { sql } from "kysely";
-import type { Renaming } from "../sources/renaming.js";
-import { renamedIn } from "../sources/renaming.js";
+import { type Renaming, renamedIn } from "../sources/renaming.js";
 
 export async function renameWrites({ db }: Tx, renaming: Renaming): Promise<void> {
   const { from, to } = renaming;

@@ -1,6 +1,5 @@
 import { DAY, InboxError, MINUTE, SECOND, toFault } from "@linear-inbox/core";
-import type { Tx } from "@linear-inbox/store";
-import { updateEach } from "@linear-inbox/store";
+import { type Tx, updateEach } from "@linear-inbox/store";
 import { commentKey, GIVE_UP_TRIES } from "./add.js";
 import type { Taken } from "./take.js";
 

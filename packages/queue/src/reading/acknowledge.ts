@@ -1,6 +1,5 @@
 import { InboxError, pasteable } from "@linear-inbox/core";
-import type { Store, Tx } from "@linear-inbox/store";
-import { selectEach, updateEach } from "@linear-inbox/store";
+import { type Store, selectEach, type Tx, updateEach } from "@linear-inbox/store";
 import { advanceCursors } from "../cursors.js";
 import { finishWaitingDeliveries } from "../deliveries/transitions.js";
 import { queueReadMarks } from "../outbox/add.js";

@@ -1,5 +1,4 @@
-import type { Store } from "@linear-inbox/store";
-import { requireSource } from "@linear-inbox/store";
+import { requireSource, type Store } from "@linear-inbox/store";
 import { setCursors } from "../cursors.js";
 import { clearDeliveries } from "../deliveries/transitions.js";
 import { refreshQueue } from "../lanes.js";

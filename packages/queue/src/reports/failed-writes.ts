@@ -1,6 +1,5 @@
 import { COMMENT_KINDS, isoTime, KEPT_KINDS } from "@linear-inbox/core";
-import type { Tx } from "@linear-inbox/store";
-import { selectEach, sourceNames } from "@linear-inbox/store";
+import { selectEach, sourceNames, type Tx } from "@linear-inbox/store";
 import { KEPT } from "../outbox/kinds.js";
 import { REFUSED_FOR } from "../outbox/revive.js";
 import type { FailedWrite } from "./types.js";

@@ -1,6 +1,5 @@
 import type { InboxRecord } from "@linear-inbox/core";
-import type { Withdrawal } from "@linear-inbox/store";
-import { fromTime, type Tx } from "@linear-inbox/store";
+import { fromTime, type Tx, type Withdrawal } from "@linear-inbox/store";
 import { type Expression, sql } from "kysely";
 import { type PassOver, subscriptionsOf } from "../subscriptions/subscriptions.js";
 import type { ConsumerFacts } from "./consumer-facts.js";

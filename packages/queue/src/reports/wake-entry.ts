@@ -1,5 +1,4 @@
-import type { Cut } from "@linear-inbox/core";
-import { MINUTE, type WakeState } from "@linear-inbox/core";
+import { type Cut, MINUTE, type WakeState } from "@linear-inbox/core";
 
 /** A request that has waited this long for a receiver that cannot take it is reported as stuck. */
 export const STALLED_AFTER_MS = 5 * MINUTE;

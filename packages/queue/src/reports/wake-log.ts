@@ -1,13 +1,11 @@
 import { WAKE_STATES, type WakeState } from "@linear-inbox/core";
-import type { KnownIssue, Tx } from "@linear-inbox/store";
-import { labelColumn } from "@linear-inbox/store";
+import { type KnownIssue, labelColumn, type Tx } from "@linear-inbox/store";
 import { type Expression, sql } from "kysely";
 import { hasConsumer } from "../consumers.js";
 import { loadHolders } from "../holders.js";
 import { unknownConsumer } from "../unknown-consumer.js";
 import { asOf, entryOf, isUndecided } from "../wakes/receipt.js";
-import type { Wake } from "../wakes/wake.js";
-import { findWakes, openWakes } from "../wakes/wake.js";
+import { findWakes, openWakes, type Wake } from "../wakes/wake.js";
 import { withIssues } from "./named-issues.js";
 import type { WakeEntry } from "./wake-entry.js";
 

@@ -1,6 +1,5 @@
 import { InboxError, pasteable } from "@linear-inbox/core";
-import type { Store, Tx } from "@linear-inbox/store";
-import { requireSource } from "@linear-inbox/store";
+import { requireSource, type Store, type Tx } from "@linear-inbox/store";
 import { sql } from "kysely";
 import { skipSource } from "../cursors.js";
 import { refreshLanes } from "../lanes.js";

@@ -1,5 +1,4 @@
-import type { Store, Tx } from "@linear-inbox/store";
-import { inheritState, requireSource, sourceCursor } from "@linear-inbox/store";
+import { inheritState, requireSource, type Store, sourceCursor, type Tx } from "@linear-inbox/store";
 import { addSource } from "../consumers.js";
 import { recountUnread } from "../cursors.js";
 import { refreshQueue } from "../lanes.js";

@@ -1,5 +1,4 @@
-import type { Withdrawal } from "@linear-inbox/store";
-import { type DeliveryRow, selectEach, type Tx } from "@linear-inbox/store";
+import { type DeliveryRow, selectEach, type Tx, type Withdrawal } from "@linear-inbox/store";
 import { takeOutOfWake, withdrawDeliveries } from "../deliveries/transitions.js";
 import { refreshLanes } from "../lanes.js";
 import { reassignReturned } from "../subscriptions/reassign.js";

@@ -1,6 +1,5 @@
 import { InboxError, pasteable } from "@linear-inbox/core";
-import type { KnownIssue, Store, Tx } from "@linear-inbox/store";
-import { labelColumn } from "@linear-inbox/store";
+import { type KnownIssue, labelColumn, type Store, type Tx } from "@linear-inbox/store";
 import { hasConsumer } from "../consumers.js";
 import type { SeenWake, WakeEntry } from "../reports/wake-entry.js";
 import { unknownConsumer } from "../unknown-consumer.js";

@@ -1,6 +1,5 @@
 import type { InboxRecord, StopKind } from "@linear-inbox/core";
-import type { Withdrawal } from "@linear-inbox/store";
-import { labelColumn, selectEach, type Tx } from "@linear-inbox/store";
+import { labelColumn, selectEach, type Tx, type Withdrawal } from "@linear-inbox/store";
 import type { Subscriptions } from "../subscriptions/subscriptions.js";
 
 // Records that are withdrawn as they arrive.

@@ -1,8 +1,7 @@
 import type { InboxRecord } from "@linear-inbox/core";
 import { type DeliveryRow, pageAt, selectEach, type Tx, updateEach } from "@linear-inbox/store";
 import { passCursors } from "../cursors.js";
-import type { NewDelivery } from "../deliveries/add.js";
-import { addDeliveries, isWaiting } from "../deliveries/add.js";
+import { addDeliveries, isWaiting, type NewDelivery } from "../deliveries/add.js";
 import { removeDeliveries } from "../deliveries/transitions.js";
 import { followReplaced } from "../replaced.js";
 import type { Subscriptions } from "./subscriptions.js";

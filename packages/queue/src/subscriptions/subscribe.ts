@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { InboxError, type LaneRules, type Match, type Routes, type Runtime, sleep } from "@linear-inbox/core";
-import type { Store, Tx } from "@linear-inbox/store";
-import { insertEach, LOOK_AGAIN_MS } from "@linear-inbox/store";
+import { insertEach, LOOK_AGAIN_MS, type Store, type Tx } from "@linear-inbox/store";
 import { hasConsumer } from "../consumers.js";
 import { markPaused } from "../cursors.js";
 import { refreshQueue } from "../lanes.js";

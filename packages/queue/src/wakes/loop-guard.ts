@@ -1,6 +1,5 @@
 import { type InboxRecord, isoTime, notice } from "@linear-inbox/core";
-import type { Store, Tx } from "@linear-inbox/store";
-import { insertEach, loadRecords, selectEach } from "@linear-inbox/store";
+import { insertEach, loadRecords, type Store, selectEach, type Tx } from "@linear-inbox/store";
 import { holdDeliveries, releaseDeliveries } from "../deliveries/transitions.js";
 import { storeAndDistribute } from "../distribute.js";
 import { refreshLanes } from "../lanes.js";

@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Tx } from "@linear-inbox/store";
-import { selectEach } from "@linear-inbox/store";
+import { selectEach, type Tx } from "@linear-inbox/store";
 import { putInWake } from "../deliveries/transitions.js";
 import { hasOneSubject } from "../lane-key.js";
 import { refreshLanes, refreshQueue } from "../lanes.js";

@@ -4,11 +4,9 @@ import { takeOutOfWake, withdrawDeliveries } from "../deliveries/transitions.js"
 import { refreshLanes } from "../lanes.js";
 import { cancelFeedback } from "../outbox/cancel.js";
 import { WITHDRAWAL_TEXTS } from "../stops/withdrawal.js";
-import type { NotCalled } from "./receipt.js";
-import { afterStop } from "./receipt.js";
+import { afterStop, type NotCalled } from "./receipt.js";
 import { saveWakes } from "./save.js";
-import type { Wake } from "./wake.js";
-import { deliveriesIn } from "./wake.js";
+import { deliveriesIn, type Wake } from "./wake.js";
 
 // What the check before a wake found.
 

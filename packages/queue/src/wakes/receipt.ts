@@ -1,8 +1,6 @@
-import type { Cut, Lapse } from "@linear-inbox/core";
-import { isoTime, type Receipt } from "@linear-inbox/core";
+import { type Cut, isoTime, type Lapse, type Receipt } from "@linear-inbox/core";
 import type { Holders } from "../holders.js";
-import type { WakeEntry } from "../reports/wake-entry.js";
-import { isOpenState } from "../reports/wake-entry.js";
+import { isOpenState, type WakeEntry } from "../reports/wake-entry.js";
 import type { Wake } from "./wake.js";
 
 // A wake's states, as pure functions. Each gives the same object if nothing changes.

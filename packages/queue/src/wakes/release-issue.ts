@@ -1,5 +1,4 @@
-import type { KnownIssue, Store } from "@linear-inbox/store";
-import { labelColumn } from "@linear-inbox/store";
+import { type KnownIssue, labelColumn, type Store } from "@linear-inbox/store";
 import { hasConsumer } from "../consumers.js";
 import { unknownConsumer } from "../unknown-consumer.js";
 import { unhold } from "./loop-guard.js";

@@ -1,7 +1,6 @@
 import { endAbandoned } from "@linear-inbox/command";
 import { InboxError, pasteable } from "@linear-inbox/core";
-import type { Store, Tx } from "@linear-inbox/store";
-import { selectEach } from "@linear-inbox/store";
+import { type Store, selectEach, type Tx } from "@linear-inbox/store";
 import { hasConsumer } from "../consumers.js";
 import { loadHolders } from "../holders.js";
 import { hasOneSubject } from "../lane-key.js";

@@ -1,5 +1,4 @@
-import type { Tx } from "@linear-inbox/store";
-import { deleteEach, updateEach } from "@linear-inbox/store";
+import { deleteEach, type Tx, updateEach } from "@linear-inbox/store";
 import { finishWakeDeliveries, takeOutOfWake } from "../deliveries/transitions.js";
 import { queueComments } from "../feedback/comments.js";
 import { queueResults } from "../feedback/results.js";

@@ -1,5 +1,4 @@
-import type { Fault, LiveState, Quota, SkippedPeriod } from "@linear-inbox/core";
-import { InboxError } from "@linear-inbox/core";
+import { type Fault, InboxError, type LiveState, type Quota, type SkippedPeriod } from "@linear-inbox/core";
 import type { Selectable } from "kysely";
 import { fromJson } from "../columns.js";
 import { isLive } from "../lease.js";

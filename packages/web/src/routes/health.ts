@@ -1,6 +1,5 @@
 import { SECOND, toFault, withDeadline } from "@linear-inbox/core";
-import type { ConsumerStatus, SourceStatus } from "@linear-inbox/host";
-import { STALLED_AFTER_MS } from "@linear-inbox/host";
+import { type ConsumerStatus, type SourceStatus, STALLED_AFTER_MS } from "@linear-inbox/host";
 import type { Context } from "hono";
 import type { Site } from "../site.js";
 import { isAdmitted } from "../token.js";

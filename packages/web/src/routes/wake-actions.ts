@@ -1,6 +1,5 @@
 import { InboxError } from "@linear-inbox/core";
-import type { ConsumerStatus, SeenWake } from "@linear-inbox/host";
-import { isOpenState } from "@linear-inbox/host";
+import { type ConsumerStatus, isOpenState, type SeenWake } from "@linear-inbox/host";
 import type { Context } from "hono";
 import { formOf } from "../form.js";
 import type { Outcome } from "../outcomes.js";

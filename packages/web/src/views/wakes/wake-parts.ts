@@ -1,6 +1,5 @@
 import type { WakeState } from "@linear-inbox/core";
-import type { SeenWake, WakeEntry } from "@linear-inbox/host";
-import { isOpenState } from "@linear-inbox/host";
+import { isOpenState, type SeenWake, type WakeEntry } from "@linear-inbox/host";
 import { html } from "hono/html";
 import type { Tone } from "../../outcomes.js";
 import { seenField } from "../../seen.js";
