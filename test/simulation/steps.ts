@@ -9,7 +9,7 @@ import { type ConsumerPlan, drawEvents } from "./plan.js";
 import { read } from "./readers.js";
 import { attachSession, finishWake } from "./receivers.js";
 import { assign, block, changeComment, endIssue } from "./standing-steps.js";
-import { changeIssue, moveIssue, pickTarget, stopByHand, stopInLinear } from "./stop-steps.js";
+import { changeIssue, moveIssue, oneOfSeveral, pickTarget, stopByHand, stopInLinear } from "./stop-steps.js";
 import { expectStops } from "./watching.js";
 import { SECOND_SOURCE } from "./workspace.js";
 import type { World } from "./world.js";
@@ -278,6 +278,11 @@ export async function takeSteps(world: World): Promise<void> {
   ]);
   for (let left = dice.between(15, 40); left > 0 && !journal.breach; left--) {
     await dice.pick(deck)(world);
+    const target = oneOfSeveral(world);
+    if (target && dice.chance(0.5)) {
+      stopInLinear(world, target);
+      sync(world, { force: true, wake: false });
+    }
     await scheduler.pass(dice.between(0, dice.pick(pauses)));
   }
 }

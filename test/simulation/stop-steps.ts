@@ -25,10 +25,22 @@ export function pickTarget({ dice, plan, testimony, workspace, lanes }: World): 
     : { source: dice.pick(plan.sources), issue: dice.pick(workspace.issues) };
 }
 
-export function stopInLinear(world: World): void {
+/** One issue of a wake that is at work on several. Such wakes are rare, and a stop must spare their other issues. */
+export function oneOfSeveral({ testimony, lanes, workspace }: World): Target | undefined {
+  const [record] =
+    [...testimony.wakes.values()].find(
+      ({ id, records, stopped }) =>
+        !stopped &&
+        lanes.workOn(id).length > 0 &&
+        new Set(records.map(({ scope }) => scope?.issue?.id)).size > 1,
+    )?.records ?? [];
+  const issue = record && workspace.rowOf(record)?.notification.issue;
+  return issue && { source: record.source, issue };
+}
+
+export function stopInLinear(world: World, { source, issue } = pickTarget(world)): void {
   const { dice, workspace } = world;
   const { linear } = workspace;
-  const { source, issue } = pickTarget(world);
   const visibleAfterMs = dice.chance(0.3) ? dice.between(1, dice.pick([5, 110]) * SECOND) : 0;
   const where = { to: workspace.users[source], issue, visibleAfterMs };
   const bot = { bot: "GitHub" };

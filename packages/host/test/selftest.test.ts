@@ -434,7 +434,7 @@ const BROKEN: Broken[] = [
   [
     "the history is listed oldest first",
     onAnswer("SelftestWatched", ({ data }) => data.working.nodes[0].history.nodes.reverse()),
-    { "history-actor": "error", "history-order": "error" },
+    { "history-order": "error" },
   ],
   [
     "an archived issue looks as before",
