@@ -117,8 +117,9 @@ export class Ledger {
   }
 
   observe(by: Process): void {
-    const { journal, settings, lanes, stops, clock } = this.#world();
+    const { journal, settings, lanes, stops, clock, testimony } = this.#world();
     this.commits++;
+    if (by.job === "release") testimony.forgetWakeCounts();
     const { subscriptionsId, recordWrites } = this.#meta.get() ?? {};
     if (subscriptionsId !== this.#appliedId) {
       settings.apply(by.plan);

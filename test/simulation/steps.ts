@@ -115,11 +115,10 @@ function acknowledgeOpen(world: World, machine?: Machine): void {
 
 /** Does what the last notice of the loop guard says. */
 function release(world: World): void {
-  const { ledger, testimony, journal } = world;
+  const { ledger, journal } = world;
   const notice = [...ledger.entries.values()].findLast(({ record }) => record.data.notice === "loop");
   const identifier = notice?.record.scope?.issue?.identifier;
   if (!identifier) return;
-  testimony.forgetWakeCounts();
   launch(world, "release", async ({ inbox }) => {
     if ((await inbox.releaseIssue(identifier)).released > 0) journal.count("released", identifier);
   });

@@ -226,8 +226,7 @@ export class Testimony {
   }
 
   #countWake({ name, maxPerIssue }: ConsumerPlan, records: readonly InboxRecord[]): void {
-    const { journal, scheduler, processes } = this.#world();
-    if (processes.some(({ job, dead }) => job === "release" && !dead)) return;
+    const { journal, scheduler } = this.#world();
     const events = records.filter(({ event }) => event !== "notice");
     for (const issue of new Set(events.map(({ scope }) => scope?.issue?.id))) {
       const earlier = this.#wokenAt.get(`${name} ${issue}`) ?? [];
