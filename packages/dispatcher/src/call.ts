@@ -29,12 +29,14 @@ export class Call {
   readonly #cutting = new AbortController();
   readonly #timers: (() => void)[] = [];
   #state: "running" | "cut" | "ended" = "running";
+  #isCalled = false;
   #isStopped = false;
   #hasTimedOut = false;
   #cut: Cut | undefined;
   readonly #end: () => void;
 
-  constructor(work: (signal: AbortSignal) => Promise<Said>, options: CallOptions) {
+  /** `work` calls `onCall` just before it calls the receiver. */
+  constructor(work: (signal: AbortSignal, onCall: () => void) => Promise<Said>, options: CallOptions) {
     const { clock, rules, shutdown } = options;
     this.#options = options;
     const after = (ms: number, act: () => void): void => void this.#timers.push(clock.setTimer(act, ms));
@@ -47,20 +49,23 @@ export class Call {
     after(rules.timeoutMs, () => this.#timeOut());
     if (shutdown.aborted) onShutdown();
     else shutdown.addEventListener("abort", onShutdown);
-    this.ended = work(this.#cutting.signal).then(
+    const onCall = (): void => {
+      this.#isCalled = true;
+    };
+    this.ended = work(this.#cutting.signal, onCall).then(
       (receipt) => this.#finish(receipt),
       (error: unknown) => this.#finish({ state: "uncertain", error: messageOf(error) }),
     );
   }
 
-  /** Tells the receiver to end. Whatever it then answers, the wake is uncertain. */
+  /** Tells the receiver to end. If it has been called, the wake is uncertain whatever it then answers. */
   cut(why: string, cut?: Cut): void {
     if (this.#state !== "running") return;
     if (!this.#cutting.signal.aborted) this.#cut = cut;
     this.#state = "cut";
     this.#cutting.abort(new Error(why));
     // Only a function can ignore its signal.
-    if (this.#options.receiver.kind === "function")
+    if (this.#options.receiver.kind === "function" && this.#isCalled)
       this.#options.onOutcome({
         receipt: { state: "uncertain", error: why },
         wasCut: true,

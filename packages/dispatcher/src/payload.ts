@@ -67,6 +67,7 @@ export async function deliver(
   offer: Offer<Request>,
   signal: AbortSignal,
   knowledge: () => Knowledge,
+  onCall: () => void,
 ): Promise<Said> {
   const {
     receiver,
@@ -89,6 +90,7 @@ export async function deliver(
   if (knowledge() === "acknowledged") return { state: "consumed" };
   const postsReply = feedback.includes("reply") && receiver.kind !== "session";
   const records = withPresentTexts(offer.records, brief);
+  onCall();
   const receipt = await receiver.call(payloadOf({ ...offer, records }, dir, brief, postsReply), {
     signal,
     postsReply,

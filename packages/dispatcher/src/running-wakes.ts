@@ -60,16 +60,19 @@ export class RunningWakes {
     // An earlier attempt that was given up while this process was frozen may not have ended yet.
     this.#running.get(wake.id)?.call.cancelTimers();
     client.noteTaken(wake.id, wake.consumer);
-    const call = new Call((signal) => deliver(offer, signal, () => this.#knowledgeOf(wake.id)), {
-      clock: this.#options.runtime.clock,
-      receiver,
-      rules,
-      shutdown,
-      onOutcome: (outcome) => {
-        if (outcome.receipt.state === "unavailable") client.noteUnavailable(wake, outcome.receipt);
-        if (this.#attemptOf(wake.id) <= wake.attempt) this.#answer(wake, outcome);
+    const call = new Call(
+      (signal, onCall) => deliver(offer, signal, () => this.#knowledgeOf(wake.id), onCall),
+      {
+        clock: this.#options.runtime.clock,
+        receiver,
+        rules,
+        shutdown,
+        onOutcome: (outcome) => {
+          if (outcome.receipt.state === "unavailable") client.noteUnavailable(wake, outcome.receipt);
+          if (this.#attemptOf(wake.id) <= wake.attempt) this.#answer(wake, outcome);
+        },
       },
-    });
+    );
     const interruptible = rules.interrupts ? { ...wake, lastSeq: offer.lastSeq, rules } : undefined;
     this.#running.set(wake.id, { attempt: wake.attempt, client, call, interruptible });
   }

@@ -36,7 +36,8 @@ export class StopMessages {
     const { runtime, redact, onResult } = this.#options;
     const { id, consumer } = wake;
     client.noteTaken(id, consumer);
-    const tell = async (signal: AbortSignal): Promise<Receipt> => {
+    const tell = async (signal: AbortSignal, onCall: () => void): Promise<Receipt> => {
+      onCall();
       await receiver.tell?.(stopOf(wake), signal);
       return { state: "consumed" };
     };

@@ -24,3 +24,21 @@ test.for(engines)("a wake is not begun on a claim from before a sleep, on %s", a
   expect(coder.wakes).toMatchObject([{ attempt: 1, context: { text: "brief 2" } }]);
   expect(await inbox.wakes()).toMatchObject([{ state: "consumed" }]);
 });
+
+test.for(engines)(
+  "a shutdown before a function is called leaves its records waiting, on %s",
+  async (engine) => {
+    const { open, source } = await newStage(engine);
+    const coder = recorder();
+    let briefs = 0;
+    source.context = () => (++briefs === 1 ? new Promise(() => {}) : Promise.resolve({ text: "brief" }));
+    const options = { consumers: { coder: { wake: { handler: coder.handler, per: "issue" } } } };
+    const first = await open(options);
+    source.add(onIssue("a", "ENG-1"));
+    const synced = first.sync();
+    await expect.poll(() => briefs).toBe(1);
+    await Promise.allSettled([first.close(), synced]);
+    expect(coder.wakes).toEqual([]);
+    expect((await (await open(options)).sync()).wakes).toMatchObject([{ state: "consumed", attempt: 1 }]);
+  },
+);
