@@ -79,6 +79,7 @@ export class Ledger {
   readonly #meta: Sqlite.Statement<[], { subscriptionsId: string; recordWrites: number }>;
   #seenWrites: number | undefined = 0;
   #appliedId: string | undefined = "";
+  readonly #baselines = new Map<string, number>();
   readonly #since = new Map<string, number>();
   #live = new Map<number, RecordRow>();
   #lastSeq = 0;
@@ -108,8 +109,9 @@ export class Ledger {
     );
   }
 
-  hasCursor(source: string): boolean {
-    return this.#since.has(source);
+  /** By Linear's clock, which can step back to before a baseline that is taken already. */
+  isBeforeBaseline(source: string, createdAt: number): boolean {
+    return createdAt < (this.#baselines.get(source) ?? Infinity);
   }
 
   stateOf(wake: string): string | undefined {
@@ -144,6 +146,8 @@ export class Ledger {
       const { since } = JSON.parse(JSON.parse(cursor));
       const back = (this.#since.get(name) ?? since) - since;
       journal.check(back <= 0, "cursor never moves back", `${by.name} moved ${name} back by ${back}ms`);
+      if (!this.#since.has(name))
+        this.#baselines.set(name, Math.min(since, this.#world().workspace.linear.now()));
       this.#since.set(name, since);
     }
     const miscounted = this.#miscounted.get();

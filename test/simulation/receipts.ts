@@ -37,11 +37,18 @@ export class Receipts {
       if (state === "consumed" && inOutage) journal.count("receipt stored after an outage", id);
       const holds = state === "consumed" || testimony.wakes.get(id)?.stopped || failures >= TRIES_AT_SHUTDOWN;
       journal.check(
-        holds || this.#hasGrown(id, attempt),
+        holds || this.#hasGrown(id, attempt) || (state === "stopped" && this.#hasLapsed(id)),
         "a receipt is stored",
         `${by.name} left ${id} ${state}`,
       );
     }
+  }
+
+  /** Whether the check before a later attempt can have withdrawn all its records. */
+  #hasLapsed(id: string): boolean {
+    const { testimony, standing } = this.#world();
+    const taken = testimony.wakes.get(id);
+    return taken?.records.every((record) => standing.excuses(taken.consumer, record)) ?? false;
   }
 
   /** Whether the attempt was given up, and resumed with newer records. Its receipt cannot speak for those. */

@@ -59,7 +59,7 @@ export class Requests {
     if (!root) return [isOwnWork];
     const thread = comments.filter((one) => (one.parent ?? one) === root);
     const parts = thread.filter((one) => one.user === user || mentions(one));
-    if (parts.some(({ createdAt }) => createdAt <= comment.createdAt)) return [true];
+    if (parts.some((one) => one === root || one.createdAt <= comment.createdAt)) return [true];
     // A reply may add to a request. If its thread cannot be read, it is taken for one.
     const addsToRequest = isOwnWork && !root.body.startsWith("@");
     return addsToRequest || !thread.includes(root) || faultsMet > faultsBefore ? [true, false] : [false];

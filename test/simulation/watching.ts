@@ -8,6 +8,8 @@ import type { World } from "./world.js";
 
 type Change = Issue["history"][number];
 
+const READ_BY_EACH_POLL = 4;
+
 function ends(change: Change, kind: StopKind, user: User | undefined): boolean {
   if (kind === "unassigned") return change.fromAssigneeId === user?.id || change.fromDelegateId === user?.id;
   const state = change.toState as Issue["state"] | undefined;
@@ -61,6 +63,9 @@ export function expectStops(world: World): (source: string) => void {
       : [];
     return endings.flatMap(({ record, change }) => (change ? { id, work, record, change, kinds } : []));
   });
+  const open = [...testimony.wakes.values()].filter(({ id }) => lanes.workOn(id).length > 0);
+  const issuesAtWork = new Set(open.flatMap(({ records }) => records.map(({ scope }) => scope?.issue?.id)))
+    .size;
   return (source) => {
     for (const { id, work, record, change, kinds } of due) {
       if (
@@ -70,6 +75,9 @@ export function expectStops(world: World): (source: string) => void {
       )
         continue;
       if (!work || !lanes.workOn(id).includes(work) || surelyEnded(world, record, kinds) !== change) continue;
+      // A poll asks what has changed since the last. An earlier change is found in the issue's turn.
+      if (issuesAtWork > READ_BY_EACH_POLL && (workspace.changedAt.get(change) ?? 0) <= work.claim.madeAt)
+        continue;
       const isOpen = ["offered", "delivered"].includes(ledger.stateOf(id) ?? "");
       journal.check(
         !isOpen,

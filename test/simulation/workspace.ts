@@ -50,6 +50,8 @@ export class Workspace {
   readonly issues: Issue[];
   readonly otherTeam: Team;
   readonly users: Record<string, User>;
+  /** When each entry of a history was made, by the scheduler. */
+  readonly changedAt = new Map<unknown, number>();
   /** What the latest request met. */
   fault: FaultKind | undefined;
   faultsMet = 0;
@@ -111,7 +113,7 @@ export class Workspace {
   add(row: Omit<Row, "excuse" | "faultsBefore">): void {
     const { journal, ledger } = this.#world();
     const { id, type, createdAt, visibleAt, issue } = row.notification;
-    const excuse = ledger.hasCursor(row.source) ? undefined : "before the baseline";
+    const excuse = ledger.isBeforeBaseline(row.source, createdAt) ? "before the baseline" : undefined;
     const kind = STOP_KINDS[type];
     const added: Row = {
       stop: kind && { kind, hasHeld: false },
@@ -168,7 +170,9 @@ export class Workspace {
 
   /** A poll judges an assignment or a stop by the issue as it then stands. Call it after each change. */
   noteChange(issue: Issue): void {
-    const { ledger, requests, standing } = this.#world();
+    const { ledger, requests, standing, scheduler } = this.#world();
+    const change = issue.history.at(-1);
+    if (!this.changedAt.has(change)) this.changedAt.set(change, scheduler.elapsed);
     for (const row of this.rows.values()) {
       const { notification, source, stop } = row;
       if (notification.issue !== issue) continue;
