@@ -50,6 +50,16 @@ test.for([
   expect((await run("read --json")).json.records.at(-1).content).toContain("Drop the table");
 });
 
+test("an agent whose own account is a guest is shown its own comment", async () => {
+  const { simulator, run, prompts } = await agentSaying([DONE]);
+  simulator.viewer.guest = true;
+  const issue = simulator.addIssue();
+  const parent = simulator.comment({ issue, actor: simulator.viewer, body: "Shall I go on?" }).comment;
+  simulator.comment({ issue, parent, body: "Yes" });
+  await run("sync");
+  expect(prompts()).toMatch(/Parent comment.*\nShall I go on\?/);
+});
+
 test("a spent allowance starts no wake before its stated reset", async () => {
   const resetsAt = Math.floor(Date.now() / 1000) + 3600;
   const { simulator, run } = await agentSaying([

@@ -63,7 +63,7 @@ export interface LinearData {
   /** The root of the comment's thread. If the source's filters refuse its author, it is `filtered` and has no text. */
   parentComment?: LinearComment & {
     author?: { id: string; name: string };
-    /** Set if its author is a guest. */
+    /** Set if its author is a guest other than the viewer. */
     guest?: Actor;
     filtered?: true;
   };

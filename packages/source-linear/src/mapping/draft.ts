@@ -95,7 +95,7 @@ export function toDraft(
   lookups: Lookups,
   { viewer, textsOmitted = false, stopEvents = [] }: DraftOptions,
 ): EventDraft<LinearData> {
-  const data = dataOf(row, lookups, textsOmitted);
+  const data = dataOf(row, lookups, viewer.id, textsOmitted);
   const actor = actorOf(row);
   const event = eventOf(row, data, stopEvents);
   const subject = subjectOf(data);

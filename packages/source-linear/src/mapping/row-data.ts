@@ -42,7 +42,7 @@ function commentOf(id: Maybe<string>, comment: Maybe<CommentRow>): LinearComment
   return identified(id ?? comment?.id, comment, ["body", "url"]);
 }
 
-export function dataOf(row: Row, lookups: Lookups, textsOmitted: boolean): LinearData {
+export function dataOf(row: Row, lookups: Lookups, viewer: string, textsOmitted: boolean): LinearData {
   const { team, issue } = row;
   const parentRow = row.parentComment ?? lookups.comments.get(row.parentCommentId ?? "");
   const parent = commentOf(row.parentCommentId, parentRow);
@@ -71,7 +71,8 @@ export function dataOf(row: Row, lookups: Lookups, textsOmitted: boolean): Linea
         : parent && {
             ...parent,
             author: person(parentRow?.user),
-            ...(parentRow?.user?.guest && { guest: actorOf({ actor: parentRow.user }) }),
+            ...(parentRow?.user?.guest &&
+              parentRow.user.id !== viewer && { guest: actorOf({ actor: parentRow.user }) }),
           },
     emoji: row.reactionEmoji ?? undefined,
     textsOmitted: textsOmitted || undefined,
