@@ -127,9 +127,8 @@ test("a turn that a new message interrupts is pushed once, with what it had done
   expect([site.files(), site.authors().length]).toEqual([["a.txt", "b"], 1]);
 });
 
-test("a turn that is stopped during its push is not pushed later", async () => {
-  const site = await newSite();
-  site.script("remote.git/hooks/pre-receive", `#!/bin/sh\n${HANG_ONCE}`);
+/** Starts a turn that changes a file, and stops it once it has reached `HANG_ONCE`. */
+async function stopWhileHung(site) {
   site.willRun("touch b");
   const issue = site.assign();
   const daemon = site.start("run");
@@ -137,19 +136,20 @@ test("a turn that is stopped during its push is not pushed later", async () => {
   site.sim.comment({ issue, body: "stop" });
   await until(() => site.answers().length > 0);
   await daemon.stop();
+  return issue;
+}
+
+test("a turn that is stopped during its push is not pushed later", async () => {
+  const site = await newSite();
+  site.script("remote.git/hooks/pre-receive", `#!/bin/sh\n${HANG_ONCE}`);
+  const issue = await stopWhileHung(site);
   await site.followUp(issue, "true");
   expect([site.branches(), site.reviews()]).toEqual([[], 0]);
 });
 
 test("a turn that is stopped during publish is not published or moved later", async () => {
   const site = await newSite({ publish: ["sh", "-c", `${HANG_ONCE}; echo 1 > published`] });
-  site.willRun("touch b");
-  const issue = site.assign();
-  const daemon = site.start("run");
-  await until(() => existsSync(site.path("hung")));
-  site.sim.comment({ issue, body: "stop" });
-  await until(() => site.answers().length > 0);
-  await daemon.stop();
+  await stopWhileHung(site);
   await site.sync();
   expect([site.read("published"), site.reviews()]).toEqual(["", 0]);
 });

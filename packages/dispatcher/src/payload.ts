@@ -85,9 +85,10 @@ export async function deliver(
     const { message, fix } = toFault(error, "config");
     if (!signal.aborted) return { state: "unavailable", error: fix ? `${message}. ${fix}` : message };
   }
-  if (signal.aborted || knowledge() === "outdated") return wentBack({});
+  const known = knowledge();
+  if (signal.aborted || known === "outdated") return wentBack({});
   // The brief can take seconds, in which an earlier attempt's acknowledgement may come.
-  if (knowledge() === "acknowledged") return { state: "consumed" };
+  if (known === "acknowledged") return { state: "consumed" };
   const postsReply = feedback.includes("reply") && receiver.kind !== "session";
   const records = withPresentTexts(offer.records, brief);
   onCall();

@@ -9,6 +9,7 @@ import {
 } from "@linear-inbox/queue";
 import type { Tx } from "@linear-inbox/store";
 import { attachAdvice, releaseAdvice, settleAdvice } from "./consumer-advice.js";
+import { flat } from "./flat.js";
 import type { Setup } from "./inspected.js";
 import { WAITS } from "./wordings.js";
 import { writeProblems } from "./write-problems.js";
@@ -42,7 +43,7 @@ function whyWaiting(facts: Facts, isUnused: boolean): Problem[] {
   if (!following)
     return [[`${waiting}, and following is off`, WAITS["following-off"].fix?.(facts), "following"]];
   if (unavailable) {
-    const why = unavailable.error ? ` (${unavailable.error.replace(/\s+/g, " ")})` : "";
+    const why = unavailable.error ? ` (${flat(unavailable.error)})` : "";
     return [
       [
         `${waiting}; its receiver has been unavailable since ${unavailable.since}${why}`,
@@ -58,7 +59,7 @@ function whyWaiting(facts: Facts, isUnused: boolean): Problem[] {
 
 function paused(facts: Facts, { since, cause, nextTryAt }: NonNullable<Facts["pause"]>): Problem {
   return [
-    `paused since ${since}, after its command failed (${cause.replace(/\s+/g, " ")}); the next try is from ${nextTryAt}`,
+    `paused since ${since}, after its command failed (${flat(cause)}); the next try is from ${nextTryAt}`,
     WAITS.paused.fix?.(facts),
     "pause",
   ];

@@ -1,4 +1,5 @@
 import type { Drop, Explanation } from "@linear-inbox/core";
+import { flat } from "../flat.js";
 import type { OutcomeRow } from "../wordings.js";
 
 /** One line of the timeline. */
@@ -108,8 +109,6 @@ export interface Trace extends Verdict {
 export function spansSources(trace: Trace): boolean {
   return new Set([trace, ...trace.also, ...trace.steps].flatMap(({ source }) => source ?? [])).size > 1;
 }
-
-const flat = (text: string): string => text.replace(/\s+/g, " ");
 
 /** A trace as text: a line for each step, and then the verdicts. */
 export function traceLines(trace: Trace): string[] {

@@ -1,6 +1,6 @@
 import { InboxError } from "@linear-inbox/core";
 import * as z from "zod";
-import { failedFor } from "../client/index.js";
+import { failedFor, VIEWER } from "../client/index.js";
 
 const REPLIES = `query ThreadReplies($filter: CommentFilter!, $first: Int!, $after: String, $issues: [ID!]!, $issueCount: Int!) {
   found: comments(filter: $filter, first: $first, after: $after) {
@@ -14,7 +14,6 @@ const REPLIES = `query ThreadReplies($filter: CommentFilter!, $first: Int!, $aft
 }`;
 const PAGE_SIZE = 250;
 const MAX_REQUESTS = 40;
-const IS_THERE = "query IsThere { viewer { id } }";
 
 const id = z.string();
 const createdAt = z.string().transform(Date.parse);
@@ -71,7 +70,7 @@ export async function readThreads(
       if (!(error instanceof InboxError)) throw error;
       if (failedFor(error, "too-large") && first > 1) first = Math.ceil(first / 2);
       else {
-        await request(IS_THERE, {});
+        await request(VIEWER, {});
         if (hasFailed) return undefined;
         hasFailed = true;
       }

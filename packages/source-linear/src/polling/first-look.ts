@@ -1,5 +1,5 @@
 import { InboxError, isoTime } from "@linear-inbox/core";
-import { type Client, failedFor } from "../client/index.js";
+import { type Client, failedFor, VIEWER } from "../client/index.js";
 import type { RowExtras } from "../mapping/index.js";
 import { type Cursor, type Entry, entriesOf } from "./cursor.js";
 import {
@@ -11,7 +11,6 @@ import {
   readAnswer,
   rowsQuery,
   type Served,
-  VIEWER,
   viewerSchema,
 } from "./queries.js";
 

@@ -33,7 +33,6 @@ function page(selection: string, viewer = "id"): string {
   }`;
 }
 
-export const VIEWER = "query Viewer { viewer { id } }";
 export const IDS = `query NotificationIds(${VARIABLES}) { ${page("id createdAt type")} }`;
 
 export function rowsQuery(extras: RowExtras, beside?: QueryPart): string {

@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { InboxError, Quota } from "@linear-inbox/core";
-import { createClient, failedFor, keyCredential } from "../client/index.js";
-import { VIEWER } from "../polling/queries.js";
+import { createClient, failedFor, keyCredential, VIEWER } from "../client/index.js";
 import { failed, REPORT_FIX, warned } from "./report.js";
 import type { Stage } from "./stage.js";
 

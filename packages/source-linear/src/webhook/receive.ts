@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import type { AcceptedWebhook, RefusedWebhook, WebhookContext } from "@linear-inbox/core";
-import { type Client, createClient } from "../client/index.js";
+import { type Client, createClient, VIEWER } from "../client/index.js";
 import { authorFilter } from "../filters.js";
 import type { LinearData } from "../mapping/index.js";
 import type { Settings } from "../options.js";
 import { readCursor } from "../polling/cursor.js";
 import { filterDrafts } from "../polling/filter-drafts.js";
-import { readAnswer, VIEWER, viewerSchema } from "../polling/queries.js";
+import { readAnswer, viewerSchema } from "../polling/queries.js";
 import { type Claim, type Passive, readClaim } from "./claims.js";
 import { draftOf } from "./drafts.js";
 import { Entities } from "./entities.js";
